@@ -1,0 +1,77 @@
+//! The command line: one file for each subcommand.
+
+mod bench;
+mod engine;
+mod shared;
+mod solve;
+mod train;
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+/// An engine for k-in-a-row games, from tic-tac-toe to gomoku.
+///
+/// Without a command it reads the engine protocol from standard input: type `help` there.
+#[derive(Parser)]
+#[command(name = "inarow", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(flatten)]
+    engine: engine::Args,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Prove a board or position won, drawn or lost
+    Solve(solve::Args),
+    /// Search a fixed workload, and print its node count and speed
+    Bench,
+    /// Learn new weights from self-play
+    #[command(subcommand)]
+    Train(train::Args),
+}
+
+/// The inarow engine, speaking the Gomocup protocol on standard input and output.
+#[derive(Parser)]
+#[command(name = "pbrain-inarow", version)]
+struct GomocupCli {
+    #[command(flatten)]
+    engine: engine::Args,
+}
+
+/// Runs the `inarow` program with this process's arguments and standard streams.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    conclude(move || match cli.command {
+        None => engine::run(&cli.engine, false),
+        Some(Command::Solve(args)) => solve::run(&args),
+        Some(Command::Bench) => bench::run(),
+        Some(Command::Train(args)) => train::run(args),
+    })
+}
+
+/// Runs the `pbrain-inarow` program: the engine, speaking Gomocup from the first line.
+pub fn run_gomocup() -> ExitCode {
+    let cli = GomocupCli::parse();
+    conclude(move || engine::run(&cli.engine, true))
+}
+
+fn conclude(work: impl FnOnce() -> Result<()> + Send + 'static) -> ExitCode {
+    // A program that embeds this one may have a logger already.
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).format_timestamp_millis().try_init().ok();
+    // The main thread's stack is too small for a search on some systems.
+    let outcome = crate::search::thread("inarow").spawn(work).map_err(anyhow::Error::from);
+    match outcome.and_then(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever read our output has seen enough.
+        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! Small things that several subcommands need.
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::search::StopSignal;
+
+/// `println!` that returns an error, where that would panic, if stdout is closed.
+macro_rules! say {
+    ($($arguments:tt)*) => {{
+        use std::io::Write as _;
+        writeln!(std::io::stdout(), $($arguments)*).map_err(anyhow::Error::from)
+    }};
+}
+pub(super) use say;
+
+/// A bar on stderr, drawn only if that is a terminal.
+pub fn progress_bar(games: u64, done: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {eta} left  {msg}");
+    ProgressBar::new(games).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())).with_position(done)
+}
+
+/// A signal that Ctrl-C, or a request to terminate, raises.
+pub fn stop_on_interrupt() -> anyhow::Result<StopSignal> {
+    let stop = StopSignal::default();
+    let signal = stop.clone();
+    ctrlc::set_handler(move || signal.raise())?;
+    Ok(stop)
+}

@@ -1,0 +1,110 @@
+//! `inarow solve`: the exact result of a board or position.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use indicatif::ProgressBar;
+
+use super::shared::say;
+use crate::engine::Options;
+use crate::game::{Board, Cell, Diagram, Position, Rule, Symmetry};
+use crate::search::{Event, Limits, Monitor, Progress, Searcher, Settings, StopSignal, Verdict};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An empty board such as 5x5x4, or a position such as 'xo./.x./... o'
+    #[arg(required = true, value_name = "BOARD|POSITION")]
+    position: Vec<String>,
+    /// Moves to play first
+    #[arg(long, value_name = "CELL", num_args = 1.., value_delimiter = ',')]
+    moves: Vec<Cell>,
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    rule: Rule,
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    threads: u64,
+    /// Memory for the table
+    #[arg(long, default_value_t = 256, value_name = "MIB")]
+    hash: u64,
+    /// Give up after this time (with --map, for each move)
+    #[arg(long, value_name = "MS")]
+    movetime: Option<u32>,
+    /// Give up after this many nodes (with --map, for each move)
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Also solve every legal move, and draw the results on the board
+    #[arg(long)]
+    map: bool,
+}
+
+struct Session {
+    searcher: Searcher,
+    settings: Settings,
+    limits: Limits,
+    stop: StopSignal,
+    spinner: ProgressBar,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let text = args.position.join(" ");
+    // Digits around an x could be a row too, but a lone row is not what anyone means.
+    let is_board = text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(['x', 'X']) && !text.contains(['/', ' ', '.']);
+    let start = if is_board { Position::empty(text.parse::<Board>()?, args.rule) } else { Position::parse(&text, None, args.rule)? };
+    let game = crate::game::Game::with_moves(start, &args.moves)?;
+    let position = game.position();
+    position.check_playable()?;
+    let mut options = Options::default();
+    for (name, value) in [("Threads", args.threads), ("Hash", args.hash), ("MoveOverhead", 0)] {
+        options.set(name, &value.to_string()).map_err(|cause| anyhow!(cause))?;
+    }
+    let mover = position.to_move();
+    if let Some(outcome) = position.outcome() {
+        return say!("{} for {mover}: the game is over", Verdict::of(outcome, mover));
+    }
+    let limits = Limits { nodes: args.nodes, move_time: args.movetime.map(|time| Duration::from_millis(time.into())), ..Limits::default() };
+    let stop = super::shared::stop_on_interrupt()?;
+    let mut session = Session { searcher: Searcher::new(), settings: options.search, limits, stop, spinner: ProgressBar::new_spinner() };
+    let found = session.solve(position, None);
+    let map = args.map.then(|| session.map(position));
+    session.spinner.finish_and_clear();
+    if let Some(labels) = map {
+        Diagram::new(position).labels(&labels).lines().iter().try_for_each(|line| say!("{line}"))?;
+        say!("After each move of {mover}: W it wins, D it draws, L it loses, ? unknown")?;
+    }
+    let cost = format!("{} nodes, {:.3} s", found.nodes, found.elapsed.as_secs_f64());
+    match found.verdict {
+        Some(verdict) => say!("{verdict} for {mover}, move {}, {cost}", found.best_move()),
+        None if found.beta == Verdict::Draw.value() => say!("unknown for {mover}, who cannot win; {cost}"),
+        None => say!("unknown for {mover}; {cost}"),
+    }
+}
+
+impl Session {
+    fn solve(&mut self, position: &Position, only: Option<Cell>) -> Progress {
+        let subject = only.map_or_else(|| "solving".to_owned(), |cell| format!("solving {cell}"));
+        let mut last_logged = Duration::ZERO;
+        let mut show = |event| {
+            let Event::Progress(progress @ Progress { verdict: None, .. }) = event else { return };
+            let Progress { depth, nodes, elapsed, .. } = progress;
+            let line = format!("{subject}: {nodes} nodes, {} a second, deepest ply {depth}, {} s", progress.nodes_per_second(), elapsed.as_secs());
+            // A log file gets a line now and then, where a terminal gets one that changes.
+            if self.spinner.is_hidden() && elapsed >= 2 * last_logged + Duration::from_secs(1) {
+                last_logged = elapsed;
+                eprintln!("{line}");
+            }
+            self.spinner.set_message(line);
+            self.spinner.tick();
+        };
+        let limits = Limits { moves: only.into_iter().collect(), ..self.limits.clone() };
+        self.searcher.solve(position, &limits, &self.settings, &mut Monitor::new(Instant::now(), self.stop.clone(), &mut show))
+    }
+
+    fn map(&mut self, position: &Position) -> Vec<(Cell, String)> {
+        let symmetries = Symmetry::of(position);
+        let mut labels = Vec::new();
+        for cell in Symmetry::distinct_moves(position, &position.legal_moves().collect::<Vec<_>>()) {
+            let label = self.solve(position, Some(cell)).verdict.map_or("?".to_owned(), |verdict| verdict.to_string()[..1].to_uppercase());
+            labels.extend(symmetries.iter().map(|symmetry| (symmetry.apply(position.board(), cell), label.clone())));
+        }
+        labels
+    }
+}

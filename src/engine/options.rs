@@ -1,0 +1,154 @@
+//! The engine's options: one table gives their names, limits, help and effect.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::ValueEnum;
+
+use crate::eval::{Eval, Weights};
+use crate::game::{Board, MAX_CELLS, Quoted, Rule};
+use crate::search::{self, Algorithm, Level, MEBIBYTE, Settings};
+use crate::words;
+
+pub const MAX_THREADS: u64 = 64;
+pub const MAX_HASH_MEBIBYTES: u64 = 1 << 20;
+/// How UCI writes an empty string.
+const EMPTY: &str = "<empty>";
+
+#[derive(Clone)]
+pub struct Options {
+    pub board: Board,
+    pub rule: Rule,
+    pub seed: u64,
+    pub search: Settings,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { board: Board::TIC_TAC_TOE, rule: Rule::default(), seed: 0, search: Settings::default() }
+    }
+}
+
+/// What must follow a change of an option.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    None,
+    NewBoard,
+    NewRule,
+    NewSeed,
+    NewTables,
+}
+
+type Outcome = Result<(), String>;
+
+pub enum Kind {
+    Text { default: &'static str, set: fn(&mut Options, &str) -> Outcome },
+    /// The first choice is the default.
+    Choice { choices: fn() -> Vec<String>, set: fn(&mut Options, usize) },
+    Number { min: u64, max: u64, get: fn(&Options) -> u64, set: fn(&mut Options, u64) -> Outcome },
+}
+
+pub struct Spec {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub kind: Kind,
+    pub effect: Effect,
+}
+
+macro_rules! choice {
+    ($type:ty, $($field:ident).+) => {
+        Kind::Choice { choices: words::names::<$type>, set: |options, index| options.$($field).+ = <$type>::value_variants()[index] }
+    };
+}
+
+macro_rules! count {
+    ($min:expr, $max:expr, $($field:ident).+) => {
+        Kind::Number {
+            min: $min,
+            max: $max as u64,
+            get: |options| options.$($field).+ as u64,
+            set: |options, number| {
+                options.$($field).+ = number as _;
+                Ok(())
+            },
+        }
+    };
+}
+
+const fn spec(name: &'static str, help: &'static str, effect: Effect, kind: Kind) -> Spec {
+    Spec { name, help, kind, effect }
+}
+
+pub static OPTIONS: [Spec; 12] = [
+    spec("Board", "ROWSxCOLUMNS[xK], such as 15x15 or 5x6x4", Effect::NewBoard, Kind::Text { default: "3x3", set: set_board }),
+    spec("Rule", "which lines win", Effect::NewRule, choice!(Rule, rule)),
+    spec("Search", "how a move is chosen", Effect::None, choice!(Algorithm, search.algorithm)),
+    spec("Eval", "the evaluation of minimax and alphabeta", Effect::None, choice!(Eval, search.eval)),
+    spec("Trace", "show minimax and alphabeta step by step, down to this ply", Effect::None, count!(0, MAX_CELLS, search.trace)),
+    spec(
+        "Level",
+        "the strength of best, from 1 (a beginner) to 6",
+        Effect::NewTables,
+        Kind::Number { min: 1, max: Level::FULL.number(), get: |options| options.search.level.number(), set: set_level },
+    ),
+    spec(
+        "Hash",
+        "MiB for the tables",
+        Effect::NewTables,
+        Kind::Number { min: 1, max: MAX_HASH_MEBIBYTES, get: |options| (options.search.hash_bytes / MEBIBYTE) as u64, set: set_hash },
+    ),
+    spec("Threads", "threads for best and the solver", Effect::None, count!(1, MAX_THREADS, search.threads)),
+    spec("MultiPV", "how many best lines to show", Effect::None, count!(1, MAX_CELLS, search.lines)),
+    spec(
+        "MoveOverhead",
+        "ms kept back from each move's time",
+        Effect::None,
+        Kind::Number { min: 0, max: 10_000, get: |options| options.search.overhead.as_millis() as u64, set: set_overhead },
+    ),
+    spec("Seed", "makes random choices repeatable; 0 draws a fresh seed", Effect::NewSeed, count!(0, u64::MAX, seed)),
+    spec("Weights", "a file from `inarow train`, in place of the embedded weights", Effect::NewTables, Kind::Text { default: EMPTY, set: set_weights }),
+];
+
+fn set_board(options: &mut Options, text: &str) -> Outcome {
+    text.parse().map(|board| options.board = board).map_err(|error| error.to_string())
+}
+
+fn set_level(options: &mut Options, number: u64) -> Outcome {
+    Level::new(number).map(|level| options.search.level = level).ok_or_else(|| "no such level".to_owned())
+}
+
+fn set_overhead(options: &mut Options, milliseconds: u64) -> Outcome {
+    options.search.overhead = Duration::from_millis(milliseconds);
+    Ok(())
+}
+
+fn set_hash(options: &mut Options, mebibytes: u64) -> Outcome {
+    let bytes = usize::try_from(mebibytes * MEBIBYTE as u64).ok().filter(|&bytes| search::can_allocate(bytes));
+    bytes.map(|bytes| options.search.hash_bytes = bytes).ok_or_else(|| "that much memory cannot be allocated: expected less".to_owned())
+}
+
+fn set_weights(options: &mut Options, path: &str) -> Outcome {
+    let is_embedded = path.is_empty() || path == EMPTY;
+    options.search.weights = if is_embedded { None } else { Some(Arc::new(Weights::load(Path::new(path)).map_err(|error| error.to_string())?)) };
+    Ok(())
+}
+
+impl Options {
+    /// Sets one option by name, or changes nothing and says why.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<Effect, String> {
+        let names = OPTIONS.each_ref().map(|spec| spec.name);
+        let spec = &OPTIONS[words::choose("option", name, &names)?];
+        let outcome = match spec.kind {
+            Kind::Text { set, .. } => set(self, value),
+            Kind::Choice { choices, set } => {
+                return words::choose(spec.name, value, &choices()).map(|index| set(self, index)).map(|()| spec.effect);
+            }
+            Kind::Number { min, max, set, .. } => match value.parse() {
+                Ok(number) if (min..=max).contains(&number) => set(self, number),
+                _ => Err(format!("expected a whole number from {min} to {max}")),
+            },
+        };
+        outcome.map(|()| spec.effect).map_err(|cause| format!("{} cannot be {}: {cause}", spec.name, Quoted::new(value)))
+    }
+}

@@ -1,0 +1,35 @@
+//! The value of a position.
+
+use std::fmt;
+use std::ops::Neg;
+
+/// A whole number, or one of the two infinities that stand for a won and a lost game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Value(pub i32);
+
+impl Value {
+    pub const INFINITY: Self = Self(i32::MAX);
+    pub const NEG_INFINITY: Self = Self(-i32::MAX);
+
+    pub fn is_finite(self) -> bool {
+        self.0.abs() != i32::MAX
+    }
+}
+
+impl Neg for Value {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::INFINITY => f.pad("inf"),
+            Self::NEG_INFINITY => f.pad("-inf"),
+            Self(number) => number.fmt(f),
+        }
+    }
+}

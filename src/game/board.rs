@@ -1,0 +1,105 @@
+//! The size of a board and the length of a winning line.
+
+use std::fmt;
+
+use super::{Cell, Direction, GameError};
+
+pub const MAX_SIDE: usize = 26;
+pub const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    rows: u8,
+    columns: u8,
+    k: u8,
+}
+
+impl Board {
+    pub const TIC_TAC_TOE: Self = Self { rows: 3, columns: 3, k: 3 };
+
+    /// Without `k`, a line is as long as the shorter side, but at least 2 and at most 5.
+    pub fn new(rows: usize, columns: usize, k: Option<usize>) -> Result<Self, GameError> {
+        if let Some(side) = [rows, columns].into_iter().find(|side| !(1..=MAX_SIDE).contains(side)) {
+            return Err(GameError::Side(side));
+        }
+        let k = k.unwrap_or(rows.min(columns).clamp(2, 5));
+        if k < 2 || k > rows.max(columns) {
+            return Err(GameError::LineLength { k, rows, columns });
+        }
+        Ok(Self { rows: rows as u8, columns: columns as u8, k: k as u8 })
+    }
+
+    pub fn rows(self) -> usize {
+        self.rows.into()
+    }
+
+    pub fn columns(self) -> usize {
+        self.columns.into()
+    }
+
+    pub fn k(self) -> usize {
+        self.k.into()
+    }
+
+    pub fn area(self) -> usize {
+        self.rows() * self.columns()
+    }
+
+    pub fn contains(self, cell: Cell) -> bool {
+        cell.row() < self.rows() && cell.column() < self.columns()
+    }
+
+    /// The cell at signed coordinates, if it is on the board.
+    pub fn cell(self, column: i32, row: i32) -> Option<Cell> {
+        let inside = (0..i32::from(self.columns)).contains(&column) && (0..i32::from(self.rows)).contains(&row);
+        inside.then(|| Cell::new(column as usize, row as usize))
+    }
+
+    /// The cell `steps` along `direction`, if it is on the board.
+    pub fn step(self, cell: Cell, direction: Direction, steps: i32) -> Option<Cell> {
+        let (columns, rows) = direction.delta();
+        self.cell(cell.column() as i32 + steps * columns, cell.row() as i32 + steps * rows)
+    }
+
+    pub fn centre(self) -> Cell {
+        Cell::new(self.columns() / 2, self.rows() / 2)
+    }
+
+    pub fn top_right(self) -> Cell {
+        Cell::new(self.columns() - 1, self.rows() - 1)
+    }
+
+    /// Every cell in reading order: the top row first, left to right.
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.rows()).rev().flat_map(move |row| (0..self.columns()).map(move |column| Cell::new(column, row)))
+    }
+
+    /// Every stretch of K cells in a line.
+    pub fn windows(self) -> impl Iterator<Item = Window> {
+        let k = self.k;
+        Direction::ALL.into_iter().flat_map(move |direction| {
+            let fits = move |&first: &Cell| self.step(first, direction, i32::from(k) - 1).is_some();
+            self.cells().filter(fits).map(move |first| Window { first, direction, k })
+        })
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}x{}x{}", self.rows, self.columns, self.k)
+    }
+}
+
+/// K neighbouring cells in one direction: a place where a line could be completed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Window {
+    pub first: Cell,
+    pub direction: Direction,
+    k: u8,
+}
+
+impl Window {
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (0..i32::from(self.k)).map(move |steps| self.first.step(self.direction, steps))
+    }
+}

@@ -1,0 +1,99 @@
+//! Cells and the four directions of a line.
+
+use std::fmt;
+
+use super::MAX_SIDE;
+
+/// Rows are this far apart in a cell's index, whatever the board.
+const STRIDE: usize = 32;
+/// An array of this length can be indexed by any cell.
+pub const GRID: usize = STRIDE * STRIDE;
+
+/// A column and a row, both counted from 0 at the bottom left.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Cell(u16);
+
+impl Cell {
+    pub const fn new(column: usize, row: usize) -> Self {
+        debug_assert!(column < MAX_SIDE && row < MAX_SIDE);
+        Self((row * STRIDE + column) as u16)
+    }
+
+    pub const fn from_index(index: usize) -> Self {
+        Self(index as u16)
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize % GRID
+    }
+
+    pub const fn column(self) -> usize {
+        self.index() % STRIDE
+    }
+
+    pub const fn row(self) -> usize {
+        self.index() / STRIDE
+    }
+
+    /// The cell `steps` along `direction`. The caller knows that it is on the board.
+    pub const fn step(self, direction: Direction, steps: i32) -> Self {
+        let (columns, rows) = direction.delta();
+        Self((self.0 as i32 + steps * (rows * STRIDE as i32 + columns)) as u16)
+    }
+
+    /// The number of king's moves between two cells.
+    pub fn distance(self, other: Self) -> usize {
+        self.column().abs_diff(other.column()).max(self.row().abs_diff(other.row()))
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", (b'a' + self.column() as u8) as char, self.row() + 1)
+    }
+}
+
+impl fmt::Debug for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+pub fn join_cells(cells: &[Cell], separator: &str) -> String {
+    cells.iter().map(Cell::to_string).collect::<Vec<_>>().join(separator)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Row,
+    Column,
+    Rising,
+    Falling,
+}
+
+impl Direction {
+    pub const ALL: [Self; 4] = [Self::Row, Self::Column, Self::Rising, Self::Falling];
+
+    /// The change of column and of row in one step.
+    pub const fn delta(self) -> (i32, i32) {
+        match self {
+            Self::Row => (1, 0),
+            Self::Column => (0, 1),
+            Self::Rising => (1, 1),
+            Self::Falling => (1, -1),
+        }
+    }
+
+    /// Which of 32 words holds the line through `cell`, and the cell's place in it. Two short diagonals
+    /// may share a word, with at least six unused places between them.
+    #[inline(always)]
+    pub const fn locate(self, cell: Cell) -> (usize, u32) {
+        let (column, row) = (cell.column(), cell.row());
+        match self {
+            Self::Row => (row, column as u32),
+            Self::Column => (column, row as u32),
+            Self::Rising => ((column + STRIDE - row) % STRIDE, column as u32),
+            Self::Falling => ((column + row) % STRIDE, column as u32),
+        }
+    }
+}

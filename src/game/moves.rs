@@ -1,0 +1,58 @@
+//! Legal moves in reading order.
+
+use super::{Cell, Position};
+
+/// Walks the legal moves without borrowing the position, so a search can play and undo between steps.
+#[derive(Clone, Copy)]
+pub struct MoveCursor {
+    rows_left: usize,
+    columns: u32,
+    skip_fouls: bool,
+}
+
+impl MoveCursor {
+    #[inline(always)]
+    pub fn new(position: &Position) -> Self {
+        let rows_left = if position.outcome().is_some() { 0 } else { position.board().rows() };
+        Self { rows_left, columns: 0, skip_fouls: position.mover_can_foul() && has_fair_move(position) }
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, position: &Position) -> Option<Cell> {
+        loop {
+            while self.columns == 0 {
+                self.rows_left = self.rows_left.checked_sub(1)?;
+                self.columns = position.empty_in_row(self.rows_left);
+            }
+            let cell = Cell::new(self.columns.trailing_zeros() as usize, self.rows_left);
+            self.columns &= self.columns - 1;
+            if !(self.skip_fouls && position.is_foul(cell)) {
+                return Some(cell);
+            }
+        }
+    }
+}
+
+#[cold]
+fn has_fair_move(position: &Position) -> bool {
+    position.empty_cells().any(|cell| !position.is_foul(cell))
+}
+
+/// Counts the move sequences of length `depth`, or gives up with `None` once `interrupted` says so.
+pub fn perft(position: &mut Position, depth: usize, interrupted: &mut impl FnMut() -> bool) -> Option<u64> {
+    if depth == 0 {
+        return (!interrupted()).then_some(1);
+    }
+    if depth > position.empty_count() {
+        return Some(0);
+    }
+    let mut count = 0;
+    let mut moves = MoveCursor::new(position);
+    while let Some(cell) = moves.next(position) {
+        position.play(cell);
+        let below = perft(position, depth - 1, interrupted);
+        position.undo(cell);
+        count += below?;
+    }
+    Some(count)
+}

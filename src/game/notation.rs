@@ -1,0 +1,158 @@
+//! Boards, cells and positions as text.
+
+use std::fmt;
+use std::str::FromStr;
+
+use nom::branch::alt;
+use nom::character::complete::{one_of, satisfy, usize as count};
+use nom::combinator::{all_consuming, map_opt, opt, verify};
+use nom::multi::many0;
+use nom::sequence::preceded;
+use nom::{IResult, Parser};
+
+use super::{Board, Cell, GameError, MAX_SIDE, Player, Position, Quoted, Rule};
+
+pub fn cell(input: &str) -> IResult<&str, Cell> {
+    map_opt((satisfy(|c| c.is_ascii_alphabetic()), count), |(letter, row)| {
+        let column = usize::from(letter.to_ascii_lowercase() as u8 - b'a');
+        (1..=MAX_SIDE).contains(&row).then(|| Cell::new(column, row - 1))
+    })
+    .parse(input)
+}
+
+fn player(input: &str) -> IResult<&str, Player> {
+    alt((one_of("xX").map(|_| Player::X), one_of("oO").map(|_| Player::O))).parse(input)
+}
+
+/// What `parser` makes of the whole of `word`.
+pub fn whole<'a, T>(
+    parser: impl Parser<&'a str, Output = T, Error = nom::error::Error<&'a str>>,
+    word: &'a str,
+) -> Option<T> {
+    all_consuming(parser).parse(word).ok().map(|(_, value)| value)
+}
+
+impl FromStr for Cell {
+    type Err = GameError;
+
+    fn from_str(word: &str) -> Result<Self, GameError> {
+        whole(cell, word).ok_or_else(|| GameError::NotACell(Quoted::new(word)))
+    }
+}
+
+impl FromStr for Board {
+    type Err = GameError;
+
+    fn from_str(word: &str) -> Result<Self, GameError> {
+        let times = || preceded(one_of("xX×"), count);
+        let (rows, columns, k) =
+            whole((count, times(), opt(times())), word).ok_or_else(|| GameError::NotABoard(Quoted::new(word)))?;
+        Self::new(rows, columns, k)
+    }
+}
+
+/// The cells of row `number`, counted from 1 at the top.
+fn row(number: usize, text: &str) -> Result<Vec<Option<Player>>, GameError> {
+    let stone = player.map(|player| (Some(player), 1));
+    let gap = one_of(".-_").map(|_| (None, 1));
+    let gaps = verify(count, |length| (1..=MAX_SIDE).contains(length)).map(|length| (None, length));
+    match many0(alt((stone, gap, gaps))).parse(text) {
+        Ok(("", runs)) => Ok(runs.into_iter().flat_map(|(cell, length)| std::iter::repeat_n(cell, length)).collect()),
+        unread => {
+            let found = Quoted::new(unread.map_or(text, |(rest, _)| rest));
+            Err(GameError::RowCharacter { row: number, text: Quoted::new(text), found })
+        }
+    }
+}
+
+/// Stones as they were written down, before a rule has judged them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    pub board: Board,
+    pub stones: Vec<(Cell, Player)>,
+    pub to_move: Option<Player>,
+}
+
+impl Setup {
+    /// Reads `[ROWS COLUMNS K] rows [x|o] [move number]`. K defaults to that of `usual` if the size agrees.
+    pub fn parse(text: &str, usual: Option<Board>) -> Result<Self, GameError> {
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let numbers: Vec<usize> = words.iter().take(3).map_while(|word| whole(count, word)).collect();
+        let (declared, words) = match numbers[..] {
+            [rows, columns, k] => (Some(Board::new(rows, columns, Some(k))?), &words[3..]),
+            _ => (None, &words[..]),
+        };
+        let (&rows_text, mut rest) = words.split_first().ok_or(GameError::NoRows)?;
+        let to_move = rest.split_off_first_if(|word| whole(player, word));
+        rest.split_off_first_if(|word| whole(count, word));
+        if let Some(word) = rest.first() {
+            return Err(GameError::AfterRows(Quoted::new(word)));
+        }
+
+        let texts: Vec<&str> = rows_text.split('/').collect();
+        let rows = (1..).zip(&texts).map(|(number, text)| row(number, text)).collect::<Result<Vec<_>, _>>()?;
+        let columns = declared.map_or(rows[0].len(), Board::columns);
+        if let Some(index) = rows.iter().position(|row| row.len() != columns) {
+            let (text, found) = (Quoted::new(texts[index]), rows[index].len());
+            return Err(GameError::RowLength { row: index + 1, text, found, expected: columns });
+        }
+        let board = match declared {
+            Some(board) if board.rows() == rows.len() => board,
+            Some(board) => {
+                let text = Quoted::new(rows_text);
+                return Err(GameError::RowCount { text, found: rows.len(), expected: board.rows() });
+            }
+            None => match usual.filter(|usual| (usual.rows(), usual.columns()) == (rows.len(), columns)) {
+                Some(usual) => usual,
+                None => Board::new(rows.len(), columns, None)?,
+            },
+        };
+        Ok(Self::from_rows(board, &rows, to_move))
+    }
+
+    /// `rows` run from top to bottom and match the size of `board`.
+    pub fn from_rows(board: Board, rows: &[Vec<Option<Player>>], to_move: Option<Player>) -> Self {
+        let stones = board.cells().zip(rows.iter().flatten()).filter_map(|(cell, stone)| Some((cell, (*stone)?)));
+        Self { board, stones: stones.collect(), to_move }
+    }
+
+    pub fn judge(self, rule: Rule) -> Result<Position, GameError> {
+        Position::from_stones(self.board, rule, self.stones, self.to_move)
+    }
+}
+
+trait SplitOffIf {
+    /// Takes the first word off if `read` understands it.
+    fn split_off_first_if<T>(&mut self, read: impl Fn(&str) -> Option<T>) -> Option<T>;
+}
+
+impl SplitOffIf for &[&str] {
+    fn split_off_first_if<T>(&mut self, read: impl Fn(&str) -> Option<T>) -> Option<T> {
+        read(self.first()?).inspect(|_| *self = &self[1..])
+    }
+}
+
+impl Position {
+    pub fn parse(text: &str, usual: Option<Board>, rule: Rule) -> Result<Self, GameError> {
+        Setup::parse(text, usual)?.judge(rule)
+    }
+}
+
+/// The long form, which needs no option to be read back.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let board = self.board();
+        write!(f, "{} {} {} ", board.rows(), board.columns(), board.k())?;
+        for row in (0..board.rows()).rev() {
+            let stones: Vec<_> = (0..board.columns()).map(|column| self.stone(Cell::new(column, row))).collect();
+            for run in stones.chunk_by(|left, right| left.is_none() && right.is_none()) {
+                match run[0] {
+                    Some(player) => write!(f, "{player}")?,
+                    None => write!(f, "{}", run.len())?,
+                }
+            }
+            f.write_str(if row > 0 { "/" } else { " " })?;
+        }
+        write!(f, "{} {}", self.to_move(), self.stone_count() / 2 + 1)
+    }
+}

@@ -1,0 +1,245 @@
+//! Stones on a board, the side to move, and the result.
+
+use std::fmt;
+
+use super::lines::{CENTRE, Lines, Run};
+use super::{Board, Cell, Direction, GameError, MoveCursor, Rule, Window, renju};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
+pub enum Player {
+    X,
+    O,
+}
+
+impl Player {
+    pub const BOTH: [Self; 2] = [Self::X, Self::O];
+
+    pub const fn other(self) -> Self {
+        match self {
+            Self::X => Self::O,
+            Self::O => Self::X,
+        }
+    }
+
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    pub const fn capital(self) -> char {
+        ['X', 'O'][self.index()]
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(["x", "o"][self.index()])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Won(Player),
+    Drawn,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    board: Board,
+    rule: Rule,
+    stones: [Lines; 2],
+    empty_count: usize,
+    to_move: Player,
+    outcome: Option<Outcome>,
+}
+
+impl Position {
+    pub fn empty(board: Board, rule: Rule) -> Self {
+        Self { board, rule, stones: [Lines::EMPTY; 2], empty_count: board.area(), to_move: Player::X, outcome: None }
+    }
+
+    /// A position with any stones. Without `to_move`, the side with fewer stones moves, and X on a tie.
+    pub fn from_stones(
+        board: Board,
+        rule: Rule,
+        stones: impl IntoIterator<Item = (Cell, Player)>,
+        to_move: Option<Player>,
+    ) -> Result<Self, GameError> {
+        let mut position = Self::empty(board, rule);
+        let mut counts = [0_usize; 2];
+        for (cell, player) in stones {
+            position.check_vacant(cell)?;
+            position.stones[player.index()].toggle(cell);
+            position.empty_count -= 1;
+            counts[player.index()] += 1;
+        }
+        position.outcome = match Player::BOTH.map(|player| position.winning_line(player).is_some()) {
+            [true, true] => return Err(GameError::BothWon),
+            [true, false] => Some(Outcome::Won(Player::X)),
+            [false, true] => Some(Outcome::Won(Player::O)),
+            [false, false] => (position.empty_count == 0).then_some(Outcome::Drawn),
+        };
+        let [x, o] = counts;
+        position.to_move = match to_move {
+            Some(player) => player,
+            None if x.abs_diff(o) > 1 => return Err(GameError::SideNeeded { x, o }),
+            None if x > o => Player::O,
+            None => Player::X,
+        };
+        Ok(position)
+    }
+
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    pub fn to_move(&self) -> Player {
+        self.to_move
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    pub fn empty_count(&self) -> usize {
+        self.empty_count
+    }
+
+    pub fn stone_count(&self) -> usize {
+        self.board.area() - self.empty_count
+    }
+
+    pub fn stone(&self, cell: Cell) -> Option<Player> {
+        Player::BOTH.into_iter().find(|player| self.stones[player.index()].contains(cell))
+    }
+
+    /// Every stone, in reading order.
+    pub fn stones(&self) -> impl Iterator<Item = (Cell, Player)> {
+        self.board.cells().filter_map(|cell| Some((cell, self.stone(cell)?)))
+    }
+
+    pub fn empty_cells(&self) -> impl Iterator<Item = Cell> {
+        self.board.cells().filter(|&cell| self.stone(cell).is_none())
+    }
+
+    /// The empty cells of a row, one bit for each column.
+    #[inline(always)]
+    pub fn empty_in_row(&self, row: usize) -> u32 {
+        !(self.stones[0].row(row) | self.stones[1].row(row)) & ((1 << self.board.columns()) - 1)
+    }
+
+    /// The stones of `player` in `window`, one bit for each cell from the first.
+    pub fn stones_in(&self, window: Window, player: Player) -> u32 {
+        (self.stones[player.index()].around(window.first, window.direction) >> CENTRE) as u32
+            & ((1 << self.board.k()) - 1)
+    }
+
+    /// The moves worth listing, in reading order: fouls are left out unless nothing else remains.
+    pub fn legal_moves(&self) -> impl Iterator<Item = Cell> {
+        let mut cursor = MoveCursor::new(self);
+        std::iter::from_fn(move || cursor.next(self))
+    }
+
+    /// Refuses the one pairing of rule and board that cannot be played.
+    pub fn check_playable(&self) -> Result<(), GameError> {
+        match (self.rule, self.board.k()) {
+            (Rule::Renju, k) if k != renju::LINE => Err(GameError::RenjuLength(k)),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_vacant(&self, cell: Cell) -> Result<(), GameError> {
+        if !self.board.contains(cell) {
+            return Err(GameError::OffBoard(cell, self.board));
+        }
+        self.stone(cell).map_or(Ok(()), |_| Err(GameError::Taken(cell)))
+    }
+
+    /// Whether `cell` can be played now. A foul can: it loses the game.
+    pub fn check_move(&self, cell: Cell) -> Result<(), GameError> {
+        self.check_vacant(cell)?;
+        self.outcome.map_or(Ok(()), |_| Err(GameError::GameOver(cell)))
+    }
+
+    /// Plays a move that [`Self::check_move`] would accept.
+    #[inline(always)]
+    pub fn play(&mut self, cell: Cell) {
+        debug_assert_eq!(self.check_move(cell), Ok(()));
+        let player = self.to_move;
+        let fouled = self.mover_can_foul() && self.is_foul(cell);
+        let stones = &mut self.stones[player.index()];
+        stones.toggle(cell);
+        self.empty_count -= 1;
+        self.to_move = player.other();
+        if fouled {
+            self.outcome = Some(Outcome::Won(Player::O));
+        } else if stones.has_run_near(cell, self.board.k())
+            && (self.rule == Rule::Freestyle || self.wins_at(cell, player))
+        {
+            self.outcome = Some(Outcome::Won(player));
+        } else if self.empty_count == 0 {
+            self.outcome = Some(Outcome::Drawn);
+        }
+    }
+
+    /// Takes back the last move, which was at `cell`.
+    #[inline(always)]
+    pub fn undo(&mut self, cell: Cell) {
+        self.to_move = self.to_move.other();
+        self.stones[self.to_move.index()].toggle(cell);
+        self.empty_count += 1;
+        self.outcome = None;
+    }
+
+    pub fn after(&self, cell: Cell) -> Self {
+        let mut next = self.clone();
+        next.play(cell);
+        next
+    }
+
+    /// Whether a stone of `player` on `cell` is, or would be, part of a winning run.
+    pub fn wins_at(&self, cell: Cell, player: Player) -> bool {
+        Direction::ALL.into_iter().any(|direction| self.winning_run(cell, player, direction).is_some())
+    }
+
+    #[inline(always)]
+    fn winning_run(&self, cell: Cell, player: Player, direction: Direction) -> Option<Run> {
+        let run = Run::through_centre(self.stones[player.index()].around(cell, direction));
+        let blocked = run.has_both_ends_in(self.stones[player.other().index()].around(cell, direction));
+        self.rule.run_wins(player, run.length(), self.board.k(), blocked).then_some(run)
+    }
+
+    /// The cells of a winning run of `player`, if there is one.
+    pub fn winning_line(&self, player: Player) -> Option<Vec<Cell>> {
+        self.stones().filter(|&(_, owner)| owner == player).find_map(|(cell, _)| {
+            Direction::ALL.into_iter().find_map(|direction| {
+                let run = self.winning_run(cell, player, direction)?;
+                let at = |place: u32| cell.step(direction, place as i32 - CENTRE as i32);
+                Some((run.before + 1..run.after).map(at).collect())
+            })
+        })
+    }
+
+    /// Whether a stone of `player` on `cell` would be part of a run longer than K.
+    pub fn makes_overline(&self, cell: Cell, player: Player) -> bool {
+        let length = |direction| Run::through_centre(self.stones[player.index()].around(cell, direction)).length();
+        Direction::ALL.into_iter().any(|direction| length(direction) > self.board.k())
+    }
+
+    pub fn has_fouls(&self) -> bool {
+        self.rule == Rule::Renju && self.board.k() == renju::LINE
+    }
+
+    #[inline(always)]
+    pub fn mover_can_foul(&self) -> bool {
+        self.has_fouls() && self.to_move == Player::X
+    }
+
+    /// Whether an X stone on the empty `cell` would be a foul, whoever is to move.
+    pub fn is_foul(&self, cell: Cell) -> bool {
+        self.has_fouls() && renju::is_foul(self.board, &self.stones[0], &self.stones[1], cell)
+    }
+}

@@ -1,0 +1,26 @@
+//! Game types in JSON: each is the string that the protocol uses.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::{Board, Cell, Player, Rule};
+
+macro_rules! as_text {
+    ($type:ty, $parse:expr) => {
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $parse(String::deserialize(deserializer)?.as_str()).map_err(de::Error::custom)
+            }
+        }
+    };
+}
+
+as_text!(Board, str::parse::<Board>);
+as_text!(Cell, str::parse::<Cell>);
+as_text!(Player, |text| <Player as clap::ValueEnum>::from_str(text, true));
+as_text!(Rule, |text| <Rule as clap::ValueEnum>::from_str(text, true));

@@ -1,0 +1,43 @@
+//! The rotations and reflections of a board.
+
+use super::{Board, Cell, Position};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry(u8);
+
+impl Symmetry {
+    /// Eight for a square and four otherwise, the identity first.
+    pub fn all(board: Board) -> impl Iterator<Item = Self> {
+        (0..if board.rows() == board.columns() { 8 } else { 4 }).map(Self)
+    }
+
+    /// Those that leave every stone of `position` where it is.
+    pub fn of(position: &Position) -> Vec<Self> {
+        let board = position.board();
+        let keeps = |symmetry: &Self| {
+            position.stones().all(|(cell, player)| position.stone(symmetry.apply(board, cell)) == Some(player))
+        };
+        Self::all(board).filter(keeps).collect()
+    }
+
+    pub fn apply(self, board: Board, cell: Cell) -> Cell {
+        let column = if self.0 & 1 == 0 { cell.column() } else { board.columns() - 1 - cell.column() };
+        let row = if self.0 & 2 == 0 { cell.row() } else { board.rows() - 1 - cell.row() };
+        if self.0 & 4 == 0 { Cell::new(column, row) } else { Cell::new(row, column) }
+    }
+
+    /// Keeps the first of each set of `moves` that are mirror images of each other in `position`.
+    pub fn distinct_moves(position: &Position, moves: &[Cell]) -> Vec<Cell> {
+        let symmetries = Self::of(position);
+        if symmetries.len() == 1 {
+            return moves.to_vec();
+        }
+        let mut seen = [false; super::GRID];
+        let is_new = |cell: &Cell| {
+            let new = !seen[cell.index()];
+            symmetries.iter().for_each(|symmetry| seen[symmetry.apply(position.board(), *cell).index()] = true);
+            new
+        };
+        moves.iter().copied().filter(is_new).collect()
+    }
+}

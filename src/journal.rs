@@ -1,0 +1,120 @@
+//! Append-only files of JSON Lines that survive a kill: match records and self-play games.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+const LONGEST_LINE: u64 = 16 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum JournalError {
+    #[error("{path}: {cause}")]
+    Io { path: PathBuf, cause: io::Error },
+    #[error("{0} already exists: add --resume to go on with it, or choose another name")]
+    Exists(PathBuf),
+    #[error("{0} is being written by another run")]
+    Busy(PathBuf),
+    #[error("{path}, line {line}: {cause}")]
+    Line { path: PathBuf, line: usize, cause: String },
+}
+
+fn io_error(path: &Path) -> impl Fn(io::Error) -> JournalError {
+    move |cause| JournalError::Io { path: path.to_owned(), cause }
+}
+
+/// Where the whole lines of a file end.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    bytes: u64,
+    lacks_newline: bool,
+    /// Whether half a record follows them.
+    pub is_torn: bool,
+}
+
+/// Passes each record to `visit`. Every line has a `version`, which must be at most `newest`.
+pub fn read<T: DeserializeOwned>(
+    path: &Path,
+    newest: u32,
+    mut visit: impl FnMut(T) -> Result<(), String>,
+) -> Result<Extent, JournalError> {
+    let mut reader = BufReader::new(File::open(path).map_err(io_error(path))?);
+    let mut extent = Extent::default();
+    let mut bytes = Vec::new();
+    for line in 1.. {
+        bytes.clear();
+        let length = (&mut reader).take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(io_error(path))? as u64;
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+        if length == 0 {
+            break;
+        }
+        if !text.is_empty() {
+            // Only what starts like one of our records can be a torn one; another file is not ours to cut.
+            let may_be_torn = !bytes.ends_with(b"\n") && length < LONGEST_LINE && starts_like_record(text);
+            let outcome = match serde_json::from_slice::<Versioned>(text) {
+                Err(_) if may_be_torn => return Ok(Extent { is_torn: true, ..extent }),
+                Ok(Versioned { version }) if version > newest => {
+                    Err(format!("format version {version} needs a newer inarow: this one reads up to {newest}"))
+                }
+                header => header
+                    .and_then(|_| serde_json::from_slice(text))
+                    .map_err(|error| format!("not a record: {error}"))
+                    .and_then(&mut visit),
+            };
+            outcome.map_err(|cause| JournalError::Line { path: path.to_owned(), line, cause })?;
+        }
+        extent = Extent { bytes: extent.bytes + length, lacks_newline: !bytes.ends_with(b"\n"), is_torn: false };
+    }
+    Ok(extent)
+}
+
+#[derive(serde::Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+fn starts_like_record(text: &[u8]) -> bool {
+    text.iter().zip(br#"{"version""#).all(|(found, expected)| found == expected)
+}
+
+pub struct Journal {
+    path: PathBuf,
+    file: File,
+}
+
+impl Journal {
+    /// Starts a new file. With `resume`, one that exists is first read through `visit`, and continued.
+    pub fn open<T: DeserializeOwned>(
+        path: &Path,
+        resume: bool,
+        newest: u32,
+        visit: impl FnMut(T) -> Result<(), String>,
+    ) -> Result<Self, JournalError> {
+        let opened = OpenOptions::new().read(true).append(true).create(true).create_new(!resume).open(path);
+        let mut file = opened.map_err(|cause| match cause.kind() {
+            io::ErrorKind::AlreadyExists => JournalError::Exists(path.to_owned()),
+            _ => io_error(path)(cause),
+        })?;
+        let extent = read(path, newest, visit)?;
+        // Some file systems have no locks; only a lock that someone holds is a reason to stop.
+        if matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
+            return Err(JournalError::Busy(path.to_owned()));
+        }
+        if extent.is_torn {
+            file.set_len(extent.bytes).map_err(io_error(path))?;
+        }
+        if extent.lacks_newline {
+            file.write_all(b"\n").map_err(io_error(path))?;
+        }
+        Ok(Self { path: path.to_owned(), file })
+    }
+
+    /// Writes one record, with a single call so that it is in the system's hands at once.
+    pub fn append(&mut self, record: &impl Serialize) -> Result<(), JournalError> {
+        let mut line = serde_json::to_vec(record).map_err(io::Error::from).map_err(io_error(&self.path))?;
+        line.push(b'\n');
+        self.file.write_all(&line).map_err(io_error(&self.path))
+    }
+}

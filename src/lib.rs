@@ -1,0 +1,26 @@
+//! inarow is an engine for k-in-a-row games, from tic-tac-toe to gomoku.
+//!
+//! Programs drive it over a line protocol, which `protocol.md` describes. The library offers the two entry
+//! points that its binaries call, so that another program can carry the engine inside itself.
+
+/// TEMP
+macro_rules! tune {
+    ($name:ident, $default:expr) => {{
+        static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| std::env::var(concat!("T_", stringify!($name))).ok().map_or($default, |v| v.parse().unwrap()));
+        *V
+    }};
+}
+
+mod cli;
+mod engine;
+mod eval;
+mod game;
+mod journal;
+mod line_reader;
+mod protocol;
+mod search;
+mod tactics;
+mod train;
+mod words;
+
+pub use cli::{run, run_gomocup};

@@ -1,0 +1,25 @@
+//! The lines between `BOARD`, or a command like it, and `DONE`.
+
+use super::parse::{BlockKind, numbers};
+use super::stones::Stones;
+use crate::game::{Player, Quoted};
+
+pub struct Block {
+    pub kind: BlockKind,
+    /// `None` if the lines are of no use: the block is broken, and has had its one error, or is ignored.
+    pub stones: Option<Stones>,
+}
+
+impl Block {
+    /// Takes a line other than `DONE`. The first bad one breaks the block and is reported.
+    pub fn add(&mut self, line: &str) -> Result<(), String> {
+        let Some(stones) = &mut self.stones else { return Ok(()) };
+        let placed = match (self.kind, numbers(line).as_deref()) {
+            (BlockKind::Swap2, Some(&[x, y])) => stones.place([x, y], None),
+            (BlockKind::Swap2, _) => Err(format!("{} is not a stone: expected x,y or DONE", Quoted::new(line))),
+            (_, Some(&[x, y, owner @ (1 | 2)])) => stones.place([x, y], Some(Player::BOTH[owner as usize - 1])),
+            _ => Err(format!("{} is not a stone: expected x,y,1 or x,y,2 or DONE", Quoted::new(line))),
+        };
+        placed.inspect_err(|_| self.stones = None)
+    }
+}

@@ -1,0 +1,92 @@
+//! The board as a Gomocup manager describes it: points from the top left, and stones in any order.
+
+use super::parse::Point;
+use crate::game::{Board, Cell, MAX_SIDE, Player, Position, Rule};
+
+const K: usize = 5;
+
+#[derive(Clone)]
+pub struct Stones {
+    board: Board,
+    /// Yixin-Board writes row,column where the others write x,y.
+    pub row_first: bool,
+    placed: Vec<(Cell, Player)>,
+    next: Player,
+}
+
+impl Stones {
+    pub fn new(width: i64, height: i64, row_first: bool) -> Result<Self, String> {
+        let side = |side: i64| usize::try_from(side).unwrap_or(0);
+        let board = Board::new(side(height), side(width), Some(K))
+            .map_err(|_| format!("a board of {width} by {height} cannot be played: expected sides up to {MAX_SIDE}, the longer at least {K}"))?;
+        Ok(Self { board, row_first, placed: Vec::new(), next: Player::X })
+    }
+
+    pub fn cleared(&self) -> Self {
+        Self { placed: Vec::new(), next: Player::X, ..*self }
+    }
+
+    pub fn count(&self) -> usize {
+        self.placed.len()
+    }
+
+    fn cell(&self, point @ [first, second]: Point) -> Result<Cell, String> {
+        let [x, y] = (if self.row_first { [second, first] } else { point }).map(|coordinate| coordinate.clamp(-1, 99) as i32);
+        let corner = || self.name(Cell::new(self.board.columns() - 1, 0));
+        let cell = self.board.cell(x, self.board.rows() as i32 - 1 - y);
+        cell.ok_or_else(|| format!("{first},{second} is off the board: expected 0,0 to {}", corner()))
+    }
+
+    pub fn point(&self, cell: Cell) -> [usize; 2] {
+        let (x, y) = (cell.column(), self.board.rows() - 1 - cell.row());
+        if self.row_first { [y, x] } else { [x, y] }
+    }
+
+    pub fn name(&self, cell: Cell) -> String {
+        let [first, second] = self.point(cell);
+        format!("{first},{second}")
+    }
+
+    /// Adds a stone of the side to move, or of `player`.
+    pub fn place(&mut self, point: Point, player: Option<Player>) -> Result<(), String> {
+        let cell = self.cell(point)?;
+        if self.placed.iter().any(|&(taken, _)| taken == cell) {
+            return Err(format!("{} is taken: expected an empty point", self.name(cell)));
+        }
+        self.next = player.unwrap_or(self.next);
+        self.play(cell);
+        Ok(())
+    }
+
+    pub fn play(&mut self, cell: Cell) {
+        self.placed.push((cell, self.next));
+        self.next = self.next.other();
+    }
+
+    /// The stones of a `BOARD` block were placed with the engine's as X. Colours them as they really are, with
+    /// the engine to move: it moved first unless the opponent has more stones.
+    pub fn give_move_to_engine(&mut self) {
+        let own = self.placed.iter().filter(|&&(_, player)| player == Player::X).count();
+        self.next = if 2 * own >= self.count() { Player::X } else { Player::O };
+        if self.next == Player::O {
+            self.placed.iter_mut().for_each(|(_, player)| *player = player.other());
+        }
+    }
+
+    pub fn take_back(&mut self, point: Point) -> Result<(), String> {
+        let cell = self.cell(point)?;
+        let index = self.placed.iter().position(|&(taken, _)| taken == cell);
+        let (_, owner) = self.placed.remove(index.ok_or_else(|| format!("{} is empty: expected a stone", self.name(cell)))?);
+        let x = self.placed.iter().filter(|&&(_, player)| player == Player::X).count();
+        self.next = match (2 * x).checked_sub(self.count()) {
+            Some(0) => Player::X,
+            Some(1) => Player::O,
+            _ => owner,
+        };
+        Ok(())
+    }
+
+    pub fn position(&self, rule: Rule) -> Result<Position, String> {
+        Position::from_stones(self.board, rule, self.placed.iter().copied(), Some(self.next)).map_err(|error| error.to_string())
+    }
+}

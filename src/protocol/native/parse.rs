@@ -1,0 +1,184 @@
+//! The native protocol's commands.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::{not, opt, recognize, rest, verify};
+use nom::multi::{many0, many0_count};
+use nom::sequence::preceded;
+
+use crate::engine::Task;
+use crate::game::{Cell, MAX_CELLS};
+use crate::line_reader::LineError;
+use crate::protocol::tokens::{Parsed, cell, complain, finish, is, milliseconds, number, one_of_words, required, word};
+use crate::search::Limits;
+
+const COMMANDS: [&str; 13] =
+    ["ugi", "uci", "isready", "setoption", "uginewgame", "ucinewgame", "position", "go", "stop", "query", "d", "help", "quit"];
+const GO_WORDS: [&str; 16] = [
+    "depth", "nodes", "movetime", "p1time", "p2time", "p1inc", "p2inc", "wtime", "btime", "winc", "binc", "movestogo", "infinite",
+    "searchmoves", "solve", "perft",
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// `ugi` or `uci`.
+    Handshake(&'static str),
+    IsReady,
+    SetOption { name: String, value: String },
+    NewGame,
+    /// Without a text, the empty board.
+    Position { text: Option<String>, moves: Vec<Cell> },
+    Go(Task, Limits),
+    Stop,
+    Query(Query),
+    Display,
+    Help,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Query {
+    P1Turn,
+    GameOver,
+    Result,
+    Fen,
+    Legal,
+    Eval,
+}
+
+/// A client waits for these, even after a malformed command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owed {
+    Nothing,
+    BestMove,
+    Response,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BadLine {
+    pub message: String,
+    pub owed: Owed,
+}
+
+impl BadLine {
+    /// `start` is as much of the line as could be read.
+    pub fn new(start: &str, message: String) -> Self {
+        let owed = alt((is("go").map(|_| Owed::BestMove), is("query").map(|_| Owed::Response))).parse(start);
+        Self { message, owed: owed.map_or(Owed::Nothing, |(_, owed)| owed) }
+    }
+}
+
+impl From<LineError> for BadLine {
+    fn from(error: LineError) -> Self {
+        Self::new(&error.start, error.to_string())
+    }
+}
+
+pub fn parse(line: &str) -> Result<Command, BadLine> {
+    finish(command(line)).map_err(|message| BadLine::new(line, message))
+}
+
+fn command(input: &str) -> Parsed<'_, Command> {
+    let (input, name) = one_of_words(input, "", "command", &COMMANDS)?;
+    let bare = |command| Ok((input, command));
+    match name {
+        "ugi" | "uci" => bare(Command::Handshake(name)),
+        "isready" => bare(Command::IsReady),
+        "setoption" => set_option(input),
+        "uginewgame" | "ucinewgame" => bare(Command::NewGame),
+        "position" => position(input),
+        "go" => go(input),
+        "stop" => bare(Command::Stop),
+        "query" => query(input),
+        "d" => bare(Command::Display),
+        "help" => Ok(("", Command::Help)),
+        _ => bare(Command::Quit),
+    }
+}
+
+/// The words up to `keyword` or the end, as they were written.
+fn text_before<'a>(keyword: &'static str, input: &'a str) -> Parsed<'a, &'a str> {
+    recognize(many0_count(preceded(not(is(keyword)), word))).map(str::trim).parse(input)
+}
+
+fn set_option(input: &str) -> Parsed<'_, Command> {
+    let (input, _) = one_of_words(input, "setoption", "word", &["name"])?;
+    let (input, name) = required(input, "name", "the name of an option")?;
+    let (input, _) = one_of_words(input, &name.chars().filter(char::is_ascii_graphic).take(40).collect::<String>(), "word", &["value"])?;
+    rest.map(|value: &str| Command::SetOption { name: name.to_owned(), value: value.trim().to_owned() }).parse(input)
+}
+
+fn position(input: &str) -> Parsed<'_, Command> {
+    let (mut input, source) = one_of_words(input, "position", "word", &["startpos", "fen"])?;
+    let mut text = None;
+    if source == "fen" {
+        // cutegames pastes its opening after `fen`, whatever that is.
+        let (after, fen) = alt((is("startpos").map(|_| None), (|input| text_before("moves", input)).map(Some))).parse(input)?;
+        (input, text) = (after, fen.map(str::to_owned));
+    }
+    if word(input).is_ok() {
+        one_of_words(input, source, "word", &["moves"])?;
+    }
+    let (input, moves) = many0(alt((is("moves").map(|_| None), cell.map(Some)))).parse(input)?;
+    Ok((input, Command::Position { text, moves: moves.into_iter().flatten().collect() }))
+}
+
+fn go(input: &str) -> Parsed<'_, Command> {
+    if let (input, Some(_)) = opt(is("perft")).parse(input)? {
+        let (input, depth) = number(input, "perft", 0)?;
+        return Ok((input, Command::Go(Task::Perft(depth.try_into().unwrap_or(usize::MAX)), Limits::default())));
+    }
+    let (mut input, mut task, mut limits) = (input, Task::Move, Limits::default());
+    while word(input).is_ok() {
+        let (after, key) = one_of_words(input, "go", "word", &GO_WORDS)?;
+        task = if key == "solve" { Task::Solve } else { task };
+        (input, ()) = limit(key, after, &mut limits)?;
+    }
+    if task == Task::Solve && limits.depth.is_some() {
+        return Err(complain("a proof has no 'depth': expected nodes or movetime after solve"));
+    }
+    Ok((input, Command::Go(task, limits)))
+}
+
+/// Reads the value of the `go` word `key`.
+fn limit<'a>(key: &str, input: &'a str, limits: &mut Limits) -> Parsed<'a, ()> {
+    let (input, value) = match key {
+        "solve" | "infinite" => (input, 0),
+        "searchmoves" => return search_moves(input).map(|(input, moves)| (input, limits.moves.extend(moves))),
+        "perft" => return Err(complain("'perft' takes no other limit: expected 'go perft N'")),
+        "depth" | "nodes" | "movestogo" => number(input, key, 0)?,
+        _ => number(input, key, i64::MIN)?,
+    };
+    match key {
+        "infinite" => limits.infinite = true,
+        "depth" => limits.depth = Some(value.min(MAX_CELLS as i64) as usize),
+        "nodes" => limits.nodes = Some(value as u64),
+        "movestogo" => limits.moves_to_go = u32::try_from(value).ok().filter(|&moves| moves > 0),
+        "movetime" => limits.move_time = Some(milliseconds(value)),
+        "p1time" | "wtime" => limits.clocks[0] = Some(milliseconds(value)),
+        "p2time" | "btime" => limits.clocks[1] = Some(milliseconds(value)),
+        "p1inc" | "winc" => limits.increments[0] = milliseconds(value),
+        "p2inc" | "binc" => limits.increments[1] = milliseconds(value),
+        _ => {}
+    }
+    Ok((input, ()))
+}
+
+fn search_moves(input: &str) -> Parsed<'_, Vec<Cell>> {
+    let go_word = verify(word, |found: &str| GO_WORDS.iter().any(|key| key.eq_ignore_ascii_case(found)));
+    let (input, moves) = many0(preceded(not(go_word), cell)).parse(input)?;
+    if moves.is_empty() { Err(complain("no move follows 'searchmoves': expected at least one cell")) } else { Ok((input, moves)) }
+}
+
+fn query(input: &str) -> Parsed<'_, Command> {
+    let (input, name) = one_of_words(input, "query", "query", &["p1turn", "gameover", "result", "fen", "legal", "eval"])?;
+    let query = match name {
+        "p1turn" => Query::P1Turn,
+        "gameover" => Query::GameOver,
+        "result" => Query::Result,
+        "fen" => Query::Fen,
+        "legal" => Query::Legal,
+        _ => Query::Eval,
+    };
+    Ok((input, Command::Query(query)))
+}

@@ -1,0 +1,118 @@
+//! What a caller may ask of a search, and how a clock becomes a deadline.
+
+use std::time::Duration;
+
+use crate::game::{Cell, Position};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    pub depth: Option<usize>,
+    pub nodes: Option<u64>,
+    pub move_time: Option<Duration>,
+    /// The time left to X and to O.
+    pub clocks: [Option<Duration>; 2],
+    pub increments: [Duration; 2],
+    pub moves_to_go: Option<u32>,
+    pub infinite: bool,
+    /// The root moves to consider; empty means all.
+    pub moves: Vec<Cell>,
+}
+
+/// How long one move may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Allowance {
+    /// What an ordinary move should take when saved time can be used later.
+    pub target: Option<Duration>,
+    pub most: Duration,
+}
+
+impl Allowance {
+    /// For a search that cannot tell a hard move from an easy one.
+    pub fn without_extension(self) -> Self {
+        Self { target: None, most: self.target.unwrap_or(self.most) }
+    }
+}
+
+impl Limits {
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    pub fn depth(depth: usize) -> Self {
+        Self { depth: Some(depth), ..Self::default() }
+    }
+
+    /// Whether something other than the depth says when to stop.
+    pub fn is_open_ended(&self) -> bool {
+        self.infinite || self.nodes.is_some() || self.is_timed()
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.move_time.is_some() || self.clocks.iter().any(Option::is_some)
+    }
+
+    /// The legal moves that the search may choose from, in reading order.
+    pub fn root_moves(&self, position: &Position) -> Vec<Cell> {
+        if self.moves.is_empty() {
+            return position.legal_moves().collect();
+        }
+        let fair: Vec<Cell> = position.legal_moves().filter(|cell| self.moves.contains(cell)).collect();
+        // A caller who names nothing but fouls gets one.
+        if fair.is_empty() { position.empty_cells().filter(|cell| self.moves.contains(cell)).collect() } else { fair }
+    }
+
+    /// `overhead` is kept back for the time that a move spends in pipes and schedulers.
+    pub fn allowance(&self, position: &Position, overhead: Duration) -> Option<Allowance> {
+        if self.infinite {
+            return None;
+        }
+        let fixed = self.move_time.map(|time| time - overhead.min(time / 2));
+        let mover = position.to_move().index();
+        // A lone clock for the other side still says that the game is timed.
+        let Some(clock) = self.clocks[mover].or(self.clocks[1 - mover]) else {
+            return fixed.map(|most| Allowance { target: None, most });
+        };
+        let own_moves_left = position.empty_count().div_ceil(2).max(1) as u32;
+        let moves = self.moves_to_go.unwrap_or(18).clamp(1, own_moves_left);
+        // Even instant moves cost something, and a drawn game can fill the board.
+        let reserve = overhead + overhead / 10 * own_moves_left.min(self.moves_to_go.unwrap_or(u32::MAX));
+        let usable = clock.saturating_sub(reserve);
+        let share = usable / moves + self.increments[mover].mul_f32(0.75);
+        let ceiling = usable.mul_f32(if moves == 1 { 0.85 } else { 0.5 });
+        let most = (share * 3).min(ceiling).min(fixed.unwrap_or(Duration::MAX));
+        // When the turn limit is the tighter one, time saved now is of no use later.
+        let target = fixed.is_none_or(|fixed| share < fixed).then_some(share.min(most));
+        Some(Allowance { target, most })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::testing::position;
+
+    #[test]
+    fn a_clock_lasts_until_the_board_is_full() {
+        let mut position = position("15x15");
+        let mut clock = Duration::from_secs(1);
+        for cell in position.board().cells().step_by(2) {
+            let limits = Limits { clocks: [Some(clock); 2], ..Limits::default() };
+            let spent = limits.allowance(&position, Duration::from_millis(10)).unwrap().most;
+            clock = clock.checked_sub(spent + Duration::from_micros(500)).expect("time is left");
+            let stones = position.stones().chain([(cell, position.to_move())]).collect::<Vec<_>>();
+            position = Position::from_stones(position.board(), position.rule(), stones, Some(position.to_move())).unwrap();
+        }
+    }
+
+    #[test]
+    fn the_tighter_of_turn_and_match_limit_holds() {
+        let most = |move_time, clock| {
+            let (move_time, clock) = (Duration::from_millis(move_time), Duration::from_millis(clock));
+            let limits = Limits { move_time: Some(move_time), clocks: [Some(clock); 2], ..Limits::default() };
+            limits.allowance(&position("15x15"), Duration::from_millis(10)).unwrap().most.as_millis()
+        };
+        assert_eq!(most(100, 1_000_000), 90);
+        assert!((1..500).contains(&most(30_000, 1000)));
+        assert_eq!(most(30_000, 0), 0);
+    }
+}

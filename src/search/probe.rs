@@ -1,0 +1,74 @@
+//! Quick, repeatable looks at positions, for making openings and training games.
+
+use std::ops::RangeInclusive;
+
+use rand::Rng;
+use rand::seq::IteratorRandom;
+
+use super::tournament::{self, Equipment, Plan, Table};
+use super::{Budget, Monitor, Progress};
+use crate::eval::Weights;
+use crate::game::{Board, Cell, Game, Position, Rule};
+use crate::tactics::ThreatBoard;
+
+pub struct Prober<'w> {
+    weights: &'w Weights,
+    table: Table,
+}
+
+impl<'w> Prober<'w> {
+    pub fn new(weights: &'w Weights) -> Self {
+        Self { weights, table: Table::new(1 << 19) }
+    }
+
+    /// What a search of at most `nodes` makes of an unfinished position.
+    pub fn probe(&mut self, position: &Position, nodes: u64) -> Progress {
+        let mut monitor = Monitor::silent();
+        monitor.set_budget(Budget { nodes, ..Budget::UNLIMITED });
+        let moves: Vec<Cell> = position.legal_moves().collect();
+        let plan = Plan { first_depth: 1, last_depth: usize::MAX, lines: 1, allowance: None, plays: true };
+        if !ThreatBoard::supports(position.board()) {
+            return tournament::search_full_width(position, &moves, plan, true, &mut monitor).best;
+        }
+        let equipment = &mut Equipment { weights: Some(self.weights), table: &mut self.table, threads: 1 };
+        tournament::search_selectively(position, &moves, 1, plan, equipment, &mut monitor).best
+    }
+
+    /// A random opening on the board of `position` that a probe of `nodes` finds about level; or, when
+    /// `may_go_on` says no or many tries fail, the most level one so far.
+    pub fn balanced_opening(&mut self, position: &Position, plies: RangeInclusive<usize>, nodes: u64, rng: &mut impl Rng, mut may_go_on: impl FnMut() -> bool) -> Game {
+        const LEVEL: i32 = 70;
+        const TRIES: usize = 200;
+        let mut draw = || {
+            let game = scattered_opening(position.board(), position.rule(), plies.clone(), rng);
+            // Most are so lopsided that a glance is enough.
+            let glance = self.probe(game.position(), nodes / 16).value.0.abs();
+            (if glance > 3 * LEVEL { glance } else { self.probe(game.position(), nodes).value.0.abs() }, game)
+        };
+        let mut best = draw();
+        for _ in 1..TRIES {
+            if best.0 <= LEVEL || !may_go_on() {
+                break;
+            }
+            best = std::cmp::min_by_key(best, draw(), |(imbalance, _)| *imbalance);
+        }
+        best.1
+    }
+}
+
+/// A game begun with a number of random moves, close together somewhere on the board, and not over.
+pub fn scattered_opening(board: Board, rule: Rule, plies: RangeInclusive<usize>, rng: &mut impl Rng) -> Game {
+    let mut game = Game::new(Position::empty(board, rule));
+    // The mean of two draws favours the middle without ruling out the edge.
+    let mut middling = |side: usize| (rng.random_range(0..side) + rng.random_range(0..=side)) / 2;
+    let centre = Cell::new(middling(board.columns()), middling(board.rows()));
+    let radius = rng.random_range(2..=4);
+    for _ in 0..rng.random_range(plies) {
+        let near = game.position().legal_moves().filter(|cell| cell.distance(centre) <= radius);
+        let Some(cell) = near.choose(rng) else { break };
+        if game.position().after(cell).outcome().is_some() || game.play(cell).is_err() {
+            break;
+        }
+    }
+    game
+}

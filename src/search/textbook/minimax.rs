@@ -1,0 +1,40 @@
+//! Minimax: MAX takes the greatest value among its children, and MIN the least.
+
+use super::{Observer, Role, State, Tree};
+use crate::search::{Halted, Value};
+
+pub fn max_value(tree: &mut Tree, observer: &mut impl Observer) -> Result<Value, Halted> {
+    if let Some(v) = tree.leaf_value() {
+        observer.leaf(tree, State::unbounded(Role::Max, v))?;
+        return Ok(v);
+    }
+    let mut v = Value::NEG_INFINITY;
+    observer.enter(tree, State::unbounded(Role::Max, v))?;
+    let mut moves = tree.moves();
+    while let Some(cell) = tree.next_move(&mut moves) {
+        tree.play(cell);
+        let child = min_value(tree, observer)?;
+        tree.undo(cell, child > v);
+        v = v.max(child);
+        observer.update(tree, State::unbounded(Role::Max, v), cell);
+    }
+    Ok(v)
+}
+
+pub fn min_value(tree: &mut Tree, observer: &mut impl Observer) -> Result<Value, Halted> {
+    if let Some(v) = tree.leaf_value() {
+        observer.leaf(tree, State::unbounded(Role::Min, v))?;
+        return Ok(v);
+    }
+    let mut v = Value::INFINITY;
+    observer.enter(tree, State::unbounded(Role::Min, v))?;
+    let mut moves = tree.moves();
+    while let Some(cell) = tree.next_move(&mut moves) {
+        tree.play(cell);
+        let child = max_value(tree, observer)?;
+        tree.undo(cell, child < v);
+        v = v.min(child);
+        observer.update(tree, State::unbounded(Role::Min, v), cell);
+    }
+    Ok(v)
+}

@@ -1,0 +1,94 @@
+//! Minimax and alpha-beta exactly as the textbook has them: no table, no reordering.
+
+mod alphabeta;
+mod minimax;
+mod observer;
+mod tree;
+
+use observer::{Observer, Reporter};
+pub use observer::{Role, State, Step, StepKind};
+use tree::Tree;
+
+use super::{Halted, Limits, Monitor, Progress, Value};
+use crate::eval::Eval;
+use crate::game::{Cell, Player, Position};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Method {
+    Minimax,
+    Alphabeta,
+}
+
+/// One textbook search, fully specified but for the position and the depth.
+#[derive(Clone, Copy, Debug)]
+pub struct Textbook {
+    pub method: Method,
+    pub eval: Eval,
+    pub max_player: Player,
+    pub window: (Value, Value),
+    /// The deepest ply whose steps are reported.
+    pub trace: Option<usize>,
+}
+
+/// How one pass ended.
+pub struct Pass {
+    /// The root after its last finished move; `None` if there was none.
+    pub root: Option<Progress>,
+    /// MAX's value, unless the pass was halted.
+    pub value: Result<Value, Halted>,
+    pub met_horizon: bool,
+}
+
+impl Textbook {
+    pub fn new(method: Method, eval: Eval, max_player: Player) -> Self {
+        Self { method, eval, max_player, window: eval.root_window(), trace: None }
+    }
+
+    /// One pass, or with an open-ended limit and no depth, deeper and deeper passes.
+    pub fn search(&self, position: &Position, limits: &Limits, moves: &[Cell], monitor: &mut Monitor) -> Progress {
+        let last = limits.depth.unwrap_or(position.empty_count());
+        let first = if limits.depth.is_none() && limits.is_open_ended() { 1 } else { last };
+        let mut best = None;
+        for depth in first..=last {
+            let pass = self.pass(position, moves, depth, monitor);
+            if let (Ok(value), None) = (pass.value, &pass.root) {
+                // At depth 0 the root is the only leaf.
+                return Progress { value, ..Progress::unsearched(moves[0]) };
+            }
+            // A finished pass has compared every move, which a halted deeper one has not.
+            best = if pass.value.is_ok() { pass.root } else { best.or(pass.root) };
+            if pass.value.is_err() || !pass.met_horizon {
+                break;
+            }
+        }
+        best.unwrap_or_else(|| Progress::unsearched(moves[0]))
+    }
+
+    pub fn pass(&self, position: &Position, moves: &[Cell], depth: usize, monitor: &mut Monitor) -> Pass {
+        // Looking at the clock would be a good part of the cost of a tic-tac-toe node.
+        let stride = (4096 / position.board().area() as u64).max(8);
+        monitor.with_stride(stride, |monitor| match self.trace {
+            Some(_) => self.observed_pass::<true>(position, moves, depth, monitor),
+            None => self.observed_pass::<false>(position, moves, depth, monitor),
+        })
+    }
+
+    fn observed_pass<const TRACE: bool>(
+        &self,
+        position: &Position,
+        moves: &[Cell],
+        depth: usize,
+        monitor: &mut Monitor,
+    ) -> Pass {
+        let tree = &mut Tree::new(position, moves.to_vec(), self.eval, self.max_player, depth);
+        let mut reporter = Reporter::<TRACE> { monitor, depth, deepest_traced_ply: self.trace.unwrap_or(0), root: None };
+        let (alpha, beta) = self.window;
+        let value = match (self.method, position.to_move() == self.max_player) {
+            (Method::Minimax, true) => minimax::max_value(tree, &mut reporter),
+            (Method::Minimax, false) => minimax::min_value(tree, &mut reporter),
+            (Method::Alphabeta, true) => alphabeta::max_value(tree, alpha, beta, &mut reporter),
+            (Method::Alphabeta, false) => alphabeta::min_value(tree, alpha, beta, &mut reporter),
+        };
+        Pass { root: reporter.root, value, met_horizon: tree.met_horizon() }
+    }
+}

@@ -1,0 +1,134 @@
+//! Watching a textbook search: counting nodes, reporting root moves and tracing steps.
+
+use super::tree::{Moves, Tree};
+use crate::game::Cell;
+use crate::search::{Event, Halted, Monitor, Progress, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Max,
+    Min,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Max => "max",
+            Self::Min => "min",
+        }
+    }
+}
+
+/// The variables of one call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct State {
+    pub role: Role,
+    pub v: Value,
+    pub alpha: Value,
+    pub beta: Value,
+}
+
+impl State {
+    /// Minimax has no bounds to keep.
+    pub fn unbounded(role: Role, v: Value) -> Self {
+        Self { role, v, alpha: Value::NEG_INFINITY, beta: Value::INFINITY }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum StepKind {
+    Enter,
+    Leaf,
+    Update,
+    Cut { skipped: Vec<Cell> },
+}
+
+impl StepKind {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Enter => "enter",
+            Self::Leaf => "leaf",
+            Self::Update => "update",
+            Self::Cut { .. } => "cut",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub kind: StepKind,
+    pub path: Vec<Cell>,
+    pub state: State,
+    pub nodes: u64,
+}
+
+/// Told of every step. Each call of a search function starts with `enter` or `leaf`, which may halt it.
+pub trait Observer {
+    fn enter(&mut self, tree: &Tree, state: State) -> Result<(), Halted>;
+    fn leaf(&mut self, tree: &Tree, state: State) -> Result<(), Halted>;
+    fn update(&mut self, tree: &Tree, state: State, child: Cell);
+    fn cut(&mut self, tree: &Tree, state: State, skipped: Moves);
+}
+
+/// Passes steps on to a monitor. With `TRACE` off, the tracing code is compiled away.
+pub struct Reporter<'m, 'a, const TRACE: bool> {
+    pub monitor: &'m mut Monitor<'a>,
+    pub depth: usize,
+    pub deepest_traced_ply: usize,
+    /// The state of the root after its last finished move.
+    pub root: Option<Progress>,
+}
+
+impl<const TRACE: bool> Reporter<'_, '_, TRACE> {
+    #[inline(always)]
+    fn trace(&mut self, tree: &Tree, state: State, kind: impl FnOnce() -> StepKind) {
+        if TRACE && tree.path().len() <= self.deepest_traced_ply {
+            let step = Step { kind: kind(), path: tree.path().to_vec(), state, nodes: self.monitor.nodes() };
+            self.monitor.send(Event::Step(step));
+        }
+    }
+
+    #[cold]
+    fn report_root(&mut self, tree: &Tree, state: State, child: Cell) {
+        let pv = tree.best_line();
+        let progress = Progress {
+            depth: self.depth,
+            value: state.v,
+            alpha: state.alpha,
+            beta: state.beta,
+            plies_to_end: pv.len(),
+            current_move: Some(child),
+            pv,
+            ..Progress::unsearched(child)
+        };
+        self.monitor.report(progress.clone());
+        self.root = Some(progress);
+    }
+}
+
+impl<const TRACE: bool> Observer for Reporter<'_, '_, TRACE> {
+    #[inline(always)]
+    fn enter(&mut self, tree: &Tree, state: State) -> Result<(), Halted> {
+        self.monitor.visit().map(|()| self.trace(tree, state, || StepKind::Enter))
+    }
+
+    #[inline(always)]
+    fn leaf(&mut self, tree: &Tree, state: State) -> Result<(), Halted> {
+        self.monitor.visit().map(|()| self.trace(tree, state, || StepKind::Leaf))
+    }
+
+    #[inline(always)]
+    fn update(&mut self, tree: &Tree, state: State, child: Cell) {
+        self.trace(tree, state, || StepKind::Update);
+        if tree.path().is_empty() {
+            self.report_root(tree, state, child);
+        }
+    }
+
+    #[inline(always)]
+    fn cut(&mut self, tree: &Tree, state: State, mut skipped: Moves) {
+        self.trace(tree, state, || StepKind::Cut {
+            skipped: std::iter::from_fn(|| tree.next_move(&mut skipped)).collect(),
+        });
+    }
+}

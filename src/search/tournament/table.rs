@@ -1,0 +1,103 @@
+//! The selective search's transposition table. An entry is one atomic word, so threads share it without locks.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::score::{Bound, Score};
+use crate::game::Cell;
+use crate::search::memory::Words;
+
+const WAYS: usize = 4;
+/// Depths are stored in quarters of a ply.
+const DEPTH_STEPS: f32 = 4.0;
+const NO_MOVE: u64 = 0x3ff;
+const AGES: u64 = 8;
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub score: Score,
+    pub bound: Bound,
+    pub depth: f32,
+    pub best: Option<Cell>,
+}
+
+/// From the low bits up: bound 2, age 3, depth 9, move 10, score 16, key 24.
+#[derive(Clone, Copy)]
+struct Packed(u64);
+
+impl Packed {
+    fn holds(self, key: u64) -> bool {
+        self.0 >> 40 == key & 0xff_ffff && self.0 != 0
+    }
+
+    fn age(self) -> u64 {
+        self.0 >> 2 & (AGES - 1)
+    }
+
+    fn depth_steps(self) -> u64 {
+        self.0 >> 5 & 0x1ff
+    }
+
+    fn best(self) -> u64 {
+        self.0 >> 14 & NO_MOVE
+    }
+}
+
+pub struct Table {
+    words: Words,
+    buckets: usize,
+    age: u64,
+}
+
+impl Table {
+    pub fn new(bytes: usize) -> Self {
+        let words = Words::new(bytes);
+        Self { buckets: words.bytes() / (8 * WAYS), words, age: 0 }
+    }
+
+    /// Marks what is stored so far as first to be replaced.
+    pub fn start_search(&mut self) {
+        self.age = (self.age + 1) % AGES;
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> &[AtomicU64] {
+        self.words.bucket(key, self.buckets, WAYS)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        Words::prefetch(&self.bucket(key)[0]);
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: u64) -> Option<Entry> {
+        let mut entries = self.bucket(key).iter().map(|word| Packed(word.load(Relaxed)));
+        let packed = entries.find(|packed| packed.holds(key))?;
+        Some(Entry {
+            score: Score::from((packed.0 >> 24) as i16),
+            bound: [Bound::Exact, Bound::AtMost, Bound::AtLeast, Bound::Exact][packed.0 as usize & 3],
+            depth: packed.depth_steps() as f32 / DEPTH_STEPS,
+            best: (packed.best() != NO_MOVE).then(|| Cell::from_index(packed.best() as usize)),
+        })
+    }
+
+    #[inline(always)]
+    pub fn put(&self, key: u64, entry: Entry) {
+        let worth = |word: &&AtomicU64| match Packed(word.load(Relaxed)) {
+            old if old.holds(key) => i64::MIN,
+            old => old.depth_steps() as i64 - 24 * ((self.age + AGES - old.age()) % AGES) as i64,
+        };
+        let Some(word) = self.bucket(key).iter().min_by_key(worth) else { return };
+        let old = Packed(word.load(Relaxed));
+        let depth_steps = ((entry.depth * DEPTH_STEPS).ceil() as u64).min(0x1ff);
+        let mut best = entry.best.map_or(NO_MOVE, |cell| cell.index() as u64);
+        if old.holds(key) {
+            if entry.bound != Bound::Exact && old.age() == self.age && old.depth_steps() > depth_steps + 12 {
+                return;
+            }
+            best = if entry.best.is_some() { best } else { old.best() };
+        }
+        let score = u64::from(entry.score as u16);
+        word.store(key << 40 | score << 24 | best << 14 | depth_steps << 5 | self.age << 2 | entry.bound as u64, Relaxed);
+    }
+}

@@ -1,0 +1,17 @@
+//! Fast views derived from a `Position`: line shapes, threats, forced replies and window counts.
+
+mod cell_set;
+mod pattern;
+mod replies;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod threat_board;
+mod window_counts;
+
+pub use cell_set::CellSet;
+pub use pattern::{COMBINATIONS, QUIET_COMBINATIONS, Threat, combination_shapes};
+pub use replies::Pressure;
+pub use shape::{SHAPES, Shape};
+pub use threat_board::{MAX_PLY, ThreatBoard, zobrist};
+pub use window_counts::WindowCounts;

@@ -1,0 +1,11 @@
+//! Learning the weights from nothing: self-play, then fitting by gradient descent.
+
+mod fit;
+mod parameters;
+mod policy_fit;
+mod samples;
+mod self_play;
+mod value_fit;
+
+pub use fit::{FitSettings, fit};
+pub use self_play::{SelfPlay, TrainingGame, VERSION};

@@ -1,0 +1,76 @@
+//! Games of the selective search against itself, with what it thought at each move.
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
+
+use crate::eval::{MoveContext, POLICY_SCALE, Weights};
+use crate::game::{Board, Cell, Outcome, Player, Position, Rule};
+use crate::search::{Prober, scattered_opening};
+use crate::tactics::{MAX_PLY, Pressure, ThreatBoard};
+
+pub const VERSION: u32 = 1;
+/// The value recorded for a forced win.
+pub const WON: i32 = 30_000;
+/// Games that run this long are called drawn: their later moves teach little.
+const LONGEST_GAME: usize = MAX_PLY - 28;
+/// How often a move is drawn from the policy, so that the data shows mistakes and their punishment too.
+const EXPLORATION: f64 = 0.06;
+/// Openings more lopsided than this give games that are over at once.
+const OPENING_IMBALANCE: i32 = 330;
+
+#[derive(Serialize, Deserialize)]
+pub struct TrainingGame {
+    pub version: u32,
+    pub seed: u64,
+    pub index: u64,
+    pub board: Board,
+    pub rule: Rule,
+    pub opening: Vec<Cell>,
+    /// The move played, the move that the search preferred, and its value for the mover.
+    pub turns: Vec<(Cell, Cell, i32)>,
+    pub winner: Option<Player>,
+}
+
+pub struct SelfPlay<'w> {
+    pub board: Board,
+    pub rule: Rule,
+    pub weights: &'w Weights,
+    pub nodes: u64,
+    pub seed: u64,
+}
+
+impl SelfPlay<'_> {
+    /// Game number `index`. It depends on nothing but the settings and that number.
+    pub fn play(&self, index: u64) -> TrainingGame {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
+        rng.set_stream(index);
+        let mut prober = Prober::new(self.weights);
+        let mut candidates = (0..12).map(|_| scattered_opening(self.board, self.rule, 1..=9, &mut rng));
+        let opening = candidates
+            .find(|game| prober.probe(game.position(), self.nodes / 8).value.0.abs() <= OPENING_IMBALANCE)
+            .unwrap_or_else(|| scattered_opening(self.board, self.rule, 1..=4, &mut rng));
+        let mut position = opening.position().clone();
+        let mut turns = Vec::new();
+        while position.outcome().is_none() && turns.len() < LONGEST_GAME {
+            let found = prober.probe(&position, self.nodes);
+            let explores = found.value.is_finite() && rng.random_bool(EXPLORATION);
+            let played = explores.then(|| self.plausible_move(&position, &mut rng)).flatten().unwrap_or(found.best_move());
+            turns.push((played, found.best_move(), found.value.0.clamp(-WON, WON)));
+            position.play(played);
+        }
+        let winner = if let Some(Outcome::Won(winner)) = position.outcome() { Some(winner) } else { None };
+        let Self { board, rule, seed, .. } = *self;
+        TrainingGame { version: VERSION, seed, index, board, rule, opening: opening.moves().to_vec(), turns, winner }
+    }
+
+    fn plausible_move(&self, position: &Position, rng: &mut impl Rng) -> Option<Cell> {
+        let (board, mover) = (ThreatBoard::new(position), position.to_move());
+        let pressure = Some(board.pressure()).filter(|&pressure| pressure != Pressure::Forced)?;
+        let (context, model) = (MoveContext::new(&board, pressure), self.weights.models(self.rule)[mover.index()]);
+        let moves: Vec<Cell> = board.candidates(pressure).iter().filter(|&cell| !board.is_foul(cell, mover)).collect();
+        let likelihood = |&cell: &Cell| (f64::from(context.score(model, cell)) / f64::from(POLICY_SCALE) / 1.3).exp();
+        moves.choose_weighted(rng, likelihood).ok().copied()
+    }
+}
