@@ -111,6 +111,13 @@ impl Journal {
         Ok(Self { path: path.to_owned(), file })
     }
 
+    /// Leaves no file behind if nothing was ever written to it.
+    pub fn remove_if_empty(self) {
+        if self.file.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0) {
+            std::fs::remove_file(&self.path).ok();
+        }
+    }
+
     /// Writes one record, with a single call so that it is in the system's hands at once.
     pub fn append(&mut self, record: &impl Serialize) -> Result<(), JournalError> {
         let mut line = serde_json::to_vec(record).map_err(io::Error::from).map_err(io_error(&self.path))?;

@@ -6,20 +6,26 @@
 /// TEMP
 macro_rules! tune {
     ($name:ident, $default:expr) => {{
-        static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| std::env::var(concat!("T_", stringify!($name))).ok().map_or($default, |v| v.parse().unwrap()));
+        static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
+            std::env::var(concat!("T_", stringify!($name))).ok().map_or($default, |v| v.parse().unwrap())
+        });
         *V
     }};
 }
 
+mod arena;
 mod cli;
 mod engine;
 mod eval;
+mod experiments;
+mod explain;
 mod game;
 mod journal;
 mod line_reader;
 mod protocol;
 mod search;
 mod tactics;
+mod text_file;
 mod train;
 mod words;
 

@@ -32,6 +32,7 @@ pub fn read_line(reader: &mut impl BufRead) -> io::Result<Option<Result<String, 
         }
         return Ok(Some(Err(LineError::new("the line is too long: expected at most 64 KiB", &bytes))));
     }
-    let text = str::from_utf8(&bytes).map_err(|_| LineError::new("the line holds bytes that are not text: expected UTF-8", &bytes));
+    let text = str::from_utf8(&bytes)
+        .map_err(|_| LineError::new("the line holds bytes that are not text: expected UTF-8", &bytes));
     Ok(Some(text.map(|text| text.trim_start_matches('\u{feff}').trim().to_owned())))
 }

@@ -24,5 +24,8 @@ pub fn choose(what: &str, word: &str, allowed: &[impl AsRef<str>]) -> Result<usi
 fn nearest<'a>(word: &str, allowed: &[&'a str]) -> Option<&'a str> {
     let word: String = word.chars().take(32).flat_map(char::to_lowercase).collect();
     let distances = allowed.iter().map(|&name| (strsim::osa_distance(&word, &name.to_lowercase()), name));
-    distances.filter(|&(distance, name)| distance <= (name.len() / 2).min(3)).min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
+    distances
+        .filter(|&(distance, name)| distance <= (name.len() / 2).min(3))
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| name)
 }

@@ -41,7 +41,12 @@ pub fn run() -> Result<()> {
                 (name, searcher.search(position, &Limits::depth(depth), &Settings { algorithm, ..settings }, monitor))
             }
         };
-        say!("{board:<6} {:<10} {name:<18} {:>9} nodes {:>8.1} ms", rule.name(), found.nodes, found.elapsed.as_secs_f64() * 1e3)?;
+        say!(
+            "{board:<6} {:<10} {name:<18} {:>9} nodes {:>8.1} ms",
+            rule.name(),
+            found.nodes,
+            found.elapsed.as_secs_f64() * 1e3
+        )?;
         nodes += found.nodes;
     }
     say!("{nodes} nodes {:.0} nps", nodes as f64 / start.elapsed().as_secs_f64())

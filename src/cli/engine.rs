@@ -25,11 +25,15 @@ pub fn run(args: &Args, speaks_gomocup: bool) -> Result<()> {
     let mut options = Options::default();
     options.board = args.board.unwrap_or(options.board);
     for setting in &args.settings {
-        let (name, value) = setting.split_once('=').ok_or_else(|| anyhow!("--set {}: expected NAME=VALUE", Quoted::new(setting)))?;
+        let (name, value) =
+            setting.split_once('=').ok_or_else(|| anyhow!("--set {}: expected NAME=VALUE", Quoted::new(setting)))?;
         options.set(name.trim(), value.trim()).map_err(|cause| anyhow!(cause))?;
     }
     if !speaks_gomocup && std::io::stdin().is_terminal() {
-        eprintln!("inarow {}: type 'go' for a move, 'd' for the board, 'help' for more; or run 'inarow play'", protocol::VERSION);
+        eprintln!(
+            "inarow {}: type 'go' for a move, 'd' for the board, 'help' for more; or run 'inarow play'",
+            protocol::VERSION
+        );
     }
     Ok(protocol::serve(options, speaks_gomocup)?)
 }

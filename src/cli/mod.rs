@@ -1,7 +1,12 @@
 //! The command line: one file for each subcommand.
 
+mod arena;
 mod bench;
 mod engine;
+mod experiments;
+mod explain;
+mod play;
+mod report;
 mod shared;
 mod solve;
 mod train;
@@ -26,10 +31,20 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Play a game against the engine in the terminal
+    Play(play::Args),
+    /// Show minimax or alpha-beta step by step, as text or a picture
+    Explain(explain::Args),
+    /// Play engines against each other
+    Match(Box<arena::Args>),
+    /// Sum up or export the files of a match
+    Report(report::Args),
     /// Prove a board or position won, drawn or lost
     Solve(solve::Args),
     /// Search a fixed workload, and print its node count and speed
     Bench,
+    /// Run the classic experiments with minimax and alpha-beta
+    Experiments(experiments::Args),
     /// Learn new weights from self-play
     #[command(subcommand)]
     Train(train::Args),
@@ -48,6 +63,11 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     conclude(move || match cli.command {
         None => engine::run(&cli.engine, false),
+        Some(Command::Play(args)) => play::run(&args),
+        Some(Command::Match(args)) => arena::run(&args),
+        Some(Command::Report(args)) => report::run(&args),
+        Some(Command::Explain(args)) => explain::run(&args),
+        Some(Command::Experiments(args)) => experiments::run(&args),
         Some(Command::Solve(args)) => solve::run(&args),
         Some(Command::Bench) => bench::run(),
         Some(Command::Train(args)) => train::run(args),
@@ -62,13 +82,20 @@ pub fn run_gomocup() -> ExitCode {
 
 fn conclude(work: impl FnOnce() -> Result<()> + Send + 'static) -> ExitCode {
     // A program that embeds this one may have a logger already.
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).format_timestamp_millis().try_init().ok();
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off"))
+        .format_timestamp_millis()
+        .try_init()
+        .ok();
     // The main thread's stack is too small for a search on some systems.
     let outcome = crate::search::thread("inarow").spawn(work).map_err(anyhow::Error::from);
     match outcome.and_then(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever read our output has seen enough.
-        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
+        Err(error)
+            if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE

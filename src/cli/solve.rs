@@ -7,7 +7,8 @@ use indicatif::ProgressBar;
 
 use super::shared::say;
 use crate::engine::Options;
-use crate::game::{Board, Cell, Diagram, Position, Rule, Symmetry};
+use crate::game::notation::Setup;
+use crate::game::{Cell, Diagram, Game, Position, Rule, Symmetry};
 use crate::search::{Event, Limits, Monitor, Progress, Searcher, Settings, StopSignal, Verdict};
 
 #[derive(clap::Args)]
@@ -45,11 +46,8 @@ struct Session {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let text = args.position.join(" ");
-    // Digits around an x could be a row too, but a lone row is not what anyone means.
-    let is_board = text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(['x', 'X']) && !text.contains(['/', ' ', '.']);
-    let start = if is_board { Position::empty(text.parse::<Board>()?, args.rule) } else { Position::parse(&text, None, args.rule)? };
-    let game = crate::game::Game::with_moves(start, &args.moves)?;
+    let start = Setup::parse_board_or_position(&args.position.join(" "), None)?.judge(args.rule)?;
+    let game = Game::with_moves(start, &args.moves)?;
     let position = game.position();
     position.check_playable()?;
     let mut options = Options::default();
@@ -60,9 +58,19 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(outcome) = position.outcome() {
         return say!("{} for {mover}: the game is over", Verdict::of(outcome, mover));
     }
-    let limits = Limits { nodes: args.nodes, move_time: args.movetime.map(|time| Duration::from_millis(time.into())), ..Limits::default() };
+    let limits = Limits {
+        nodes: args.nodes,
+        move_time: args.movetime.map(|time| Duration::from_millis(time.into())),
+        ..Limits::default()
+    };
     let stop = super::shared::stop_on_interrupt()?;
-    let mut session = Session { searcher: Searcher::new(), settings: options.search, limits, stop, spinner: ProgressBar::new_spinner() };
+    let mut session = Session {
+        searcher: Searcher::new(),
+        settings: options.search,
+        limits,
+        stop,
+        spinner: ProgressBar::new_spinner(),
+    };
     let found = session.solve(position, None);
     let map = args.map.then(|| session.map(position));
     session.spinner.finish_and_clear();
@@ -85,7 +93,11 @@ impl Session {
         let mut show = |event| {
             let Event::Progress(progress @ Progress { verdict: None, .. }) = event else { return };
             let Progress { depth, nodes, elapsed, .. } = progress;
-            let line = format!("{subject}: {nodes} nodes, {} a second, deepest ply {depth}, {} s", progress.nodes_per_second(), elapsed.as_secs());
+            let line = format!(
+                "{subject}: {nodes} nodes, {} a second, deepest ply {depth}, {} s",
+                progress.nodes_per_second(),
+                elapsed.as_secs()
+            );
             // A log file gets a line now and then, where a terminal gets one that changes.
             if self.spinner.is_hidden() && elapsed >= 2 * last_logged + Duration::from_secs(1) {
                 last_logged = elapsed;
@@ -95,14 +107,22 @@ impl Session {
             self.spinner.tick();
         };
         let limits = Limits { moves: only.into_iter().collect(), ..self.limits.clone() };
-        self.searcher.solve(position, &limits, &self.settings, &mut Monitor::new(Instant::now(), self.stop.clone(), &mut show))
+        self.searcher.solve(
+            position,
+            &limits,
+            &self.settings,
+            &mut Monitor::new(Instant::now(), self.stop.clone(), &mut show),
+        )
     }
 
     fn map(&mut self, position: &Position) -> Vec<(Cell, String)> {
         let symmetries = Symmetry::of(position);
         let mut labels = Vec::new();
         for cell in Symmetry::distinct_moves(position, &position.legal_moves().collect::<Vec<_>>()) {
-            let label = self.solve(position, Some(cell)).verdict.map_or("?".to_owned(), |verdict| verdict.to_string()[..1].to_uppercase());
+            let label = self
+                .solve(position, Some(cell))
+                .verdict
+                .map_or("?".to_owned(), |verdict| verdict.to_string()[..1].to_uppercase());
             labels.extend(symmetries.iter().map(|symmetry| (symmetry.apply(position.board(), cell), label.clone())));
         }
         labels

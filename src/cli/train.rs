@@ -76,14 +76,20 @@ pub fn run(args: Args) -> Result<()> {
 fn self_play(args: &SelfPlayArgs) -> Result<()> {
     let SelfPlayArgs { board, rule, nodes, seed, games, .. } = *args;
     Position::empty(board, rule).check_playable()?;
-    ensure!(ThreatBoard::supports(board), "K = {} is too long for the learned evaluation: expected at most 6", board.k());
+    ensure!(
+        ThreatBoard::supports(board),
+        "K = {} is too long for the learned evaluation: expected at most 6",
+        board.k()
+    );
     let load = |path: &Path| Weights::load(path).with_context(|| path.display().to_string());
     let weights = args.weights.as_deref().map_or_else(|| Ok(Weights::seed()), load)?;
     let mut done = HashSet::new();
     let mut journal = Journal::open(&args.out, args.resume, train::VERSION, |game: TrainingGame| {
         done.insert(game.index);
         let is_same_run = (game.seed, game.board, game.rule) == (seed, board, rule);
-        is_same_run.then_some(()).ok_or(format!("played with --seed {} --board {} --rule {}", game.seed, game.board, game.rule))
+        is_same_run
+            .then_some(())
+            .ok_or(format!("played with --seed {} --board {} --rule {}", game.seed, game.board, game.rule))
     })?;
     let bar = shared::progress_bar(games, done.len() as u64);
     let (player, next) = (SelfPlay { board, rule, weights: &weights, nodes, seed }, AtomicU64::new(0));
@@ -92,9 +98,13 @@ fn self_play(args: &SelfPlayArgs) -> Result<()> {
         for sender in vec![sender; args.threads.into()] {
             let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < games);
             let played = indices.filter(|index| !done.contains(index)).map(|index| player.play(index));
-            crate::search::thread("self-play").spawn_scoped(scope, move || played.map(|game| sender.send(game)).all(|sent| sent.is_ok()))?;
+            crate::search::thread("self-play")
+                .spawn_scoped(scope, move || played.map(|game| sender.send(game)).all(|sent| sent.is_ok()))?;
         }
-        finished.into_iter().try_for_each(|game| journal.append(&game).map(|()| bar.inc(1))).map_err(anyhow::Error::from)
+        finished
+            .into_iter()
+            .try_for_each(|game| journal.append(&game).map(|()| bar.inc(1)))
+            .map_err(anyhow::Error::from)
     })?;
     bar.finish_and_clear();
     say!("{}: {} games", args.out.display(), bar.position())
@@ -114,7 +124,8 @@ fn fit(args: &FitArgs) -> Result<()> {
     // Threads finish games in any order; the fit must not depend on it.
     games.sort_by_key(|game| (game.seed, game.index));
     let report = |line| eprintln!("{line}");
-    let settings = FitSettings { epochs: args.epochs.into(), seed: args.seed, tables_only: args.tables_only, report: &report };
+    let settings =
+        FitSettings { epochs: args.epochs.into(), seed: args.seed, tables_only: args.tables_only, report: &report };
     write(&train::fit(&games, &settings).to_bytes())?;
     std::fs::rename(&partial, &args.out).with_context(|| args.out.display().to_string())?;
     say!("{}: fitted to {} games", args.out.display(), games.len())

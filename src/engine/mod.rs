@@ -20,7 +20,10 @@ const MAX_WAITING: usize = 10_000;
 /// What a dialect has to put into words.
 pub enum Reply {
     Event(Event),
-    Counted { depth: usize, count: Option<u64> },
+    Counted {
+        depth: usize,
+        count: Option<u64>,
+    },
     /// The end of one `go`: what it found, unless it was refused or there was nothing to find.
     Answer(Option<Progress>),
 }
@@ -111,7 +114,10 @@ impl Engine {
         match effect {
             Effect::NewBoard => self.game = Game::new(Position::empty(options.board, options.rule)),
             Effect::NewRule => {
-                self.game = self.game.under(options.rule).map_err(|error| format!("under '{}' {error}; set another position first", options.rule))?;
+                self.game = self
+                    .game
+                    .under(options.rule)
+                    .map_err(|error| format!("under '{}' {error}; set another position first", options.rule))?;
             }
             Effect::NewSeed => self.chores.seed = Some(options.seed),
             Effect::NewTables | Effect::None => {}
@@ -170,7 +176,14 @@ impl Engine {
         limits.moves.dedup();
         limits.moves.shrink_to_fit();
         let (stop, is_infinite) = (StopSignal::default(), limits.infinite);
-        let job = Job { task, position: position.clone(), limits, settings: self.options.search.clone(), stop: stop.clone(), start: asked };
+        let job = Job {
+            task,
+            position: position.clone(),
+            limits,
+            settings: self.options.search.clone(),
+            stop: stop.clone(),
+            start: asked,
+        };
         let job = Some((Box::new(job), std::mem::take(&mut self.chores)));
         self.tickets.push_back(Ticket { job, stop, is_infinite, held: None, refusals: 0 });
         self.advance();

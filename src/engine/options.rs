@@ -43,10 +43,21 @@ pub enum Effect {
 type Outcome = Result<(), String>;
 
 pub enum Kind {
-    Text { default: &'static str, set: fn(&mut Options, &str) -> Outcome },
+    Text {
+        default: &'static str,
+        set: fn(&mut Options, &str) -> Outcome,
+    },
     /// The first choice is the default.
-    Choice { choices: fn() -> Vec<String>, set: fn(&mut Options, usize) },
-    Number { min: u64, max: u64, get: fn(&Options) -> u64, set: fn(&mut Options, u64) -> Outcome },
+    Choice {
+        choices: fn() -> Vec<String>,
+        set: fn(&mut Options, usize),
+    },
+    Number {
+        min: u64,
+        max: u64,
+        get: fn(&Options) -> u64,
+        set: fn(&mut Options, u64) -> Outcome,
+    },
 }
 
 pub struct Spec {
@@ -81,22 +92,42 @@ const fn spec(name: &'static str, help: &'static str, effect: Effect, kind: Kind
 }
 
 pub static OPTIONS: [Spec; 12] = [
-    spec("Board", "ROWSxCOLUMNS[xK], such as 15x15 or 5x6x4", Effect::NewBoard, Kind::Text { default: "3x3", set: set_board }),
+    spec(
+        "Board",
+        "ROWSxCOLUMNS[xK], such as 15x15 or 5x6x4",
+        Effect::NewBoard,
+        Kind::Text { default: "3x3", set: set_board },
+    ),
     spec("Rule", "which lines win", Effect::NewRule, choice!(Rule, rule)),
     spec("Search", "how a move is chosen", Effect::None, choice!(Algorithm, search.algorithm)),
     spec("Eval", "the evaluation of minimax and alphabeta", Effect::None, choice!(Eval, search.eval)),
-    spec("Trace", "show minimax and alphabeta step by step, down to this ply", Effect::None, count!(0, MAX_CELLS, search.trace)),
+    spec(
+        "Trace",
+        "show minimax and alphabeta step by step, down to this ply",
+        Effect::None,
+        count!(0, MAX_CELLS, search.trace),
+    ),
     spec(
         "Level",
         "the strength of best, from 1 (a beginner) to 6",
         Effect::NewTables,
-        Kind::Number { min: 1, max: Level::FULL.number(), get: |options| options.search.level.number(), set: set_level },
+        Kind::Number {
+            min: 1,
+            max: Level::FULL.number(),
+            get: |options| options.search.level.number(),
+            set: set_level,
+        },
     ),
     spec(
         "Hash",
         "MiB for the tables",
         Effect::NewTables,
-        Kind::Number { min: 1, max: MAX_HASH_MEBIBYTES, get: |options| (options.search.hash_bytes / MEBIBYTE) as u64, set: set_hash },
+        Kind::Number {
+            min: 1,
+            max: MAX_HASH_MEBIBYTES,
+            get: |options| (options.search.hash_bytes / MEBIBYTE) as u64,
+            set: set_hash,
+        },
     ),
     spec("Threads", "threads for best and the solver", Effect::None, count!(1, MAX_THREADS, search.threads)),
     spec("MultiPV", "how many best lines to show", Effect::None, count!(1, MAX_CELLS, search.lines)),
@@ -104,10 +135,20 @@ pub static OPTIONS: [Spec; 12] = [
         "MoveOverhead",
         "ms kept back from each move's time",
         Effect::None,
-        Kind::Number { min: 0, max: 10_000, get: |options| options.search.overhead.as_millis() as u64, set: set_overhead },
+        Kind::Number {
+            min: 0,
+            max: 10_000,
+            get: |options| options.search.overhead.as_millis() as u64,
+            set: set_overhead,
+        },
     ),
     spec("Seed", "makes random choices repeatable; 0 draws a fresh seed", Effect::NewSeed, count!(0, u64::MAX, seed)),
-    spec("Weights", "a file from `inarow train`, in place of the embedded weights", Effect::NewTables, Kind::Text { default: EMPTY, set: set_weights }),
+    spec(
+        "Weights",
+        "a file from `inarow train`, in place of the embedded weights",
+        Effect::NewTables,
+        Kind::Text { default: EMPTY, set: set_weights },
+    ),
 ];
 
 fn set_board(options: &mut Options, text: &str) -> Outcome {
@@ -125,12 +166,18 @@ fn set_overhead(options: &mut Options, milliseconds: u64) -> Outcome {
 
 fn set_hash(options: &mut Options, mebibytes: u64) -> Outcome {
     let bytes = usize::try_from(mebibytes * MEBIBYTE as u64).ok().filter(|&bytes| search::can_allocate(bytes));
-    bytes.map(|bytes| options.search.hash_bytes = bytes).ok_or_else(|| "that much memory cannot be allocated: expected less".to_owned())
+    bytes
+        .map(|bytes| options.search.hash_bytes = bytes)
+        .ok_or_else(|| "that much memory cannot be allocated: expected less".to_owned())
 }
 
 fn set_weights(options: &mut Options, path: &str) -> Outcome {
     let is_embedded = path.is_empty() || path == EMPTY;
-    options.search.weights = if is_embedded { None } else { Some(Arc::new(Weights::load(Path::new(path)).map_err(|error| error.to_string())?)) };
+    options.search.weights = if is_embedded {
+        None
+    } else {
+        Some(Arc::new(Weights::load(Path::new(path)).map_err(|error| error.to_string())?))
+    };
     Ok(())
 }
 
@@ -149,6 +196,8 @@ impl Options {
                 _ => Err(format!("expected a whole number from {min} to {max}")),
             },
         };
-        outcome.map(|()| spec.effect).map_err(|cause| format!("{} cannot be {}: {cause}", spec.name, Quoted::new(value)))
+        outcome
+            .map(|()| spec.effect)
+            .map_err(|cause| format!("{} cannot be {}: {cause}", spec.name, Quoted::new(value)))
     }
 }

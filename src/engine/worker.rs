@@ -32,7 +32,10 @@ pub struct Job {
 pub enum Report {
     Event(Event),
     /// A `perft` count, or `None` if it was stopped.
-    Counted { depth: usize, count: Option<u64> },
+    Counted {
+        depth: usize,
+        count: Option<u64>,
+    },
     /// The searcher goes back to the engine between jobs, so that setting up never waits in a queue.
     Finished(Box<Searcher>, Option<Progress>),
 }
@@ -53,7 +56,7 @@ pub fn spawn() -> std::io::Result<(Sender<Order>, Receiver<Report>)> {
     Ok((order_sender, report_receiver))
 }
 
-fn run(searcher: &mut Searcher, job: &Job, send: &(impl Fn(Report) + Sync)) -> Option<Progress> {
+fn run(searcher: &mut Searcher, job: &Job, send: &impl Fn(Report)) -> Option<Progress> {
     let Job { position, limits, settings, .. } = job;
     let mut sink = |event| send(Report::Event(event));
     let monitor = &mut Monitor::new(job.start, job.stop.clone(), &mut sink);

@@ -29,7 +29,8 @@ static OFFSET_CLASSES: [u8; 4 * GRID] = {
         let (column, row) = (square % 9, square / 9);
         let (across, up) = (usize::abs_diff(column, 4), usize::abs_diff(row, 4));
         let (long, short) = if across > up { (across, up) } else { (up, across) };
-        classes[GRID + Cell::new(column, row).index() - Cell::new(4, 4).index()] = (long * (long + 1) / 2 + short) as u8;
+        classes[GRID + Cell::new(column, row).index() - Cell::new(4, 4).index()] =
+            (long * (long + 1) / 2 + short) as u8;
         square += 1;
     }
     classes

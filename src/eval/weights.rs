@@ -84,7 +84,9 @@ impl Weights {
         if source.read_exact(bytemuck::cast_slice_mut(&mut weights.0)).is_err() || source.read(&mut [0])? != 0 {
             return Err(WeightsError::Length);
         }
-        bytemuck::cast_slice_mut::<_, i16>(&mut weights.0).iter_mut().for_each(|number| *number = i16::from_le(*number));
+        bytemuck::cast_slice_mut::<_, i16>(&mut weights.0)
+            .iter_mut()
+            .for_each(|number| *number = i16::from_le(*number));
         Ok(weights)
     }
 

@@ -110,6 +110,18 @@ impl Setup {
         Ok(Self::from_rows(board, &rows, to_move))
     }
 
+    /// A position, or an empty board such as `5x5x4`. Digits around an `x` could be a lone row too, but nobody means that.
+    pub fn parse_board_or_position(text: &str, usual: Option<Board>) -> Result<Self, GameError> {
+        let is_board = text.starts_with(|c: char| c.is_ascii_digit())
+            && text.contains(['x', 'X'])
+            && !text.contains(['/', ' ', '.']);
+        if is_board {
+            Ok(Self { board: text.parse()?, stones: Vec::new(), to_move: None })
+        } else {
+            Self::parse(text, usual)
+        }
+    }
+
     /// `rows` run from top to bottom and match the size of `board`.
     pub fn from_rows(board: Board, rows: &[Vec<Option<Player>>], to_move: Option<Player>) -> Self {
         let stones = board.cells().zip(rows.iter().flatten()).filter_map(|(cell, stone)| Some((cell, (*stone)?)));

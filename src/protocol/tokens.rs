@@ -76,10 +76,13 @@ pub fn integer(text: &str) -> Option<i64> {
 
 /// The number after the word `after`, which must be at least `least`.
 pub fn number<'a>(input: &'a str, after: &str, least: i64) -> Parsed<'a, i64> {
-    let expected = if least == i64::MIN { "a whole number".to_owned() } else { format!("a whole number from {least} up") };
+    let expected =
+        if least == i64::MIN { "a whole number".to_owned() } else { format!("a whole number from {least} up") };
     let (rest, text) = required(input, after, &expected)?;
     let value = integer(text).filter(|&value| value >= least);
-    value.map(|value| (rest, value)).ok_or_else(|| complain(format!("{after} cannot be {}: expected {expected}", Quoted::new(text))))
+    value
+        .map(|value| (rest, value))
+        .ok_or_else(|| complain(format!("{after} cannot be {}: expected {expected}", Quoted::new(text))))
 }
 
 pub fn cell(input: &str) -> Parsed<'_, Cell> {

@@ -29,7 +29,9 @@ impl Best<'_> {
         let position = self.position;
         let moves = &mut if self.lines == 1 { Symmetry::distinct_moves(position, moves) } else { moves.to_vec() };
         // Some renju referees call a five that comes with an overline a foul, so take a plain five if there is one.
-        let is_five = |cell: Cell, with_overline| position.wins_at(cell, Player::X) && position.makes_overline(cell, Player::X) == with_overline;
+        let is_five = |cell: Cell, with_overline| {
+            position.wins_at(cell, Player::X) && position.makes_overline(cell, Player::X) == with_overline
+        };
         if position.mover_can_foul() && moves.iter().any(|&cell| is_five(cell, false)) {
             moves.retain(|&cell| !is_five(cell, true));
         }
@@ -37,7 +39,8 @@ impl Best<'_> {
             return self.play_endgame(moves, monitor);
         }
         if self.may_prove() && position.empty_count() <= SOLVABLE_CELLS {
-            let solution = monitor.within(self.share(0.6, monitor), |monitor| self.solver.solve(position, moves, monitor, |_, _| {}));
+            let solution = monitor
+                .within(self.share(0.6, monitor), |monitor| self.solver.solve(position, moves, monitor, |_, _| {}));
             if let Some(verdict) = solution.verdict() {
                 return self.play_solved(verdict, solution.best, moves, monitor);
             }
@@ -56,7 +59,9 @@ impl Best<'_> {
 
     /// This part of what is left for the move.
     fn share(&self, part: f64, monitor: &Monitor) -> Budget {
-        let time = self.allowance.map(|allowance| allowance.target.unwrap_or(allowance.most).saturating_sub(monitor.elapsed()));
+        let time = self
+            .allowance
+            .map(|allowance| allowance.target.unwrap_or(allowance.most).saturating_sub(monitor.elapsed()));
         let nodes = match self.limits.nodes {
             Some(nodes) => nodes.saturating_sub(monitor.nodes()),
             None if time.is_some() => u64::MAX,
@@ -68,7 +73,13 @@ impl Best<'_> {
 
     fn plan(&self) -> Plan {
         let plays = self.limits.is_timed() && !self.limits.infinite;
-        Plan { first_depth: 1, last_depth: self.limits.depth.unwrap_or(usize::MAX), lines: self.lines, allowance: self.allowance, plays }
+        Plan {
+            first_depth: 1,
+            last_depth: self.limits.depth.unwrap_or(usize::MAX),
+            lines: self.lines,
+            allowance: self.allowance,
+            plays,
+        }
     }
 
     /// The search that suits the board, with a verdict if it was exhaustive.
@@ -107,7 +118,8 @@ impl Best<'_> {
             let budget = self.share(0.5, monitor);
             let budget = Budget { nodes: budget.nodes.min(NODES_FOR_A_PROOF), ..budget };
             let seen = monitor.within(budget, |monitor| self.estimate(moves, monitor));
-            let keeps_result = verdict == Verdict::Loss || seen.best_move() == safe || self.keeps(verdict, seen.best_move(), monitor);
+            let keeps_result =
+                verdict == Verdict::Loss || seen.best_move() == safe || self.keeps(verdict, seen.best_move(), monitor);
             best = match (keeps_result, seen.value == value) {
                 (true, true) => seen,
                 (true, false) => Progress { value, plies_to_end, alpha: best.alpha, beta: best.beta, ..seen },
@@ -123,7 +135,10 @@ impl Best<'_> {
         let mover = self.position.to_move();
         let attacker = if verdict == Verdict::Win { mover } else { mover.other() };
         let budget = self.share(0.9, monitor);
-        matches!(monitor.within(budget, |monitor| self.solver.successful_move(self.position, &[cell], attacker, monitor)), Ok(Some(_)))
+        matches!(
+            monitor.within(budget, |monitor| self.solver.successful_move(self.position, &[cell], attacker, monitor)),
+            Ok(Some(_))
+        )
     }
 
     /// Tries briefly to prove a win or loss that rests on the selective search's choice of moves.
@@ -137,7 +152,10 @@ impl Best<'_> {
         let is_hurried = self.limits.is_timed() || self.limits.nodes.is_some() || self.limits.depth.is_some();
         let budget = Budget { nodes: budget.nodes.min(if is_hurried { 1500 } else { u64::MAX }), ..budget };
         let proven = monitor.within(budget, |monitor| match verdict {
-            Verdict::Win => self.solver.successful_move(position, &seen.pv[..1], position.to_move(), monitor).is_ok_and(|win| win.is_some()),
+            Verdict::Win => self
+                .solver
+                .successful_move(position, &seen.pv[..1], position.to_move(), monitor)
+                .is_ok_and(|win| win.is_some()),
             _ => self.solver.successful_move(position, moves, position.to_move().other(), monitor) == Ok(None),
         });
         proven.then_some(verdict)

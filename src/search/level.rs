@@ -11,6 +11,7 @@ pub struct Level(u8);
 
 impl Level {
     pub const FULL: Self = Self(6);
+    pub const NAMES: [&str; 6] = ["beginner", "easy", "casual", "club", "expert", "full"];
     /// For each level below the full one: the deepest search, and how often a move is careless.
     const HANDICAPS: [(usize, f64); 5] = [(1, 0.5), (1, 0.25), (2, 0.12), (4, 0.05), (7, 0.015)];
 
@@ -20,6 +21,10 @@ impl Level {
 
     pub const fn number(self) -> u64 {
         self.0 as u64
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[usize::from(self.0) - 1]
     }
 
     fn handicap(self) -> Option<(usize, f64)> {
@@ -37,7 +42,8 @@ impl Level {
             return None;
         }
         let stones: Vec<Cell> = position.stones().map(|(cell, _)| cell).collect();
-        let near: Vec<Cell> = moves.iter().copied().filter(|&cell| stones.iter().any(|stone| stone.distance(cell) == 1)).collect();
+        let near: Vec<Cell> =
+            moves.iter().copied().filter(|&cell| stones.iter().any(|stone| stone.distance(cell) == 1)).collect();
         near.choose(rng).copied()
     }
 }

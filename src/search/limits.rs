@@ -100,7 +100,8 @@ mod tests {
             let spent = limits.allowance(&position, Duration::from_millis(10)).unwrap().most;
             clock = clock.checked_sub(spent + Duration::from_micros(500)).expect("time is left");
             let stones = position.stones().chain([(cell, position.to_move())]).collect::<Vec<_>>();
-            position = Position::from_stones(position.board(), position.rule(), stones, Some(position.to_move())).unwrap();
+            position =
+                Position::from_stones(position.board(), position.rule(), stones, Some(position.to_move())).unwrap();
         }
     }
 

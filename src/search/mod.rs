@@ -15,12 +15,12 @@ pub mod textbook;
 mod tournament;
 
 pub use level::Level;
-pub use searcher::{Algorithm, MEBIBYTE, Searcher, Settings};
 pub use limits::{Allowance, Limits};
 pub use memory::can_allocate;
 pub use monitor::{Budget, Halted, Monitor, StopSignal};
 pub use probe::{Prober, scattered_opening};
 pub use progress::{Event, Progress, Verdict};
+pub use searcher::{Algorithm, MEBIBYTE, Searcher, Settings};
 
 pub use crate::eval::Value;
 

@@ -54,7 +54,7 @@ pub struct Monitor<'a> {
 }
 
 struct Listener<'a> {
-    sink: &'a mut (dyn FnMut(Event) + Send),
+    sink: &'a mut dyn FnMut(Event),
     latest: Option<Progress>,
     last_heard: Duration,
     /// The node count when `latest` was sent, if it has been.
@@ -62,7 +62,7 @@ struct Listener<'a> {
 }
 
 impl<'a> Monitor<'a> {
-    pub fn new(start: Instant, stop: StopSignal, sink: &'a mut (dyn FnMut(Event) + Send)) -> Self {
+    pub fn new(start: Instant, stop: StopSignal, sink: &'a mut dyn FnMut(Event)) -> Self {
         let listener = Listener { sink, latest: None, last_heard: Duration::ZERO, said_at_nodes: None };
         Self { start, signals: vec![stop], listener: Some(listener), ..Self::silent() }
     }
@@ -162,13 +162,13 @@ impl<'a> Monitor<'a> {
         main: impl FnOnce(&mut Self) -> T,
     ) -> T {
         if threads == 1 {
- return main(self);
-}
+            return main(self);
+        }
         let dismissed = StopSignal::default();
         std::thread::scope(|scope| {
             for number in 1..threads {
                 let signals = self.signals.iter().chain([&dismissed]).cloned().collect();
- let banked = self.banked.clone();
+                let banked = self.banked.clone();
                 let (start, budget, stride, helper) = (self.start, self.budget, self.stride, &helper);
                 let work = move || {
                     let mut monitor = Monitor { start, budget, signals, banked, stride, ..Monitor::silent() };
@@ -206,7 +206,8 @@ impl<'a> Monitor<'a> {
     /// Reports the final progress, unless it is just what was said last, and returns it with the totals.
     pub fn conclude(&mut self, progress: Progress) -> Progress {
         let nodes = self.nodes();
-        let was_said = |listener: &Listener| listener.said_at_nodes == Some(nodes) && listener.latest.as_ref() == Some(&progress);
+        let was_said =
+            |listener: &Listener| listener.said_at_nodes == Some(nodes) && listener.latest.as_ref() == Some(&progress);
         if !self.listener.as_ref().is_some_and(was_said) {
             self.report(progress.clone());
         }

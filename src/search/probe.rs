@@ -36,7 +36,14 @@ impl<'w> Prober<'w> {
 
     /// A random opening on the board of `position` that a probe of `nodes` finds about level; or, when
     /// `may_go_on` says no or many tries fail, the most level one so far.
-    pub fn balanced_opening(&mut self, position: &Position, plies: RangeInclusive<usize>, nodes: u64, rng: &mut impl Rng, mut may_go_on: impl FnMut() -> bool) -> Game {
+    pub fn balanced_opening(
+        &mut self,
+        position: &Position,
+        plies: RangeInclusive<usize>,
+        nodes: u64,
+        rng: &mut impl Rng,
+        mut may_go_on: impl FnMut() -> bool,
+    ) -> Game {
         const LEVEL: i32 = 70;
         const TRIES: usize = 200;
         let mut draw = || {

@@ -107,7 +107,10 @@ impl Searcher {
 
     /// Does the slow part of setting up now, so that it does not count against a clock.
     pub fn prepare(position: &Position, settings: &Settings) {
-        if settings.algorithm == Algorithm::Best && position.board().area() > 16 && ThreatBoard::supports(position.board()) {
+        if settings.algorithm == Algorithm::Best
+            && position.board().area() > 16
+            && ThreatBoard::supports(position.board())
+        {
             ThreatBoard::new(position);
             Weights::embedded();
         }
@@ -124,21 +127,36 @@ impl Searcher {
                 0..=64 => hash_bytes / 4 * 3,
                 _ => hash_bytes / 8,
             };
-            Tables { purpose, selective: tournament::Table::new(hash_bytes - for_solver), solver: Solver::new(purpose.board, for_solver) }
+            Tables {
+                purpose,
+                selective: tournament::Table::new(hash_bytes - for_solver),
+                solver: Solver::new(purpose.board, for_solver),
+            }
         });
         tables.solver.set_threads(threads);
         tables
     }
 
     /// Chooses a move in an unfinished position. The result is also the monitor's last report.
-    pub fn search(&mut self, position: &Position, limits: &Limits, settings: &Settings, monitor: &mut Monitor) -> Progress {
+    pub fn search(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        settings: &Settings,
+        monitor: &mut Monitor,
+    ) -> Progress {
         let moves = limits.root_moves(position);
         monitor.remember(Progress::unsearched(moves[0]));
         let found = match (settings.algorithm.textbook_method(), settings.algorithm) {
             (Some(method), _) => {
-                set_budget(monitor, limits, limits.allowance(position, settings.overhead).map(Allowance::without_extension));
+                set_budget(
+                    monitor,
+                    limits,
+                    limits.allowance(position, settings.overhead).map(Allowance::without_extension),
+                );
                 let trace = (settings.trace > 0).then_some(settings.trace);
-                Textbook { trace, ..Textbook::new(method, settings.eval, position.to_move()) }.search(position, limits, &moves, monitor)
+                Textbook { trace, ..Textbook::new(method, settings.eval, position.to_move()) }
+                    .search(position, limits, &moves, monitor)
             }
             (None, Algorithm::Random) => Progress::unsearched(*moves.choose(&mut self.rng).unwrap_or(&moves[0])),
             (None, _) => self.search_best(position, limits, &moves, settings, monitor),
@@ -146,41 +164,67 @@ impl Searcher {
         monitor.conclude(found)
     }
 
-    fn search_best(&mut self, position: &Position, limits: &Limits, moves: &[Cell], settings: &Settings, monitor: &mut Monitor) -> Progress {
+    fn search_best(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        moves: &[Cell],
+        settings: &Settings,
+        monitor: &mut Monitor,
+    ) -> Progress {
         if let Some(cell) = settings.level.careless_move(position, moves, &mut self.rng) {
             return Progress::unsearched(cell);
         }
         let is_unlimited = !limits.is_open_ended() && limits.depth.is_none();
-        let default = is_unlimited.then_some(Allowance { target: None, most: DEFAULT_TIME - settings.overhead.min(DEFAULT_TIME / 2) });
+        let default = is_unlimited
+            .then_some(Allowance { target: None, most: DEFAULT_TIME - settings.overhead.min(DEFAULT_TIME / 2) });
         let allowance = limits.allowance(position, settings.overhead).or(default);
         set_budget(monitor, limits, allowance);
-        let limits = &Limits { depth: limits.depth.into_iter().chain(settings.level.deepest()).min(), ..limits.clone() };
+        let limits =
+            &Limits { depth: limits.depth.into_iter().chain(settings.level.deepest()).min(), ..limits.clone() };
         let Tables { selective, solver, .. } = self.tables(position, settings, false);
         let equipment = Equipment { weights: settings.weights.as_deref(), table: selective, threads: settings.threads };
         Best { position, limits, allowance, lines: settings.lines, solver, equipment }.search(moves, monitor)
     }
 
     /// A balanced opening of `plies` moves on the board of `position`, as the line of the result.
-    pub fn propose_opening(&mut self, position: &Position, plies: usize, limits: &Limits, settings: &Settings, monitor: &mut Monitor) -> Option<Progress> {
-        let time = limits.allowance(position, settings.overhead).map_or(DEFAULT_TIME, |allowance| allowance.without_extension().most);
+    pub fn propose_opening(
+        &mut self,
+        position: &Position,
+        plies: usize,
+        limits: &Limits,
+        settings: &Settings,
+        monitor: &mut Monitor,
+    ) -> Option<Progress> {
+        let time = limits
+            .allowance(position, settings.overhead)
+            .map_or(DEFAULT_TIME, |allowance| allowance.without_extension().most);
         monitor.set_budget(Budget { time: time / 2, ..Budget::UNLIMITED });
         // A probe cannot be interrupted, so it must be a small part of the time.
         let nodes = (time.as_micros() as u64 / 50).clamp(1, 50_000);
         let mut prober = Prober::new(settings.weights.as_deref().unwrap_or_else(|| Weights::embedded()));
-        let opening = prober.balanced_opening(position, plies..=plies, nodes, &mut self.rng, || monitor.check().is_ok());
+        let opening =
+            prober.balanced_opening(position, plies..=plies, nodes, &mut self.rng, || monitor.check().is_ok());
         Some(Progress { pv: opening.moves().to_vec(), ..Progress::unsearched(*opening.moves().first()?) })
     }
 
     /// Proves the result of an unfinished position, as far as the limits allow. It is also the monitor's last report.
-    pub fn solve(&mut self, position: &Position, limits: &Limits, settings: &Settings, monitor: &mut Monitor) -> Progress {
+    pub fn solve(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        settings: &Settings,
+        monitor: &mut Monitor,
+    ) -> Progress {
         set_budget(monitor, limits, limits.allowance(position, settings.overhead).map(Allowance::without_extension));
         let moves = limits.root_moves(position);
         let deepest = |monitor: &mut Monitor| monitor.latest().map_or(1, |progress| progress.depth);
         monitor.remember(Solution::unknown(position, &moves).progress(1));
-        let solution = self.tables(position, settings, true).solver.solve(position, &moves, monitor, |so_far, monitor| {
-            let progress = so_far.progress(deepest(monitor));
-            monitor.report(progress);
-        });
+        let solution =
+            self.tables(position, settings, true).solver.solve(position, &moves, monitor, |so_far, monitor| {
+                let progress = so_far.progress(deepest(monitor));
+                monitor.report(progress);
+            });
         let progress = solution.progress(deepest(monitor));
         monitor.conclude(progress)
     }

@@ -121,7 +121,8 @@ impl ThreatBoard {
         for block in self.blocks_of_four(threat, us.other()) {
             for direction in Direction::ALL.into_iter().filter(|&way| self.shape(block, us, way) >= Shape::Three) {
                 let line = (-reach..=reach).filter_map(|steps| self.board().step(block, direction, steps));
-                line.filter(|&cell| self.shape(cell, us, direction) >= Shape::Three).for_each(|cell| answers.insert(cell));
+                line.filter(|&cell| self.shape(cell, us, direction) >= Shape::Three)
+                    .for_each(|cell| answers.insert(cell));
             }
         }
         answers

@@ -177,7 +177,8 @@ impl ShapeTable {
     #[inline(always)]
     pub fn spoilers(&self, line: u64, place: u32, player: Player) -> impl Iterator<Item = i32> + use<> {
         let [before, after] = self.arms(Self::view(line, place, self.reach), self.reach);
-        let mut bits = self.spoilers[player.index()][usize::from(before[player.index()])][usize::from(after[player.index()])];
+        let mut bits =
+            self.spoilers[player.index()][usize::from(before[player.index()])][usize::from(after[player.index()])];
         std::iter::from_fn(move || {
             let bit = (bits != 0).then(|| bits.trailing_zeros() as i32)?;
             bits &= bits - 1;
@@ -262,7 +263,8 @@ impl Derivation {
         Self::gaps(arms).for_each(|gap| next[self.shape(Self::with_own(arms, gap)) as usize] += 1);
         let ways = |weakest: Shape, strongest: Shape| next[weakest as usize..=strongest as usize].iter().sum::<u32>();
         if ways(Five, Five) > 0 {
-            let stoppable = Self::gaps(arms).any(|gap| !matches!(self.shape(self.with_enemy(arms, gap)), Four | OpenFour | Foul));
+            let stoppable =
+                Self::gaps(arms).any(|gap| !matches!(self.shape(self.with_enemy(arms, gap)), Four | OpenFour | Foul));
             return match stoppable {
                 true => Four,
                 false if fouls && run + 1 < self.k => Foul,

@@ -112,14 +112,24 @@ impl Editor<'_> {
         let old = std::mem::replace(&mut self.spots[cell.index()], new);
         self.changes[self.count % MAX_CHANGES] = Change { old, new: new.patterns, cell };
         self.count += 1;
-        let is_tallied = |spot: Spot| spot.patterns[0].is_at_least(Threat::DoubleThree) | spot.patterns[1].is_at_least(Threat::DoubleThree);
+        let is_tallied = |spot: Spot| {
+            spot.patterns[0].is_at_least(Threat::DoubleThree) | spot.patterns[1].is_at_least(Threat::DoubleThree)
+        };
         if is_tallied(old) | is_tallied(new) {
             self.summary.replace(cell, old.patterns, new.patterns);
         }
     }
 
     #[inline(always)]
-    fn update_line(&mut self, cell: Cell, direction: Direction, lines: &[[u64; 32]; 4], table: &ShapeTable, patterns: [&PatternTable; 2], reach: u32) {
+    fn update_line(
+        &mut self,
+        cell: Cell,
+        direction: Direction,
+        lines: &[[u64; 32]; 4],
+        table: &ShapeTable,
+        patterns: [&PatternTable; 2],
+        reach: u32,
+    ) {
         let (word, place) = direction.locate(cell);
         let view = ShapeTable::view(lines[direction as usize][word], place, 2 * reach);
         let within_reach = 0x5555_5555_5555_5555 & ((1 << (4 * reach + 2)) - 1);
@@ -128,7 +138,10 @@ impl Editor<'_> {
             let shift = gaps.trailing_zeros();
             gaps &= gaps - 1;
             let neighbour = cell.step(direction, (shift / 2) as i32 - reach as i32);
-            self.set(neighbour, self.spots[neighbour.index()].reshaped(direction, table.shapes(view >> shift, reach), patterns));
+            self.set(
+                neighbour,
+                self.spots[neighbour.index()].reshaped(direction, table.shapes(view >> shift, reach), patterns),
+            );
         }
     }
 }
@@ -168,7 +181,12 @@ impl ThreatBoard {
 
     pub fn new(position: &Position) -> Self {
         let board = position.board();
-        let frame = Frame { cell: Cell::default(), summary: Summary::default(), changes: [Change::default(); MAX_CHANGES], count: 0 };
+        let frame = Frame {
+            cell: Cell::default(),
+            summary: Summary::default(),
+            changes: [Change::default(); MAX_CHANGES],
+            count: 0,
+        };
         let mut this = Self {
             shape_table: ShapeTable::shared(position.rule(), board.k()),
             pattern_tables: [Pattern::table(position.has_fouls()), Pattern::table(false)],
@@ -190,7 +208,9 @@ impl ThreatBoard {
             for direction in Direction::ALL {
                 let (word, place) = direction.locate(cell);
                 let reach = this.shape_table.reach;
- let shapes = this.shape_table.shapes(ShapeTable::view(this.lines[direction as usize][word], place, reach), reach);
+                let shapes = this
+                    .shape_table
+                    .shapes(ShapeTable::view(this.lines[direction as usize][word], place, reach), reach);
                 spot = spot.reshaped(direction, shapes, this.pattern_tables);
             }
             this.summary.replace(cell, Spot::default().patterns, spot.patterns);
@@ -239,7 +259,8 @@ impl ThreatBoard {
         frame.cell = cell;
         frame.summary = self.summary;
         let (table, patterns, lines) = (&*self.shape_table, self.pattern_tables, &self.lines);
-        let mut editor = Editor { spots: &mut self.spots, summary: &mut self.summary, changes: &mut frame.changes, count: 0 };
+        let mut editor =
+            Editor { spots: &mut self.spots, summary: &mut self.summary, changes: &mut frame.changes, count: 0 };
         editor.set(cell, Spot::default());
         editor.update_line(cell, Direction::Row, lines, table, patterns, reach);
         editor.update_line(cell, Direction::Column, lines, table, patterns, reach);
@@ -252,8 +273,8 @@ impl ThreatBoard {
         self.ply -= 1;
         let frame = &self.frames[self.ply];
         for change in &frame.changes[..frame.count] {
- self.spots[change.cell.index()] = change.old;
-}
+            self.spots[change.cell.index()] = change.old;
+        }
         self.summary = frame.summary;
         let cell = frame.cell;
         self.empty_count += 1;

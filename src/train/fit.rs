@@ -42,7 +42,8 @@ pub fn fit(games: &[TrainingGame], settings: &FitSettings) -> Weights {
     let value = ValueLearner::new(settings.tables_only, &mut ChaCha8Rng::seed_from_u64(settings.seed));
     let (values, policies) = std::thread::scope(|scope| {
         // The policy has fewer weights and settles sooner.
-        let policies = scope.spawn(|| fit_models(PolicyLearner::new(), "policy", settings.epochs.div_ceil(3), games, settings));
+        let policies =
+            scope.spawn(|| fit_models(PolicyLearner::new(), "policy", settings.epochs.div_ceil(3), games, settings));
         let values = fit_models(value, "value", settings.epochs, games, settings);
         (values, policies.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
@@ -54,12 +55,19 @@ pub fn fit(games: &[TrainingGame], settings: &FitSettings) -> Weights {
     weights
 }
 
-fn fit_models<L: Learner>(fresh: L, what: &str, epochs: usize, games: &[TrainingGame], settings: &FitSettings) -> Vec<L> {
+fn fit_models<L: Learner>(
+    fresh: L,
+    what: &str,
+    epochs: usize,
+    games: &[TrainingGame],
+    settings: &FitSettings,
+) -> Vec<L> {
     let mut rng = ChaCha8Rng::seed_from_u64(settings.seed);
     let mut learners: Vec<L> = Vec::new();
     for (slot, name) in MODEL_NAMES.into_iter().enumerate() {
         let mut learner = learners.first().unwrap_or(&fresh).clone();
-        let is_relevant = |game: &&TrainingGame| Player::BOTH.iter().any(|&mover| Weights::slot(game.rule, mover) == slot);
+        let is_relevant =
+            |game: &&TrainingGame| Player::BOTH.iter().any(|&mover| Weights::slot(game.rule, mover) == slot);
         let (held_out, mut training): (Vec<_>, Vec<_>) =
             games.iter().filter(is_relevant).partition(|game| game.index % HELD_OUT == HELD_OUT - 1);
         // A model that starts from another needs only a gentle push.

@@ -14,7 +14,13 @@ pub struct Parameters {
 impl Parameters {
     pub fn new(count: usize, decay: f32, initial: impl FnMut(usize) -> f32) -> Self {
         let zeros = vec![0.0; count];
-        Self { values: (0..count).map(initial).collect(), gradients: zeros.clone(), mean: zeros.clone(), variance: zeros, decay }
+        Self {
+            values: (0..count).map(initial).collect(),
+            gradients: zeros.clone(),
+            mean: zeros.clone(),
+            variance: zeros,
+            decay,
+        }
     }
 
     /// Takes one step against the gradients, which are sums over a batch, and clears them.

@@ -46,6 +46,10 @@ impl Learner for PolicyLearner {
     }
 
     fn export(&self, model: &mut Model) {
-        model.policy.iter_mut().zip(&self.weights.rows).for_each(|(weight, [learned])| *weight = quantise(*learned, POLICY_SCALE));
+        model
+            .policy
+            .iter_mut()
+            .zip(&self.weights.rows)
+            .for_each(|(weight, [learned])| *weight = quantise(*learned, POLICY_SCALE));
     }
 }

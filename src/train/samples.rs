@@ -74,7 +74,9 @@ impl TrainingGame {
             for cell in board.empty_cells().iter() {
                 for (side, player) in [board.to_move(), board.to_move().other()].into_iter().enumerate() {
                     let combination = board.pattern(cell, player).combination();
-                    rows.extend((combination >= QUIET_COMBINATIONS).then_some((side * COMBINATIONS + combination) as u16));
+                    rows.extend(
+                        (combination >= QUIET_COMBINATIONS).then_some((side * COMBINATIONS + combination) as u16),
+                    );
                 }
             }
             samples.push(ValueSample { rows, target: targets[turn] });
@@ -88,7 +90,8 @@ impl TrainingGame {
             let (context, candidates) = (MoveContext::new(board, pressure), board.candidates(pressure));
             // In a lost position one move is as good as another.
             if let Some(best) = candidates.iter().position(|cell| cell == best).filter(|_| value > -WON) {
-                let moves = candidates.iter().map(|cell| context.features(cell).map(|feature| feature as u16)).collect();
+                let moves =
+                    candidates.iter().map(|cell| context.features(cell).map(|feature| feature as u16)).collect();
                 samples.push(PolicySample { moves, best });
             }
         });

@@ -56,7 +56,8 @@ impl SelfPlay<'_> {
         while position.outcome().is_none() && turns.len() < LONGEST_GAME {
             let found = prober.probe(&position, self.nodes);
             let explores = found.value.is_finite() && rng.random_bool(EXPLORATION);
-            let played = explores.then(|| self.plausible_move(&position, &mut rng)).flatten().unwrap_or(found.best_move());
+            let played =
+                explores.then(|| self.plausible_move(&position, &mut rng)).flatten().unwrap_or(found.best_move());
             turns.push((played, found.best_move(), found.value.0.clamp(-WON, WON)));
             position.play(played);
         }

@@ -24,7 +24,8 @@ pub struct ValueLearner {
 impl ValueLearner {
     /// With `tables_only` the hidden layer starts at zero, where no gradient can reach it.
     pub fn new(tables_only: bool, rng: &mut impl Rng) -> Self {
-        let kind = |row: usize| Some((row / COMBINATIONS, row % COMBINATIONS)).filter(|kind| kind.1 >= QUIET_COMBINATIONS);
+        let kind =
+            |row: usize| Some((row / COMBINATIONS, row % COMBINATIONS)).filter(|kind| kind.1 >= QUIET_COMBINATIONS);
         let mut spread = |width: f32| if tables_only { 0.0 } else { rng.random_range(-width..width) };
         Self {
             embedding: SharedRows::new(2 * COMBINATIONS, 0.3, kind, |lane| if lane == 0 { 0.0 } else { spread(0.04) }),
@@ -57,8 +58,10 @@ impl Learner for ValueLearner {
         if learn {
             // `error` is the slope of the cross-entropy with respect to the logit.
             let passes = |total: f32| f32::from(0.0 < total && total < CLIP);
-            let at_hidden: [f32; HIDDEN] = std::array::from_fn(|unit| error * self.output_weights.values[unit] * passes(totals[unit]));
-            let back = |lane: usize| weights[lane].iter().zip(at_hidden).map(|(weight, slope)| weight * slope).sum::<f32>();
+            let at_hidden: [f32; HIDDEN] =
+                std::array::from_fn(|unit| error * self.output_weights.values[unit] * passes(totals[unit]));
+            let back =
+                |lane: usize| weights[lane].iter().zip(at_hidden).map(|(weight, slope)| weight * slope).sum::<f32>();
             let mut at_sum: [f32; LANES] = std::array::from_fn(|lane| back(lane) * passes(sum[lane]));
             at_sum[0] += error;
             add_scaled(&mut self.output_weights.gradients.as_chunks_mut().0[0], &hidden, error);
@@ -66,7 +69,10 @@ impl Learner for ValueLearner {
             let (gradients, _) = self.hidden_weights.gradients.as_chunks_mut::<HIDDEN>();
             gradients.iter_mut().zip(inputs).for_each(|(gradient, input)| add_scaled(gradient, &at_hidden, input));
             add_scaled(&mut self.input_bias.gradients.as_chunks_mut().0[0], &at_sum, 1.0);
-            sample.rows.iter().for_each(|&row| add_scaled(&mut self.embedding.gradients[usize::from(row)], &at_sum, 1.0));
+            sample
+                .rows
+                .iter()
+                .for_each(|&row| add_scaled(&mut self.embedding.gradients[usize::from(row)], &at_sum, 1.0));
         }
         error * error
     }
@@ -79,7 +85,9 @@ impl Learner for ValueLearner {
     }
 
     fn export(&self, model: &mut Model) {
-        for (index, (row, learned)) in model.embedding.as_flattened_mut().iter_mut().zip(&self.embedding.rows).enumerate() {
+        for (index, (row, learned)) in
+            model.embedding.as_flattened_mut().iter_mut().zip(&self.embedding.rows).enumerate()
+        {
             let is_quiet = index % COMBINATIONS < QUIET_COMBINATIONS;
             *row = learned.map(|weight| if is_quiet { 0 } else { quantise(weight, INPUT_SCALE) });
         }

@@ -58,7 +58,9 @@ impl Conditions {
     pub fn set(&mut self, key: &str, text: &str, is_yixin: bool) {
         match self.try_set(key, integer(text), is_yixin) {
             Ok(()) => self.complaints.remove(key),
-            Err(expected) => self.complaints.insert(key.to_owned(), format!("INFO {key} cannot be {}: expected {expected}", Quoted::new(text))),
+            Err(expected) => self
+                .complaints
+                .insert(key.to_owned(), format!("INFO {key} cannot be {}: expected {expected}", Quoted::new(text))),
         };
     }
 
@@ -121,15 +123,26 @@ impl Conditions {
 
     pub fn limits(&self) -> Limits {
         let Self { depth, nodes, .. } = *self;
-        Limits { depth, nodes, move_time: self.turn, clocks: [self.clock(); 2], increments: [self.increment; 2], ..Limits::default() }
+        Limits {
+            depth,
+            nodes,
+            move_time: self.turn,
+            clocks: [self.clock(); 2],
+            increments: [self.increment; 2],
+            ..Limits::default()
+        }
     }
 
     pub fn apply(&self, settings: &mut Settings) {
         // A table larger than the search can fill only costs time in page faults and cache misses.
-        let per_move = self.turn.into_iter().chain(self.whole_match.filter(|time| !time.is_zero()).map(|time| time / 10)).min();
-        let useful = per_move.map_or(Settings::default().hash_bytes, |time| (time.as_millis().min(60_000) as usize * BYTES_PER_MILLISECOND).max(4 * MEBIBYTE));
+        let per_move =
+            self.turn.into_iter().chain(self.whole_match.filter(|time| !time.is_zero()).map(|time| time / 10)).min();
+        let useful = per_move.map_or(Settings::default().hash_bytes, |time| {
+            (time.as_millis().min(60_000) as usize * BYTES_PER_MILLISECOND).max(4 * MEBIBYTE)
+        });
         let wanted = self.hash_bytes.unwrap_or(if self.memory.is_some() { useful } else { useful.min(USUAL_MOST) });
-        let allowed = self.memory.map_or(usize::MAX, |memory| memory.saturating_sub(OWN_MEMORY + self.threads * MEBIBYTE));
+        let allowed =
+            self.memory.map_or(usize::MAX, |memory| memory.saturating_sub(OWN_MEMORY + self.threads * MEBIBYTE));
         settings.hash_bytes = wanted.min(allowed).max(MEBIBYTE / 4);
         settings.threads = self.threads;
     }

@@ -156,9 +156,17 @@ impl Gomocup {
         self.stones.clone().ok_or_else(|| "there is no board yet: expected START first".to_owned())
     }
 
-    fn carry_out(&mut self, command: Command, received: Instant, engine: &mut Engine, output: &mut Output) -> Result<(), String> {
+    fn carry_out(
+        &mut self,
+        command: Command,
+        received: Instant,
+        engine: &mut Engine,
+        output: &mut Output,
+    ) -> Result<(), String> {
         match command {
-            Command::Start { width, height } => self.start(Stones::new(width, height, self.is_yixin)?, engine, output)?,
+            Command::Start { width, height } => {
+                self.start(Stones::new(width, height, self.is_yixin)?, engine, output)?
+            }
             Command::Restart => self.start(self.stones()?.cleared(), engine, output)?,
             Command::Begin => self.ask(Question::Move, self.stones()?, None, received, engine)?,
             Command::BestLines(lines) => self.ask(Question::Move, self.stones()?, Some(lines), received, engine)?,
@@ -205,7 +213,13 @@ impl Gomocup {
         Ok(())
     }
 
-    fn finish_block(&mut self, kind: BlockKind, mut stones: Stones, received: Instant, engine: &mut Engine) -> Result<(), String> {
+    fn finish_block(
+        &mut self,
+        kind: BlockKind,
+        mut stones: Stones,
+        received: Instant,
+        engine: &mut Engine,
+    ) -> Result<(), String> {
         let question = match (kind, stones.count()) {
             (BlockKind::Swap2, 0) => Question::Opening,
             (BlockKind::Swap2, 3 | 5) => Question::MoveOrSwap,
@@ -223,7 +237,14 @@ impl Gomocup {
     }
 
     /// Starts a search of `stones`, which become the game only if it can start.
-    fn ask(&mut self, question: Question, stones: Stones, lines: Option<usize>, received: Instant, engine: &mut Engine) -> Result<(), String> {
+    fn ask(
+        &mut self,
+        question: Question,
+        stones: Stones,
+        lines: Option<usize>,
+        received: Instant,
+        engine: &mut Engine,
+    ) -> Result<(), String> {
         self.conditions.check()?;
         engine.set_game(Game::new(stones.position(self.conditions.rule)?));
         self.conditions.apply(engine.settings_mut());
@@ -239,7 +260,8 @@ impl Gomocup {
         let stones = self.stones()?;
         let position = stones.position(self.conditions.rule)?;
         let fouls = position.empty_cells().filter(|&cell| position.to_move() == Player::X && position.is_foul(cell));
-        let digits: String = fouls.map(|cell| stones.point(cell)).map(|[first, second]| format!("{first:02}{second:02}")).collect();
+        let digits: String =
+            fouls.map(|cell| stones.point(cell)).map(|[first, second]| format!("{first:02}{second:02}")).collect();
         Ok(format!("FORBID {digits}."))
     }
 

@@ -60,12 +60,16 @@ pub fn parse(line: &str) -> Result<Command, BadLine> {
         "BOARD" => bare(Command::Block(BlockKind::Board)),
         "YXBOARD" => bare(Command::Block(BlockKind::SilentBoard)),
         "SWAP2BOARD" => bare(Command::Block(BlockKind::Swap2)),
-        "YXQUERYDATABASEALLT" | "YXQUERYDATABASEONE" | "YXQUERYDATABASETEXT" => bare(Command::Block(BlockKind::Ignored)),
+        "YXQUERYDATABASEALLT" | "YXQUERYDATABASEONE" | "YXQUERYDATABASETEXT" => {
+            bare(Command::Block(BlockKind::Ignored))
+        }
         "INFO" => info(input),
         "ABOUT" => bare(Command::About),
         "END" => Ok(("", Command::End)),
         "YXSHOWINFO" => bare(Command::ShowInfo),
-        "YXNBEST" => number(input, "YXNBEST", 1).map(|(input, lines)| (input, Command::BestLines(lines.min(1000) as usize))),
+        "YXNBEST" => {
+            number(input, "YXNBEST", 1).map(|(input, lines)| (input, Command::BestLines(lines.min(1000) as usize)))
+        }
         "YXSTOP" => bare(Command::Stop),
         "YXHASHCLEAR" => bare(Command::ClearHash),
         "YXSHOWFORBID" => bare(Command::ShowForbidden),
@@ -83,17 +87,25 @@ fn start(input: &str) -> Parsed<'_, Command> {
     match numbers(input).as_deref() {
         Some(&[side]) => Ok(("", Command::Start { width: side, height: side })),
         Some(&[width, height]) => Ok(("", Command::Start { width, height })),
-        _ => Err(complain(format!("{} is not a board size: expected one number, or width,height", Quoted::new(input.trim())))),
+        _ => Err(complain(format!(
+            "{} is not a board size: expected one number, or width,height",
+            Quoted::new(input.trim())
+        ))),
     }
 }
 
 fn point(input: &str) -> Parsed<'_, Point> {
     let point = numbers(input).and_then(|numbers| numbers.try_into().ok());
-    point.map(|point| ("", point)).ok_or_else(|| complain(format!("{} is not a move: expected x,y", Quoted::new(input.trim()))))
+    point
+        .map(|point| ("", point))
+        .ok_or_else(|| complain(format!("{} is not a move: expected x,y", Quoted::new(input.trim()))))
 }
 
 fn info(input: &str) -> Parsed<'_, Command> {
-    let info = |(key, value): (Option<&str>, &str)| Command::Info { key: key.unwrap_or("").to_ascii_lowercase(), value: value.trim().to_owned() };
+    let info = |(key, value): (Option<&str>, &str)| Command::Info {
+        key: key.unwrap_or("").to_ascii_lowercase(),
+        value: value.trim().to_owned(),
+    };
     (opt(word), rest).map(info).parse(input)
 }
 

@@ -31,7 +31,8 @@ impl Stones {
     }
 
     fn cell(&self, point @ [first, second]: Point) -> Result<Cell, String> {
-        let [x, y] = (if self.row_first { [second, first] } else { point }).map(|coordinate| coordinate.clamp(-1, 99) as i32);
+        let [x, y] =
+            (if self.row_first { [second, first] } else { point }).map(|coordinate| coordinate.clamp(-1, 99) as i32);
         let corner = || self.name(Cell::new(self.board.columns() - 1, 0));
         let cell = self.board.cell(x, self.board.rows() as i32 - 1 - y);
         cell.ok_or_else(|| format!("{first},{second} is off the board: expected 0,0 to {}", corner()))
@@ -76,7 +77,8 @@ impl Stones {
     pub fn take_back(&mut self, point: Point) -> Result<(), String> {
         let cell = self.cell(point)?;
         let index = self.placed.iter().position(|&(taken, _)| taken == cell);
-        let (_, owner) = self.placed.remove(index.ok_or_else(|| format!("{} is empty: expected a stone", self.name(cell)))?);
+        let (_, owner) =
+            self.placed.remove(index.ok_or_else(|| format!("{} is empty: expected a stone", self.name(cell)))?);
         let x = self.placed.iter().filter(|&&(_, player)| player == Player::X).count();
         self.next = match (2 * x).checked_sub(self.count()) {
             Some(0) => Player::X,
@@ -87,6 +89,7 @@ impl Stones {
     }
 
     pub fn position(&self, rule: Rule) -> Result<Position, String> {
-        Position::from_stones(self.board, rule, self.placed.iter().copied(), Some(self.next)).map_err(|error| error.to_string())
+        Position::from_stones(self.board, rule, self.placed.iter().copied(), Some(self.next))
+            .map_err(|error| error.to_string())
     }
 }

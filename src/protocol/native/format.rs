@@ -33,7 +33,8 @@ pub fn progress_fields(progress: &Progress, name: impl Fn(Cell) -> String) -> St
 pub fn step(step: &Step) -> String {
     let list = |cells: &[Cell]| if cells.is_empty() { "-".to_owned() } else { join_cells(cells, ",") };
     let Step { kind, path, state, nodes } = step;
-    let skipped = if let StepKind::Cut { skipped } = kind { format!(" skipped {}", list(skipped)) } else { String::new() };
+    let skipped =
+        if let StepKind::Cut { skipped } = kind { format!(" skipped {}", list(skipped)) } else { String::new() };
     format!(
         "info trace {} ply {} path {} player {} value {} alpha {} beta {} nodes {nodes}{skipped}",
         kind.name(),
@@ -51,7 +52,9 @@ pub fn option(spec: &Spec) -> String {
         Kind::Text { default, .. } => format!("string default {default}"),
         Kind::Choice { choices, .. } => format!("combo default {} var {}", choices()[0], choices().join(" var ")),
         // Clients keep a spin in 32 bits; greater values are still accepted.
-        Kind::Number { min, max, get, .. } => format!("spin default {} min {min} max {}", get(&Options::default()), max.min(i32::MAX as u64)),
+        Kind::Number { min, max, get, .. } => {
+            format!("spin default {} min {min} max {}", get(&Options::default()), max.min(i32::MAX as u64))
+        }
     };
     format!("option name {} type {kind}", spec.name)
 }

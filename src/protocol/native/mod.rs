@@ -46,7 +46,9 @@ fn carry_out(command: Command, received: Instant, engine: &mut Engine, output: &
         }
         Command::SetOption { name, value } => engine.set_option(&name, &value).map_err(bad)?,
         Command::NewGame => engine.new_game(),
-        Command::Position { text, moves } => set_position(text.as_deref(), &moves, engine).map_err(|error| bad(error.to_string()))?,
+        Command::Position { text, moves } => {
+            set_position(text.as_deref(), &moves, engine).map_err(|error| bad(error.to_string()))?
+        }
         Command::Go(task, limits) => go(task, limits, received, engine, output)?,
         Command::Stop | Command::Quit => engine.stop(),
         Command::Query(query) => output.line(format_args!("response {}", respond(query, engine))),
@@ -58,7 +60,8 @@ fn carry_out(command: Command, received: Instant, engine: &mut Engine, output: &
 
 fn set_position(text: Option<&str>, moves: &[Cell], engine: &mut Engine) -> Result<(), GameError> {
     let (board, rule) = (engine.options().board, engine.options().rule);
-    let start = text.map_or_else(|| Ok(Position::empty(board, rule)), |text| Position::parse(text, Some(board), rule))?;
+    let start =
+        text.map_or_else(|| Ok(Position::empty(board, rule)), |text| Position::parse(text, Some(board), rule))?;
     Game::with_moves(start, moves).map(|game| engine.set_game(game))
 }
 
@@ -72,7 +75,8 @@ fn go(task: Task, limits: Limits, received: Instant, engine: &mut Engine, output
         Ok(()) => {
             let settings = &engine.options().search;
             if settings.trace > 0 && (task != Task::Move || settings.algorithm.textbook_method().is_none()) {
-                output.line("info string Trace shows the steps of minimax and alphabeta only; set Search to one of them");
+                output
+                    .line("info string Trace shows the steps of minimax and alphabeta only; set Search to one of them");
             }
         }
     }
@@ -93,13 +97,17 @@ fn respond(query: Query, engine: &Engine) -> String {
         Query::Fen => position.to_string(),
         Query::Legal if position.outcome().is_some() => "none".to_owned(),
         Query::Legal => join_cells(&position.legal_moves().collect::<Vec<_>>(), " "),
-        Query::Eval => Heuristic::new(engine.options().search.eval, position.board()).value(position, position.to_move()).to_string(),
+        Query::Eval => Heuristic::new(engine.options().search.eval, position.board())
+            .value(position, position.to_move())
+            .to_string(),
     }
 }
 
 pub fn write(reply: &Reply, output: &mut Output) {
     match reply {
-        Reply::Event(Event::Progress(progress)) => output.line(format_args!("info {}", progress_fields(progress, |cell| cell.to_string()))),
+        Reply::Event(Event::Progress(progress)) => {
+            output.line(format_args!("info {}", progress_fields(progress, |cell| cell.to_string())))
+        }
         Reply::Event(Event::Step(step)) => output.line(format::step(step)),
         Reply::Event(Event::Counting(count)) => output.line(format_args!("info string counted {count} so far")),
         Reply::Counted { depth, count: Some(count) } => output.line(format_args!("info depth {depth} nodes {count}")),

@@ -12,11 +12,38 @@ use crate::line_reader::LineError;
 use crate::protocol::tokens::{Parsed, cell, complain, finish, is, milliseconds, number, one_of_words, required, word};
 use crate::search::Limits;
 
-const COMMANDS: [&str; 13] =
-    ["ugi", "uci", "isready", "setoption", "uginewgame", "ucinewgame", "position", "go", "stop", "query", "d", "help", "quit"];
+const COMMANDS: [&str; 13] = [
+    "ugi",
+    "uci",
+    "isready",
+    "setoption",
+    "uginewgame",
+    "ucinewgame",
+    "position",
+    "go",
+    "stop",
+    "query",
+    "d",
+    "help",
+    "quit",
+];
 const GO_WORDS: [&str; 16] = [
-    "depth", "nodes", "movetime", "p1time", "p2time", "p1inc", "p2inc", "wtime", "btime", "winc", "binc", "movestogo", "infinite",
-    "searchmoves", "solve", "perft",
+    "depth",
+    "nodes",
+    "movetime",
+    "p1time",
+    "p2time",
+    "p1inc",
+    "p2inc",
+    "wtime",
+    "btime",
+    "winc",
+    "binc",
+    "movestogo",
+    "infinite",
+    "searchmoves",
+    "solve",
+    "perft",
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,10 +51,16 @@ pub enum Command {
     /// `ugi` or `uci`.
     Handshake(&'static str),
     IsReady,
-    SetOption { name: String, value: String },
+    SetOption {
+        name: String,
+        value: String,
+    },
     NewGame,
     /// Without a text, the empty board.
-    Position { text: Option<String>, moves: Vec<Cell> },
+    Position {
+        text: Option<String>,
+        moves: Vec<Cell>,
+    },
     Go(Task, Limits),
     Stop,
     Query(Query),
@@ -104,7 +137,12 @@ fn text_before<'a>(keyword: &'static str, input: &'a str) -> Parsed<'a, &'a str>
 fn set_option(input: &str) -> Parsed<'_, Command> {
     let (input, _) = one_of_words(input, "setoption", "word", &["name"])?;
     let (input, name) = required(input, "name", "the name of an option")?;
-    let (input, _) = one_of_words(input, &name.chars().filter(char::is_ascii_graphic).take(40).collect::<String>(), "word", &["value"])?;
+    let (input, _) = one_of_words(
+        input,
+        &name.chars().filter(char::is_ascii_graphic).take(40).collect::<String>(),
+        "word",
+        &["value"],
+    )?;
     rest.map(|value: &str| Command::SetOption { name: name.to_owned(), value: value.trim().to_owned() }).parse(input)
 }
 
@@ -113,7 +151,8 @@ fn position(input: &str) -> Parsed<'_, Command> {
     let mut text = None;
     if source == "fen" {
         // cutegames pastes its opening after `fen`, whatever that is.
-        let (after, fen) = alt((is("startpos").map(|_| None), (|input| text_before("moves", input)).map(Some))).parse(input)?;
+        let (after, fen) =
+            alt((is("startpos").map(|_| None), (|input| text_before("moves", input)).map(Some))).parse(input)?;
         (input, text) = (after, fen.map(str::to_owned));
     }
     if word(input).is_ok() {
@@ -167,11 +206,16 @@ fn limit<'a>(key: &str, input: &'a str, limits: &mut Limits) -> Parsed<'a, ()> {
 fn search_moves(input: &str) -> Parsed<'_, Vec<Cell>> {
     let go_word = verify(word, |found: &str| GO_WORDS.iter().any(|key| key.eq_ignore_ascii_case(found)));
     let (input, moves) = many0(preceded(not(go_word), cell)).parse(input)?;
-    if moves.is_empty() { Err(complain("no move follows 'searchmoves': expected at least one cell")) } else { Ok((input, moves)) }
+    if moves.is_empty() {
+        Err(complain("no move follows 'searchmoves': expected at least one cell"))
+    } else {
+        Ok((input, moves))
+    }
 }
 
 fn query(input: &str) -> Parsed<'_, Command> {
-    let (input, name) = one_of_words(input, "query", "query", &["p1turn", "gameover", "result", "fen", "legal", "eval"])?;
+    let (input, name) =
+        one_of_words(input, "query", "query", &["p1turn", "gameover", "result", "fen", "legal", "eval"])?;
     let query = match name {
         "p1turn" => Query::P1Turn,
         "gameover" => Query::GameOver,

@@ -67,7 +67,11 @@ impl<const N: usize> Analyst<N> {
         #[cfg(target_arch = "x86_64")]
         if std::is_x86_feature_detected!("popcnt") && std::is_x86_feature_detected!("bmi1") {
             #[target_feature(enable = "popcnt,bmi1")]
-            fn accelerated<const N: usize>(this: &mut Analyst<N>, stack: &mut LineStack<N>, node: &mut Node<N>) -> Result<Options<N>, Proof<N>> {
+            fn accelerated<const N: usize>(
+                this: &mut Analyst<N>,
+                stack: &mut LineStack<N>,
+                node: &mut Node<N>,
+            ) -> Result<Options<N>, Proof<N>> {
                 this.examine_portably(stack, node)
             }
             // SAFETY: the processor has both features.
@@ -113,7 +117,11 @@ impl<const N: usize> Analyst<N> {
         }
         if !theirs.winning.is_empty() {
             let carrier = relying_on(theirs.winning);
-            return if theirs.winning.count() > 1 { Err(Proof { succeeds: false, carrier }) } else { Ok(options(theirs.winning, carrier, true)) };
+            return if theirs.winning.count() > 1 {
+                Err(Proof { succeeds: false, carrier })
+            } else {
+                Ok(options(theirs.winning, carrier, true))
+            };
         }
         if !self.arguments.forks || (ours.forking | theirs.forking).is_empty() {
             return Ok(options(Bits::ALL, Bits::NONE, false));
@@ -195,7 +203,8 @@ impl<const N: usize> Analyst<N> {
     fn pair_twins(&self, stack: &mut LineStack<N>, node: &mut Node<N>, paired: &mut Bits<N>) -> bool {
         let mut twins = Bits::NONE;
         for cell in node.empty {
-            let mut others = (self.companions[cell] & !Bits::one(cell) & !twins).when(!twins.contains(cell)).into_iter();
+            let mut others =
+                (self.companions[cell] & !Bits::one(cell) & !twins).when(!twins.contains(cell)).into_iter();
             if let Some(twin) = others.find(|&other| self.companions[other].contains(cell)) {
                 twins |= Bits::one(cell) | Bits::one(twin);
             }
@@ -212,7 +221,11 @@ impl<const N: usize> Analyst<N> {
     #[inline(always)]
     fn defence(&mut self, stack: &LineStack<N>, node: &Node<N>) -> Option<Bits<N>> {
         let lines = stack.of(node, ATTACKER);
-        if self.arguments.pairing && node.mover == ATTACKER && lines.len() <= 256 && (lines.len() as f32) <= tune!(PL, 1.2) * node.empty.count() as f32 {
+        if self.arguments.pairing
+            && node.mover == ATTACKER
+            && lines.len() <= 256
+            && (lines.len() as f32) <= tune!(PL, 1.2) * node.empty.count() as f32
+        {
             self.line_cells.clear();
             self.line_cells.extend(lines.iter().map(|&line| stack.cells(line) & node.empty));
             let patience = lines.len() as u32 + tune!(PP, 10.0) as u32;

@@ -15,7 +15,13 @@ pub struct Geometry<const N: usize> {
 
 impl<const N: usize> Geometry<N> {
     pub fn new(board: Board) -> Self {
-        let mut this = Self { board, cells: board.cells().collect(), all: (0..board.area()).collect(), windows: Vec::new(), images: Vec::new() };
+        let mut this = Self {
+            board,
+            cells: board.cells().collect(),
+            all: (0..board.area()).collect(),
+            windows: Vec::new(),
+            images: Vec::new(),
+        };
         let mut windows: Vec<_> = board.windows().collect();
         windows.sort_by_key(|window| (window.direction as u8, window.direction.locate(window.first)));
         this.windows = windows.iter().map(|window| this.set(window.cells())).collect();

@@ -39,7 +39,17 @@ struct Arguments {
 
 impl Arguments {
     const fn all(on: bool) -> Self {
-        Self { forks: on, pairing: on, potential: on, domination: on, twins: on, redundant_lines: on, symmetry: on, carriers: on, one_sided: on }
+        Self {
+            forks: on,
+            pairing: on,
+            potential: on,
+            domination: on,
+            twins: on,
+            redundant_lines: on,
+            symmetry: on,
+            carriers: on,
+            one_sided: on,
+        }
     }
 }
 
@@ -56,7 +66,9 @@ impl Solution {
     /// Nothing is proven, and the move is a win, a block, or the most central cell.
     pub fn unknown(position: &Position, moves: &[Cell]) -> Self {
         let (mover, centre) = (position.to_move(), position.board().centre());
-        let rank = |&&cell: &&Cell| (!position.wins_at(cell, mover), !position.wins_at(cell, mover.other()), cell.distance(centre));
+        let rank = |&&cell: &&Cell| {
+            (!position.wins_at(cell, mover), !position.wins_at(cell, mover.other()), cell.distance(centre))
+        };
         let best = *moves.iter().min_by_key(rank).expect("an unfinished position has a move");
         Self { at_least: Verdict::Loss, at_most: Verdict::Win, best }
     }
@@ -100,7 +112,10 @@ impl Solver {
             3 | 4 => Width::Four(Geometry::new(board)),
             _ => Width::Eleven(Geometry::new(board)),
         };
-        Self { geometry, workshop: Workshop { table: Table::new(table_bytes), arguments: Arguments::all(true), threads: 1 } }
+        Self {
+            geometry,
+            workshop: Workshop { table: Table::new(table_bytes), arguments: Arguments::all(true), threads: 1 },
+        }
     }
 
     pub fn set_threads(&mut self, threads: usize) {
@@ -109,7 +124,13 @@ impl Solver {
 
     /// The result of an unfinished position in which the mover must choose among `moves`, as far as the
     /// monitor's limits allow. Between the two questions, `halfway` hears what is known so far.
-    pub fn solve(&mut self, position: &Position, moves: &[Cell], monitor: &mut Monitor, halfway: impl FnOnce(&Solution, &mut Monitor)) -> Solution {
+    pub fn solve(
+        &mut self,
+        position: &Position,
+        moves: &[Cell],
+        monitor: &mut Monitor,
+        halfway: impl FnOnce(&Solution, &mut Monitor),
+    ) -> Solution {
         let mover = position.to_move();
         let mut solution = Solution::unknown(position, moves);
         match self.successful_move(position, moves, mover, monitor) {
@@ -132,22 +153,36 @@ impl Solver {
     }
 
     /// One of `moves` that wins, if the mover is the `attacker`, or else one that keeps the attacker from winning.
-    pub fn successful_move(&mut self, position: &Position, moves: &[Cell], attacker: Player, monitor: &mut Monitor) -> Result<Option<Cell>, Halted> {
+    pub fn successful_move(
+        &mut self,
+        position: &Position,
+        moves: &[Cell],
+        attacker: Player,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Cell>, Halted> {
         let mut open = Vec::new();
         for cell in Symmetry::distinct_moves(position, moves) {
             match position.after(cell).outcome() {
                 None => open.push(cell),
-                Some(outcome) if (outcome == Outcome::Won(attacker)) == (position.to_move() == attacker) => return Ok(Some(cell)),
+                Some(outcome) if (outcome == Outcome::Won(attacker)) == (position.to_move() == attacker) => {
+                    return Ok(Some(cell));
+                }
                 Some(_) => {}
             }
         }
         let question = Question { position, moves: &open, attacker };
         // A node costs about the square of the width.
         match &self.geometry {
-            Width::One(geometry) => monitor.with_stride(16, |monitor| self.workshop.answer(geometry, question, monitor)),
+            Width::One(geometry) => {
+                monitor.with_stride(16, |monitor| self.workshop.answer(geometry, question, monitor))
+            }
             Width::Two(geometry) => monitor.with_stride(4, |monitor| self.workshop.answer(geometry, question, monitor)),
-            Width::Four(geometry) => monitor.with_stride(1, |monitor| self.workshop.answer(geometry, question, monitor)),
-            Width::Eleven(geometry) => monitor.with_stride(1, |monitor| self.workshop.answer(geometry, question, monitor)),
+            Width::Four(geometry) => {
+                monitor.with_stride(1, |monitor| self.workshop.answer(geometry, question, monitor))
+            }
+            Width::Eleven(geometry) => {
+                monitor.with_stride(1, |monitor| self.workshop.answer(geometry, question, monitor))
+            }
         }
     }
 }
@@ -161,7 +196,12 @@ struct Question<'a> {
 
 impl Workshop {
     /// Works on the one-sided game and the real one in turns, since either may be the quick way to the answer.
-    fn answer<const N: usize>(&mut self, geometry: &Geometry<N>, question: Question, monitor: &mut Monitor) -> Result<Option<Cell>, Halted> {
+    fn answer<const N: usize>(
+        &mut self,
+        geometry: &Geometry<N>,
+        question: Question,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Cell>, Halted> {
         let Question { position, attacker, .. } = question;
         let real = if position.rule() == Rule::Freestyle { Contest::Freestyle } else { Contest::Refereed(attacker) };
         let mut one_sided_may_hold = self.arguments.one_sided && refereed::needs_a_line(position, attacker);
@@ -183,7 +223,14 @@ impl Workshop {
     }
 
     /// The answer in one contest, or `None` if `nodes` were not enough.
-    fn attempt<const N: usize>(&mut self, geometry: &Geometry<N>, question: Question, contest: Contest, mut nodes: u64, monitor: &mut Monitor) -> Result<Option<Option<Cell>>, Halted> {
+    fn attempt<const N: usize>(
+        &mut self,
+        geometry: &Geometry<N>,
+        question: Question,
+        contest: Contest,
+        mut nodes: u64,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Option<Cell>>, Halted> {
         while nodes > 0 {
             let round = Budget { nodes: self.table.make_room::<N>().min(nodes), ..Budget::UNLIMITED };
             let before = monitor.nodes();
@@ -199,7 +246,13 @@ impl Workshop {
         Ok(None)
     }
 
-    fn run_threads<const N: usize>(&self, geometry: &Geometry<N>, question: Question, contest: Contest, monitor: &mut Monitor) -> Option<Option<Cell>> {
+    fn run_threads<const N: usize>(
+        &self,
+        geometry: &Geometry<N>,
+        question: Question,
+        contest: Contest,
+        monitor: &mut Monitor,
+    ) -> Option<Option<Cell>> {
         // Starting threads costs more than a small proof.
         let threads = if self.table.traffic < 1000 { 1 } else { self.threads };
         let busy = (threads > 1).then(|| std::array::from_fn(|_| AtomicU8::new(0)));

@@ -16,7 +16,12 @@ struct Choice<const N: usize, const M: usize> {
 /// Looks for a pairing of at most `64 * M` lines, given as their empty cells, and returns the paired cells.
 /// It gives up after `patience` pairs, so `None` proves nothing. `through` is scratch space, one set for each cell.
 #[inline(always)]
-pub fn find<const N: usize, const M: usize>(lines: &[Bits<N>], cells: Bits<N>, through: &mut [Bits<M>], patience: u32) -> Option<Bits<N>> {
+pub fn find<const N: usize, const M: usize>(
+    lines: &[Bits<N>],
+    cells: Bits<N>,
+    through: &mut [Bits<M>],
+    patience: u32,
+) -> Option<Bits<N>> {
     for cell in cells {
         through[cell] = Bits::NONE;
     }
@@ -54,7 +59,12 @@ pub fn find<const N: usize, const M: usize>(lines: &[Bits<N>], cells: Bits<N>, t
 
 /// The two best pairs in the line with the fewest free cells: many lines covered, few others damaged.
 #[inline(always)]
-fn best_pairs<const N: usize, const M: usize>(lines: &[Bits<N>], through: &[Bits<M>], uncovered: Bits<M>, free: Bits<N>) -> [Option<[usize; 2]>; 2] {
+fn best_pairs<const N: usize, const M: usize>(
+    lines: &[Bits<N>],
+    through: &[Bits<M>],
+    uncovered: Bits<M>,
+    free: Bits<N>,
+) -> [Option<[usize; 2]>; 2] {
     // The count of free cells and the index in one number, so that finding the least takes no branch.
     let mut tightest = u32::MAX;
     let (mut critical, mut tight) = (Bits::<M>::NONE, Bits::<M>::NONE);
@@ -69,9 +79,11 @@ fn best_pairs<const N: usize, const M: usize>(lines: &[Bits<N>], through: &[Bits
     for first in others {
         others &= !Bits::one(first);
         for second in others {
-            let (covered, damaged) = (through[first] & through[second] & uncovered, (through[first] ^ through[second]) & uncovered);
+            let (covered, damaged) =
+                (through[first] & through[second] & uncovered, (through[first] ^ through[second]) & uncovered);
             let merit = 1024 + tune!(PC, 3.0) as u32 * covered.count() - damaged.count() - (damaged & tight).count();
-            let ranked = (merit << 20 | (first as u32) << 10 | second as u32) * u32::from((damaged & critical).is_empty());
+            let ranked =
+                (merit << 20 | (first as u32) << 10 | second as u32) * u32::from((damaged & critical).is_empty());
             best = [best[0].max(ranked), best[1].max(best[0].min(ranked))];
         }
     }

@@ -82,14 +82,20 @@ impl<'a, const N: usize> Prover<'a, N> {
         let geometry = self.shared.geometry;
         let root = self.stack.root(&self.referee, self.attacker, contest);
         self.analyst.survey(&self.stack, &mut root.clone());
-        let options = Options { moves: geometry.set(moves.iter().copied()), basis: Bits::NONE, paired: Bits::NONE, is_forced: false };
+        let options = Options {
+            moves: geometry.set(moves.iter().copied()),
+            basis: Bits::NONE,
+            paired: Bits::NONE,
+            is_forced: false,
+        };
         let mut expansion = self.expand(&root, &options, false);
         let mut knowledge = self.look_up_children(&root, &mut expansion);
         loop {
             if let Some(Knowledge::Proven(proof)) = knowledge {
                 return Ok(proof.succeeds.then(|| geometry.cells[expansion.best]));
             }
-            knowledge = Some(self.descend(&root, None, &mut expansion, Effort { succeed: ENDLESS, fail: ENDLESS }, monitor)?);
+            knowledge =
+                Some(self.descend(&root, None, &mut expansion, Effort { succeed: ENDLESS, fail: ENDLESS }, monitor)?);
         }
     }
 
@@ -100,7 +106,9 @@ impl<'a, const N: usize> Prover<'a, N> {
     #[inline(always)]
     fn recall(&self, (key, view): &(Key<N>, usize)) -> Option<Knowledge<N>> {
         Some(match self.shared.table.get(key)? {
-            Knowledge::Proven(proof) => Knowledge::Proven(Proof { carrier: self.shared.geometry.back_through(*view, proof.carrier), ..proof }),
+            Knowledge::Proven(proof) => {
+                Knowledge::Proven(Proof { carrier: self.shared.geometry.back_through(*view, proof.carrier), ..proof })
+            }
             open => open,
         })
     }
@@ -125,7 +133,9 @@ impl<'a, const N: usize> Prover<'a, N> {
         let result = self.search_unknown(&mut node, &key, known.is_some(), limit, monitor);
         busy.map(|count| count.fetch_sub(1, Relaxed));
         let stored = match result? {
-            Knowledge::Proven(proof) => Knowledge::Proven(Proof { carrier: self.shared.geometry.through(key.1, proof.carrier), ..proof }),
+            Knowledge::Proven(proof) => {
+                Knowledge::Proven(Proof { carrier: self.shared.geometry.through(key.1, proof.carrier), ..proof })
+            }
             open => open,
         };
         self.shared.table.put(&key.0, stored, self.nodes - nodes_before);
@@ -133,7 +143,14 @@ impl<'a, const N: usize> Prover<'a, N> {
     }
 
     #[inline(always)]
-    fn search_unknown(&mut self, node: &mut Node<N>, key: &(Key<N>, usize), is_revisit: bool, limit: Effort, monitor: &mut Monitor) -> Result<Knowledge<N>, Halted> {
+    fn search_unknown(
+        &mut self,
+        node: &mut Node<N>,
+        key: &(Key<N>, usize),
+        is_revisit: bool,
+        limit: Effort,
+        monitor: &mut Monitor,
+    ) -> Result<Knowledge<N>, Halted> {
         let examined = match node.contest {
             Contest::Refereed(attacker) => refereed::examine(&self.stack, node, &self.referee, attacker),
             _ => self.analyst.examine(&mut self.stack, node),
@@ -160,15 +177,25 @@ impl<'a, const N: usize> Prover<'a, N> {
     }
 
     /// Spends a little on the one-sided game, whose proofs that the defender holds are cheap and carry over.
-    fn one_sided_hold(&mut self, node: &Node<N>, is_revisit: bool, monitor: &mut Monitor) -> Result<Option<Knowledge<N>>, Halted> {
+    fn one_sided_hold(
+        &mut self,
+        node: &Node<N>,
+        is_revisit: bool,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Knowledge<N>>, Halted> {
         let applies = node.contest != Contest::OneSided && refereed::needs_a_line(&self.referee, self.attacker);
         if !applies || !self.shared.arguments.one_sided || N > 2 && node.lines[ATTACKER].len() > 256 {
             return Ok(None);
         }
         let top = self.stack.lines.len();
         let relaxed = self.stack.one_sided(node);
-        let (hold, win) = if is_revisit { (tune!(OH2, 200.0), tune!(OW2, 200.0)) } else { (tune!(OH, 1.0), tune!(OW, 1.0)) };
-        let limit = if node.mover == DEFENDER { Effort { succeed: hold as u32, fail: win as u32 } } else { Effort { succeed: win as u32, fail: hold as u32 } };
+        let (hold, win) =
+            if is_revisit { (tune!(OH2, 200.0), tune!(OW2, 200.0)) } else { (tune!(OH, 1.0), tune!(OW, 1.0)) };
+        let limit = if node.mover == DEFENDER {
+            Effort { succeed: hold as u32, fail: win as u32 }
+        } else {
+            Effort { succeed: win as u32, fail: hold as u32 }
+        };
         let knowledge = self.search(relaxed, limit, monitor)?;
         self.stack.lines.truncate(top);
         Ok(match knowledge {
@@ -189,14 +216,34 @@ impl<'a, const N: usize> Prover<'a, N> {
             let proxy = if skips_dominated { self.analyst.dominator(cell) } else { cell };
             let [attack, defence] = self.analyst.shares[cell];
             let promise = if options.is_forced { 1 } else { wa * attack + wd * defence + 1 };
-            self.children.push(Child { cell: cell as u16, proxy: proxy as u16, effort: Effort { succeed: 1, fail: 1 }, slot: 0, promise });
+            self.children.push(Child {
+                cell: cell as u16,
+                proxy: proxy as u16,
+                effort: Effort { succeed: 1, fail: 1 },
+                slot: 0,
+                promise,
+            });
         }
         let children = &mut self.children[first_child..];
         let top = children.iter().map(|child| child.promise).max().unwrap_or(1) as f32;
-        let (slope, base, scale) = if node.mover == ATTACKER { (tune!(SA, 3.0), tune!(BA, 4.0), tune!(CA, 4.0)) } else { (tune!(SDF, 3.0), tune!(BD, 4.0), tune!(CD, 4.0)) };
+        let (slope, base, scale) = if node.mover == ATTACKER {
+            (tune!(SA, 3.0), tune!(BA, 4.0), tune!(CA, 4.0))
+        } else {
+            (tune!(SDF, 3.0), tune!(BD, 4.0), tune!(CD, 4.0))
+        };
+        let (slope, base, scale) = if node.contest == Contest::OneSided {
+            (slope, base, scale)
+        } else if node.mover == ATTACKER {
+            (tune!(SA2, 3.0), tune!(BA2, 4.0), tune!(CA2, 4.0))
+        } else {
+            (tune!(SD2, 3.0), tune!(BD2, 4.0), tune!(CD2, 4.0))
+        };
         for child in children {
             let ratio = child.promise as f32 / top;
-            child.effort = Effort { succeed: 1 + (scale * ratio * ratio) as u32, fail: (base * ratio.powf(-slope)).min(1e5) as u32 };
+            child.effort = Effort {
+                succeed: 1 + (scale * ratio * ratio) as u32,
+                fail: (base * ratio.powf(-slope)).min(1e5) as u32,
+            };
         }
         Expansion { first_child, unrefuted: options.moves, carrier: options.basis, paired: options.paired, best: 0 }
     }
@@ -216,7 +263,9 @@ impl<'a, const N: usize> Prover<'a, N> {
                 let key = &self.keys[next_key];
                 next_key += 1;
                 child.slot = (key.0.hash() as usize % BUSY_SLOTS) as u16;
-                if let Some(proof) = self.recall(key).and_then(|knowledge| self.learn(node, expansion, index, knowledge)) {
+                if let Some(proof) =
+                    self.recall(key).and_then(|knowledge| self.learn(node, expansion, index, knowledge))
+                {
                     return Some(proof);
                 }
             }
@@ -226,7 +275,13 @@ impl<'a, const N: usize> Prover<'a, N> {
 
     /// Takes in what is known about a child. Returns the node's proof if that move succeeds.
     #[inline(always)]
-    fn learn(&mut self, node: &Node<N>, expansion: &mut Expansion<N>, index: usize, knowledge: Knowledge<N>) -> Option<Knowledge<N>> {
+    fn learn(
+        &mut self,
+        node: &Node<N>,
+        expansion: &mut Expansion<N>,
+        index: usize,
+        knowledge: Knowledge<N>,
+    ) -> Option<Knowledge<N>> {
         let cell = usize::from(self.children[index].cell);
         match knowledge {
             Knowledge::Open(effort) => self.children[index].effort = effort,
@@ -246,7 +301,14 @@ impl<'a, const N: usize> Prover<'a, N> {
     }
 
     /// Searches the most promising child, again and again, while the node stays within its `limit`.
-    fn descend(&mut self, node: &Node<N>, key: Option<&(Key<N>, usize)>, expansion: &mut Expansion<N>, limit: Effort, monitor: &mut Monitor) -> Result<Knowledge<N>, Halted> {
+    fn descend(
+        &mut self,
+        node: &Node<N>,
+        key: Option<&(Key<N>, usize)>,
+        expansion: &mut Expansion<N>,
+        limit: Effort,
+        monitor: &mut Monitor,
+    ) -> Result<Knowledge<N>, Halted> {
         loop {
             let Some((index, effort, runner_up)) = self.choose(expansion) else {
                 return Ok(Knowledge::Proven(self.failure(node, expansion)));
@@ -258,7 +320,15 @@ impl<'a, const N: usize> Prover<'a, N> {
             // Staying until the child is half as hard again as its rival saves much going back and forth.
             let rival = (runner_up.max(child.effort.fail) as f32 * tune!(EPS, 1.5)) as u32;
             let child_limit = Effort {
-                succeed: if limit.fail == ENDLESS { ENDLESS } else { limit.fail - effort.fail + child.effort.succeed },
+                succeed: if limit.fail == ENDLESS {
+                    ENDLESS
+                } else {
+                    (limit.fail - effort.fail).saturating_add(child.effort.succeed).max(if tune!(WK, 1.0) < 1.0 {
+                        child.effort.succeed / 2 * 3
+                    } else {
+                        0
+                    })
+                },
                 fail: rival.min(limit.succeed).max(child.effort.fail + 1),
             };
             let nodes_before = self.nodes;
@@ -268,7 +338,8 @@ impl<'a, const N: usize> Prover<'a, N> {
             }
             // Other threads may have finished this node, or some of its moves, in the meantime.
             if self.shared.busy.is_some() && self.nodes - nodes_before > 16 {
-                let finished = key.and_then(|key| self.recall(key)).filter(|known| matches!(known, Knowledge::Proven(_)));
+                let finished =
+                    key.and_then(|key| self.recall(key)).filter(|known| matches!(known, Knowledge::Proven(_)));
                 if let Some(proof) = finished.or_else(|| self.look_up_children(node, expansion)) {
                     return Ok(proof);
                 }
@@ -276,7 +347,13 @@ impl<'a, const N: usize> Prover<'a, N> {
         }
     }
 
-    fn search_child(&mut self, node: &Node<N>, cell: usize, limit: Effort, monitor: &mut Monitor) -> Result<Knowledge<N>, Halted> {
+    fn search_child(
+        &mut self,
+        node: &Node<N>,
+        cell: usize,
+        limit: Effort,
+        monitor: &mut Monitor,
+    ) -> Result<Knowledge<N>, Halted> {
         let top = self.stack.lines.len();
         let child = self.stack.child(node, cell);
         let refereed_move = matches!(node.contest, Contest::Refereed(_)).then(|| self.shared.geometry.cells[cell]);
@@ -304,13 +381,16 @@ impl<'a, const N: usize> Prover<'a, N> {
                 most = most.max(u64::from(child.effort.succeed));
             }
         }
+        let fail = most + ((fail - most) as f32 * tune!(WK, 1.0)) as u64;
         let effort = Effort { succeed, fail: fail.min(u64::from(ENDLESS - 1)) as u32 };
         (best != u64::MAX).then_some((best as u32 as usize, effort, (runner_up >> 32) as u32))
     }
 
     /// The proof of a node whose every move is refuted, or has a refuted proxy.
     fn failure(&self, node: &Node<N>, expansion: &Expansion<N>) -> Proof<N> {
-        let by_proxy = self.children[expansion.first_child..].iter().filter(|child| expansion.unrefuted.contains(child.cell.into()));
+        let by_proxy = self.children[expansion.first_child..]
+            .iter()
+            .filter(|child| expansion.unrefuted.contains(child.cell.into()));
         let proxies: Bits<N> = by_proxy.map(|child| usize::from(child.proxy)).collect();
         Proof { succeeds: false, carrier: expansion.carrier | proxies | expansion.paired.when(node.mover == ATTACKER) }
     }

@@ -11,14 +11,21 @@ pub fn needs_a_line(position: &Position, attacker: Player) -> bool {
 }
 
 /// Settles the node, which stands for `position`, or lists its moves.
-pub fn examine<const N: usize>(stack: &LineStack<N>, node: &Node<N>, position: &Position, attacker: Player) -> Result<Options<N>, Proof<N>> {
-    let settled = |attacker_wins: bool| Err(Proof { succeeds: attacker_wins == (node.mover == ATTACKER), carrier: Bits::ALL });
+pub fn examine<const N: usize>(
+    stack: &LineStack<N>,
+    node: &Node<N>,
+    position: &Position,
+    attacker: Player,
+) -> Result<Options<N>, Proof<N>> {
+    let settled =
+        |attacker_wins: bool| Err(Proof { succeeds: attacker_wins == (node.mover == ATTACKER), carrier: Bits::ALL });
     if let Some(outcome) = position.outcome() {
         return settled(outcome == Outcome::Won(attacker));
     }
     let winning_cells = |side: usize| -> Bits<N> {
         let player = if side == DEFENDER { attacker.other() } else { attacker };
-        let gaps = stack.of(node, side).iter().filter(|line| line.need == 1).flat_map(|&line| stack.cells(line) & node.empty);
+        let gaps =
+            stack.of(node, side).iter().filter(|line| line.need == 1).flat_map(|&line| stack.cells(line) & node.empty);
         gaps.filter(|&cell| position.wins_at(stack.geometry.cells[cell], player)).collect()
     };
     if !winning_cells(node.mover).is_empty() {

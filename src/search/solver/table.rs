@@ -165,7 +165,9 @@ impl Table {
         }
         let Some((entry, old)) = choice else { return };
         // If another thread is at this entry, losing ours costs only time.
-        if old.is_being_written() || entry[0].compare_exchange(old.0, old.0 + Header::VERSION, Acquire, Relaxed).is_err() {
+        if old.is_being_written()
+            || entry[0].compare_exchange(old.0, old.0 + Header::VERSION, Acquire, Relaxed).is_err()
+        {
             return;
         }
         fence(Release);
@@ -184,7 +186,9 @@ fn load<const N: usize>(words: &[AtomicU64]) -> Bits<N> {
 
 fn encode<const N: usize>(knowledge: Knowledge<N>) -> (u64, Bits<N>) {
     match knowledge {
-        Knowledge::Proven(Proof { succeeds, carrier }) => (if succeeds { Header::SUCCEEDS } else { Header::FAILS }, carrier),
+        Knowledge::Proven(Proof { succeeds, carrier }) => {
+            (if succeeds { Header::SUCCEEDS } else { Header::FAILS }, carrier)
+        }
         Knowledge::Open(effort) => (Header::OPEN, Bits([u64::from(effort.succeed) << 32 | u64::from(effort.fail); N])),
     }
 }

@@ -6,7 +6,12 @@
 use super::{Observer, Role, State, Tree};
 use crate::search::{Halted, Value};
 
-pub fn max_value(tree: &mut Tree, mut alpha: Value, beta: Value, observer: &mut impl Observer) -> Result<Value, Halted> {
+pub fn max_value(
+    tree: &mut Tree,
+    mut alpha: Value,
+    beta: Value,
+    observer: &mut impl Observer,
+) -> Result<Value, Halted> {
     let role = Role::Max;
     if let Some(v) = tree.leaf_value() {
         observer.leaf(tree, State { role, v, alpha, beta })?;
@@ -30,7 +35,12 @@ pub fn max_value(tree: &mut Tree, mut alpha: Value, beta: Value, observer: &mut 
     Ok(v)
 }
 
-pub fn min_value(tree: &mut Tree, alpha: Value, mut beta: Value, observer: &mut impl Observer) -> Result<Value, Halted> {
+pub fn min_value(
+    tree: &mut Tree,
+    alpha: Value,
+    mut beta: Value,
+    observer: &mut impl Observer,
+) -> Result<Value, Halted> {
     let role = Role::Min;
     if let Some(v) = tree.leaf_value() {
         observer.leaf(tree, State { role, v, alpha, beta })?;

@@ -81,7 +81,8 @@ impl Textbook {
         monitor: &mut Monitor,
     ) -> Pass {
         let tree = &mut Tree::new(position, moves.to_vec(), self.eval, self.max_player, depth);
-        let mut reporter = Reporter::<TRACE> { monitor, depth, deepest_traced_ply: self.trace.unwrap_or(0), root: None };
+        let mut reporter =
+            Reporter::<TRACE> { monitor, depth, deepest_traced_ply: self.trace.unwrap_or(0), root: None };
         let (alpha, beta) = self.window;
         let value = match (self.method, position.to_move() == self.max_player) {
             (Method::Minimax, true) => minimax::max_value(tree, &mut reporter),

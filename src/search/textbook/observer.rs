@@ -11,6 +11,10 @@ pub enum Role {
 }
 
 impl Role {
+    pub fn other(self) -> Self {
+        if self == Self::Max { Self::Min } else { Self::Max }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Max => "max",

@@ -36,7 +36,11 @@ impl Selective<'_> {
 
     /// The score of a win by fours, if one is found. After the first, each four must build on the `previous`
     /// one, which keeps unrelated fours from being tried in every order.
-    pub(super) fn win_by_fours(&mut self, previous: Option<Cell>, monitor: &mut Monitor) -> Result<Option<Score>, Halted> {
+    pub(super) fn win_by_fours(
+        &mut self,
+        previous: Option<Cell>,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Score>, Halted> {
         let (ply, mover) = (self.board.ply(), self.board.to_move());
         if self.board.count(mover, Threat::Four) == 0 {
             return Ok(None);
@@ -50,7 +54,8 @@ impl Selective<'_> {
             let score = match self.settled() {
                 Some(score) => -score,
                 None => -self.block_four(0, |this, _| {
-                    let won = this.settled().map_or_else(|| this.win_by_fours(Some(cell), monitor), |score| Ok(Some(score)));
+                    let won =
+                        this.settled().map_or_else(|| this.win_by_fours(Some(cell), monitor), |score| Ok(Some(score)));
                     Ok(won?.unwrap_or(0))
                 })?,
             };
@@ -71,7 +76,13 @@ impl Selective<'_> {
             return board.blocks_of_five().into_iter().filter(is_four).collect();
         }
         // A four that makes nothing else leads nowhere, unless X may be forbidden to block it.
-        let weakest_companion = if board.can_foul(mover.other()) { Shape::Dead } else if previous.is_none() && tune!(V2, 0.0) > 0.0 { Shape::Two } else { Shape::Three };
+        let weakest_companion = if board.can_foul(mover.other()) {
+            Shape::Dead
+        } else if previous.is_none() && tune!(V2, 0.0) > 0.0 {
+            Shape::Two
+        } else {
+            Shape::Three
+        };
         let follows = |cell: Cell| previous.is_none_or(|previous| shares_window(previous, cell, board.board().k()));
         let promising = |&cell: &Cell| board.pattern(cell, mover).shapes()[2] >= weakest_companion && follows(cell);
         let mut fours: ArrayVec<Cell, 16> = board.fours(mover).iter().filter(promising).take(16).collect();

@@ -123,7 +123,9 @@ impl FullWidth {
         if let Some(outcome) = self.position.outcome() {
             return Ok(Verdict::of(outcome, mover) as Score * score::win_in(ply));
         }
-        if depth > 0 && let Some(cell) = self.winning_cell(mover) {
+        if depth > 0
+            && let Some(cell) = self.winning_cell(mover)
+        {
             self.lines.end_with(ply, cell);
             return Ok(score::win_in(ply + 1));
         }

@@ -9,8 +9,8 @@ mod score;
 mod selective;
 mod table;
 
-pub use deepening::{Conclusion, Plan};
 use deepening::Deepening;
+pub use deepening::{Conclusion, Plan};
 use full_width::FullWidth;
 use selective::Selective;
 pub use table::Table;
@@ -21,11 +21,21 @@ use crate::game::{Cell, Position};
 
 /// Searches every move to each depth. With `argues`, a draw may be recognised beyond that depth.
 /// The conclusion is final only if it is a proof.
-pub fn search_full_width(position: &Position, moves: &[Cell], plan: Plan, argues: bool, monitor: &mut Monitor) -> Conclusion {
+pub fn search_full_width(
+    position: &Position,
+    moves: &[Cell],
+    plan: Plan,
+    argues: bool,
+    monitor: &mut Monitor,
+) -> Conclusion {
     let descent = FullWidth::new(position, argues);
     let mut moves = moves.to_vec();
     descent.order(&mut moves);
-    let plan = Plan { last_depth: plan.last_depth.min(full_width::MAX_DEPTH), plays: plan.plays && !FullWidth::is_exact(position), ..plan };
+    let plan = Plan {
+        last_depth: plan.last_depth.min(full_width::MAX_DEPTH),
+        plays: plan.plays && !FullWidth::is_exact(position),
+        ..plan
+    };
     let stride = (1024 / position.board().area() as u64).max(2);
     let conclusion = monitor.with_stride(stride, |monitor| Deepening::new(descent, &moves, plan).run(monitor));
     Conclusion { is_final: conclusion.is_final && FullWidth::is_exact(position), ..conclusion }
@@ -41,7 +51,14 @@ pub struct Equipment<'a> {
 
 /// Searches the promising moves deep. Further threads search the same tree and help by filling the table.
 /// At least `keep` of `moves` are considered, however poor they look.
-pub fn search_selectively(position: &Position, moves: &[Cell], keep: usize, plan: Plan, equipment: &mut Equipment, monitor: &mut Monitor) -> Conclusion {
+pub fn search_selectively(
+    position: &Position,
+    moves: &[Cell],
+    keep: usize,
+    plan: Plan,
+    equipment: &mut Equipment,
+    monitor: &mut Monitor,
+) -> Conclusion {
     equipment.table.start_search();
     let (weights, table) = (equipment.weights.unwrap_or_else(|| Weights::embedded()), &*equipment.table);
     let descent = Selective::new(position, weights, table);

@@ -40,7 +40,8 @@ impl Ordering {
         let (history_divisor, killer_bonus) = (tune!(HD, 32.0), tune!(KB, 100.0) as i32);
         let history_factor = (1024.0 / history_divisor) as i32;
         for cell in board.candidates(pressure).iter() {
-            let learned = (i32::from(history[cell.index()]) * history_factor >> 10) + killer_bonus * i32::from(Some(cell) == killer);
+            let learned = (i32::from(history[cell.index()]) * history_factor >> 10)
+                + killer_bonus * i32::from(Some(cell) == killer);
             keys[count] = (context.score(model, cell) + learned) << 10 | cell.index() as i32;
             count += 1;
         }

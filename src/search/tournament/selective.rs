@@ -87,7 +87,8 @@ impl<'a> Selective<'a> {
         let mut moves = moves.to_vec();
         moves.sort_by_cached_key(|&cell| {
             let blocks_five = board.pattern(cell, mover.other()).is(Threat::Five);
-            let class = (Some(cell) == winner, is_candidate(cell), Some(cell) == remembered, blocks_five, near.contains(cell));
+            let class =
+                (Some(cell) == winner, is_candidate(cell), Some(cell) == remembered, blocks_five, near.contains(cell));
             (std::cmp::Reverse((class, context.score(self.evaluator.model(mover), cell))), cell.distance(centre))
         });
         moves.truncate(moves.iter().filter(|&&cell| is_candidate(cell)).count().max(wanted));
@@ -132,7 +133,8 @@ impl<'a> Selective<'a> {
             });
         }
         // 3. An earlier search of this position may answer, or at least name a good move.
-        let known = self.table.get(self.board.key()).map(|entry| Entry { score: score::from_table(entry.score, ply), ..entry });
+        let known =
+            self.table.get(self.board.key()).map(|entry| Entry { score: score::from_table(entry.score, ply), ..entry });
         if let Some(entry) = known
             && !node.is_principal()
             && (entry.depth >= node.depth || Self::is_proof(entry))
@@ -151,7 +153,12 @@ impl<'a> Selective<'a> {
         }
         // 4. At the horizon, or far below alpha, only a run of fours can change the verdict.
         let horizon = if pressure == Pressure::Threatened { tune!(TH, 0.0) } else { 0.0 };
-        let hopeless = !node.is_principal() && (estimate as f32) + tune!(RZ0, 60.0) + tune!(RZ1, 60.0) * node.depth + tune!(RZ2, 8.0) * node.depth * node.depth < node.alpha as f32
+        let hopeless = !node.is_principal()
+            && (estimate as f32)
+                + tune!(RZ0, 60.0)
+                + tune!(RZ1, 60.0) * node.depth
+                + tune!(RZ2, 8.0) * node.depth * node.depth
+                < node.alpha as f32
             && !score::is_decisive(node.alpha);
         if node.depth <= horizon || hopeless {
             if estimate >= node.beta {
@@ -160,7 +167,8 @@ impl<'a> Selective<'a> {
             return Ok(self.win_by_fours(None, monitor)?.unwrap_or(estimate));
         }
         // 5. Reverse futility: so far above beta that the remaining depth is unlikely to bring it back.
-        let margin = tune!(RF0, 0.0) + tune!(RF1, 55.0) * (node.depth - tune!(RFI, 0.5) * f32::from(improving)).max(0.0)
+        let margin = tune!(RF0, 0.0)
+            + tune!(RF1, 55.0) * (node.depth - tune!(RFI, 0.5) * f32::from(improving)).max(0.0)
             + tune!(RFT, 80.0) * f32::from(pressure == Pressure::Threatened);
         if !node.is_principal() && !score::is_decisive(node.beta) && estimate - margin as Score >= node.beta {
             return Ok((estimate + node.beta) / 2);
@@ -170,7 +178,8 @@ impl<'a> Selective<'a> {
         if table_move.is_none() && node.depth >= 4.0 && (node.is_principal() || node.expects_cut) {
             node.depth -= tune!(IIR, 1.0);
         }
-        let mut outlook = Outlook { pressure, estimate, improving, table_move, table_move_extension: 0.0, excluded: None };
+        let mut outlook =
+            Outlook { pressure, estimate, improving, table_move, table_move_extension: 0.0, excluded: None };
         // 7. Singular extension: if every other move is clearly worse, the table's move deserves more depth.
         if let Some(entry) = known
             && table_move.is_some()
@@ -196,11 +205,17 @@ impl<'a> Selective<'a> {
     }
 
     fn is_proof(entry: Entry) -> bool {
-        score::is_win(entry.score) && entry.bound != Bound::AtMost || score::is_loss(entry.score) && entry.bound != Bound::AtLeast
+        score::is_win(entry.score) && entry.bound != Bound::AtMost
+            || score::is_loss(entry.score) && entry.bound != Bound::AtLeast
     }
 
     /// The best score among a node's moves, and the move if it beats alpha.
-    fn search_moves(&mut self, mut node: Node, outlook: Outlook, monitor: &mut Monitor) -> Result<(Score, Option<Cell>), Halted> {
+    fn search_moves(
+        &mut self,
+        mut node: Node,
+        outlook: Outlook,
+        monitor: &mut Monitor,
+    ) -> Result<(Score, Option<Cell>), Halted> {
         let (ply, mover) = (self.board.ply(), self.board.to_move());
         let is_principal = node.is_principal();
         let is_threatened = outlook.pressure == Pressure::Threatened;
@@ -213,14 +228,16 @@ impl<'a> Selective<'a> {
         let mut pending = None;
         let mut top_score = None;
         self.ordering.enter(ply);
-        let patience = (tune!(MC0, 2.5) + tune!(MC1, 1.0) * node.depth + tune!(MC2, 0.25) * node.depth * node.depth) * if outlook.improving { tune!(MCI, 1.3) } else { 1.0 };
+        let patience = (tune!(MC0, 2.5) + tune!(MC1, 1.0) * node.depth + tune!(MC2, 0.25) * node.depth * node.depth)
+            * if outlook.improving { tune!(MCI, 1.3) } else { 1.0 };
         loop {
             // The table's move often cuts before any other has been generated.
             let (cell, doubt) = if let Some(cell) = table_move.take() {
                 (cell, 0.0)
             } else {
                 let model = self.evaluator.model(mover);
-                let pending = pending.get_or_insert_with(|| self.ordering.generate(&self.board, model, outlook.pressure));
+                let pending =
+                    pending.get_or_insert_with(|| self.ordering.generate(&self.board, model, outlook.pressure));
                 let Some((cell, score)) = self.ordering.next(pending) else { break };
                 let doubt = (*top_score.get_or_insert(score) - score) as f32 / POLICY_SCALE as f32;
                 if Some(cell) == outlook.table_move {
@@ -249,8 +266,10 @@ impl<'a> Selective<'a> {
             let extension = if Some(cell) == outlook.table_move { outlook.table_move_extension } else { 0.0 };
             let depth = node.depth - cost + extension;
             let reduction = if count > 1 && node.depth > 1.0 {
-                let lateness = tune!(LR, 0.4) * logarithm(node.depth + 1.0) * logarithm(count as f32) + tune!(LD, 0.35) * doubt.min(6.0);
-                let expectation = tune!(LC, 0.7) * f32::from(node.expects_cut) - tune!(LP, 0.7) * f32::from(is_principal);
+                let lateness = tune!(LR, 0.4) * logarithm(node.depth + 1.0) * logarithm(count as f32)
+                    + tune!(LD, 0.35) * doubt.min(6.0);
+                let expectation =
+                    tune!(LC, 0.7) * f32::from(node.expects_cut) - tune!(LP, 0.7) * f32::from(is_principal);
                 (lateness + expectation).max(0.0)
             } else {
                 0.0
@@ -281,7 +300,14 @@ impl<'a> Selective<'a> {
     /// The score of playing `cell` and searching `node.depth` beyond. A later move is first tested with a null
     /// window and `reduction` less depth.
     #[inline(always)]
-    fn try_move(&mut self, cell: Cell, is_first: bool, reduction: f32, node: Node, monitor: &mut Monitor) -> Result<Score, Halted> {
+    fn try_move(
+        &mut self,
+        cell: Cell,
+        is_first: bool,
+        reduction: f32,
+        node: Node,
+        monitor: &mut Monitor,
+    ) -> Result<Score, Halted> {
         let Node { depth, alpha, beta, expects_cut } = node;
         let test = Node { depth, alpha: -alpha - 1, beta: -alpha, expects_cut: !expects_cut };
         self.table.prefetch(self.board.key_after(cell));
@@ -329,7 +355,11 @@ impl Descent for Selective<'_> {
         }
         self.root_depth = depth;
         self.estimates[0] = self.evaluator.value(&self.board);
-        let reduction = if depth > 2 { (tune!(RR, 0.45) * logarithm(depth as f32) * logarithm(index as f32 + 1.0) - 0.5).max(0.0) } else { 0.0 };
+        let reduction = if depth > 2 {
+            (tune!(RR, 0.45) * logarithm(depth as f32) * logarithm(index as f32 + 1.0) - 0.5).max(0.0)
+        } else {
+            0.0
+        };
         let node = Node { depth: depth as f32 - 1.0, alpha, beta, expects_cut: false };
         self.try_move(cell, index == 0, reduction, node, monitor)
     }

@@ -98,6 +98,9 @@ impl Table {
             best = if entry.best.is_some() { best } else { old.best() };
         }
         let score = u64::from(entry.score as u16);
-        word.store(key << 40 | score << 24 | best << 14 | depth_steps << 5 | self.age << 2 | entry.bound as u64, Relaxed);
+        word.store(
+            key << 40 | score << 24 | best << 14 | depth_steps << 5 | self.age << 2 | entry.bound as u64,
+            Relaxed,
+        );
     }
 }

@@ -1,0 +1,121 @@
+//! Driving an engine over the Gomocup protocol. It is asked nothing that it could do without, such as `ABOUT`.
+
+use super::{Answer, Clocks, Dialect, Exchange, Trouble};
+use crate::arena::record::Thoughts;
+use crate::game::{Board, Cell, Game, Position, Rule};
+use crate::protocol::gomocup::numbers;
+
+/// For an engine whose limit is a depth or a node count: longer than the arena will wait.
+const AMPLE_TIME: u64 = 3_600_000;
+
+#[derive(Default)]
+pub struct Gomocup {
+    has_started: bool,
+    /// Whether it has moved in this game, and so knows all but the last move.
+    is_up_to_date: bool,
+}
+
+fn point(board: Board, cell: Cell) -> String {
+    format!("{},{}", cell.column(), board.rows() - 1 - cell.row())
+}
+
+fn is_refusal(line: &str) -> bool {
+    line.starts_with("ERROR") || line.starts_with("UNKNOWN")
+}
+
+/// Sends a command, and returns the refusal if that is the answer instead of `OK`.
+fn command(exchange: &mut Exchange, line: &str) -> Result<Option<String>, Trouble> {
+    exchange.process.send(&format!("{line}\r\n"))?;
+    loop {
+        let (answer, _) = exchange.receive()?;
+        if answer.eq_ignore_ascii_case("OK") || is_refusal(&answer) {
+            return Ok(is_refusal(&answer).then_some(answer));
+        }
+    }
+}
+
+impl Dialect for Gomocup {
+    fn start_game(&mut self, exchange: &mut Exchange, position: &Position, _: u64) -> Result<(), Trouble> {
+        let (entrant, board) = (exchange.entrant, position.board());
+        if board.k() != 5 {
+            return Err(Trouble::Fatal(format!(
+                "{}: the Gomocup protocol needs K = 5, and the board is {board}",
+                entrant.name
+            )));
+        }
+        // Some engines clear their board only on RESTART, and some know only START.
+        if !self.has_started || command(exchange, "RESTART")?.is_some() {
+            let (width, height) = (board.columns(), board.rows());
+            let start = if width == height { format!("START {width}") } else { format!("RECTSTART {width},{height}") };
+            if let Some(refusal) = command(exchange, &start)? {
+                return Err(Trouble::Fatal(format!("{} refuses {start}: {refusal}", entrant.name)));
+            }
+        }
+        *self = Self { has_started: true, is_up_to_date: false };
+        let rule = match position.rule() {
+            Rule::Freestyle => 0,
+            Rule::Standard => 1,
+            Rule::Renju => 4,
+            Rule::Caro => 8,
+            Rule::CaroExact => 9,
+        };
+        let infos = [
+            ("rule", Some(rule)),
+            ("timeout_turn", entrant.movetime.or(entrant.tc.map(|clock| clock.base)).or(Some(AMPLE_TIME))),
+            ("timeout_match", Some(entrant.tc.map_or(0, |clock| clock.base))),
+            ("time_increment", entrant.tc.map(|clock| clock.increment)),
+            ("max_depth", entrant.depth),
+            ("max_node", entrant.nodes),
+        ];
+        let infos = infos.into_iter().filter_map(|(key, value)| Some(format!("INFO {key} {}\r\n", value?)));
+        let options = entrant.options.iter().map(|(key, value)| format!("INFO {key} {value}\r\n"));
+        Ok(exchange.process.send(&infos.chain(options).collect::<String>())?)
+    }
+
+    fn request_move(&mut self, exchange: &mut Exchange, game: &Game, clocks: Clocks) -> Result<Answer, Trouble> {
+        let (position, board) = (game.position(), game.position().board());
+        let time_left = clocks[position.to_move().index()].map_or(i32::MAX as u64, |(left, _)| left);
+        let question = match game.moves().last() {
+            Some(&last) if self.is_up_to_date => format!("TURN {}", point(board, last)),
+            None if position.stone_count() == 0 => "BEGIN".to_owned(),
+            _ => board_block(game),
+        };
+        self.is_up_to_date = true;
+        exchange.process.send(&format!("INFO time_left {time_left}\r\n{question}\r\n"))?;
+        let mut thoughts = Thoughts::default();
+        loop {
+            let (text, arrived) = exchange.receive()?;
+            let cell = match numbers(&text).as_deref() {
+                Some(&[x, y]) => board.cell(x.clamp(-1, 99) as i32, board.rows() as i32 - 1 - y.clamp(-1, 99) as i32),
+                _ if text.starts_with("ERROR") => None,
+                _ => {
+                    thoughts.read(&text);
+                    continue;
+                }
+            };
+            return Ok(Answer { text, cell, arrived, thoughts });
+        }
+    }
+
+    fn farewell(&self) -> &'static str {
+        "END\r\n"
+    }
+}
+
+/// Many engines replay the stones as moves and ignore whose they are, so they must alternate, the opponent's last.
+fn board_block(game: &Game) -> String {
+    let (position, start) = (game.position(), game.start());
+    let in_order = || start.stones().map(|(cell, _)| cell).chain(game.moves().iter().copied());
+    let (mut own, mut theirs): (Vec<Cell>, Vec<Cell>) =
+        in_order().partition(|&cell| position.stone(cell) == Some(position.to_move()));
+    let mut lines = vec!["DONE".to_owned()];
+    while !(own.is_empty() && theirs.is_empty()) {
+        let pair = [(theirs.pop(), 2), (own.pop(), 1)];
+        lines.extend(
+            pair.into_iter().filter_map(|(cell, owner)| Some(format!("{},{owner}", point(position.board(), cell?)))),
+        );
+    }
+    lines.push("BOARD".to_owned());
+    lines.reverse();
+    lines.join("\r\n")
+}

@@ -1,0 +1,34 @@
+//! Picks the value, depth and nodes out of an engine's progress lines, in whatever style it writes them.
+
+use crate::arena::record::Thoughts;
+
+impl Thoughts {
+    pub fn read(&mut self, line: &str) {
+        let words: Vec<&str> = line.split([' ', '\t', '|', '=', ':', ',']).filter(|word| !word.is_empty()).collect();
+        let is = |word: &str, keys: &[&str]| keys.iter().any(|key| key.eq_ignore_ascii_case(word));
+        let is_lesser_line = words.windows(2).any(|pair| is(pair[0], &["multipv"]) && pair[1] != "1");
+        if is_lesser_line || words.get(1).is_some_and(|word| is(word, &["string", "trace"])) {
+            return;
+        }
+        for pair in words.windows(2) {
+            let (key, Some(number)) = (pair[0], leading_number(pair[1])) else { continue };
+            match key {
+                _ if is(key, &["depth"]) => self.depth = Some(number),
+                _ if is(key, &["nodes", "node"]) => self.nodes = Some(number),
+                _ if is(key, &["cp", "value", "eval"]) => (self.value, self.mate) = (Some(number), None),
+                _ if is(key, &["mate"]) => (self.value, self.mate) = (None, Some(number)),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// The number that a word such as `-31`, `12-20` or `140K` starts with.
+fn leading_number(word: &str) -> Option<i64> {
+    let (rest, number) = nom::character::complete::i64::<_, ()>(word).ok()?;
+    number.checked_mul(match rest {
+        "k" | "K" => 1000,
+        "M" => 1_000_000,
+        _ => 1,
+    })
+}

@@ -1,0 +1,102 @@
+//! Driving an engine over the native protocol.
+
+use super::{Answer, Clocks, Dialect, Exchange, Trouble};
+use crate::arena::record::Thoughts;
+use crate::game::{Game, Position, Rule, join_cells};
+
+const MOST_OPTIONS: usize = 1000;
+
+#[derive(Default)]
+pub struct Ugi {
+    /// The options that it declared, once it has.
+    options: Option<Vec<String>>,
+}
+
+impl Ugi {
+    fn has(&self, name: &str) -> bool {
+        self.options.iter().flatten().any(|declared| declared.eq_ignore_ascii_case(name))
+    }
+
+    /// Shakes hands and returns the lines that set the engine up.
+    fn greet(&mut self, exchange: &mut Exchange, position: &Position) -> Result<String, Trouble> {
+        exchange.process.send("ugi\n")?;
+        let options = self.options.insert(Vec::new());
+        loop {
+            let (line, _) = exchange.receive()?;
+            if line == "ugiok" {
+                break;
+            }
+            let name = line.strip_prefix("option name ").map(|rest| rest.split(" type ").next().unwrap_or(rest));
+            options.extend(name.filter(|_| options.len() < MOST_OPTIONS).map(str::to_owned));
+        }
+        let mut settings = Vec::new();
+        // An engine without this option learns the board from the position.
+        settings.extend(self.has("Board").then(|| ("Board".to_owned(), position.board().to_string())));
+        settings.extend((position.rule() != Rule::Freestyle).then(|| ("Rule".to_owned(), position.rule().to_string())));
+        settings.extend(exchange.entrant.options.iter().cloned());
+        if let Some((name, _)) = settings.iter().find(|(name, _)| !self.has(name)) {
+            let declared = self.options.as_deref().unwrap_or_default();
+            let cause = crate::words::choose("option", name, declared).err().unwrap_or_default();
+            return Err(Trouble::Fatal(format!("{}: {cause}", exchange.entrant.name)));
+        }
+        Ok(settings.iter().map(|(name, value)| format!("setoption name {name} value {value}\n")).collect())
+    }
+}
+
+impl Dialect for Ugi {
+    fn start_game(&mut self, exchange: &mut Exchange, position: &Position, seed: u64) -> Result<(), Trouble> {
+        let mut request = if self.options.is_none() { self.greet(exchange, position)? } else { String::new() };
+        // A seed for each game makes it the same whichever process plays it, and after whichever others.
+        if self.has("Seed") && !exchange.entrant.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("Seed")) {
+            request += &format!("setoption name Seed value {}\n", seed % i32::MAX as u64 + 1);
+        }
+        exchange.process.send(&(request + "uginewgame\nisready\n"))?;
+        loop {
+            let (line, _) = exchange.receive()?;
+            if line == "readyok" {
+                return Ok(());
+            }
+            if let Some(cause) = line.strip_prefix("info string error: ") {
+                return Err(Trouble::Fatal(format!("{}: {cause}", exchange.entrant.name)));
+            }
+        }
+    }
+
+    fn request_move(&mut self, exchange: &mut Exchange, game: &Game, clocks: Clocks) -> Result<Answer, Trouble> {
+        let entrant = exchange.entrant;
+        let mut request = format!("position fen {}", game.start());
+        if !game.moves().is_empty() {
+            request += &format!(" moves {}", join_cells(game.moves(), " "));
+        }
+        request += "\ngo";
+        for (key, limit) in [("depth", entrant.depth), ("nodes", entrant.nodes), ("movetime", entrant.movetime)] {
+            request.extend(limit.map(|limit| format!(" {key} {limit}")));
+        }
+        if let Some(own) = clocks[game.position().to_move().index()] {
+            let [(x_time, x_increment), (o_time, o_increment)] = clocks.map(|clock| clock.unwrap_or(own));
+            request += &format!(" p1time {x_time} p2time {o_time} p1inc {x_increment} p2inc {o_increment}");
+        }
+        exchange.process.send(&(request + "\n"))?;
+        let mut thoughts = Thoughts::default();
+        loop {
+            let (text, arrived) = exchange.receive()?;
+            let mut words = text.split_whitespace();
+            match words.next() {
+                Some("info") => thoughts.read(&text),
+                Some("bestmove") => {
+                    return Ok(Answer {
+                        cell: words.next().and_then(|word| word.parse().ok()),
+                        text,
+                        arrived,
+                        thoughts,
+                    });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn farewell(&self) -> &'static str {
+        "quit\n"
+    }
+}

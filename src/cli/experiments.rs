@@ -1,0 +1,34 @@
+//! `inarow experiments`: the classic measurements of minimax and alpha-beta, as CSV and SVG.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow};
+
+use crate::experiments::Laboratory;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder for the tables and charts; files of the same names in it are replaced
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// A move that takes this long is stopped and marked as capped
+    #[arg(long, default_value_t = 2000, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
+    cap: u32,
+    /// Games of each depth against the random player
+    #[arg(long, default_value_t = 400, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    std::fs::create_dir_all(&args.out).with_context(|| args.out.display().to_string())?;
+    let laboratory =
+        Laboratory { cap: args.cap.into(), random_games: args.games.into(), stop: super::shared::stop_on_interrupt()? };
+    for experiment in Laboratory::EXPERIMENTS {
+        for (name, content) in experiment(&laboratory).map_err(|cause| anyhow!(cause))? {
+            let path = args.out.join(name);
+            std::fs::write(&path, content).with_context(|| path.display().to_string())?;
+            super::shared::say!("{}", path.display())?;
+        }
+    }
+    Ok(())
+}

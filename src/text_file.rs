@@ -1,0 +1,31 @@
+//! Text files as people save them: with a byte-order mark, in UTF-16, with any line ending.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+const LARGEST: u64 = 32 << 20;
+
+/// The text of a file, or of standard input if the path is `-`, with LF line endings.
+pub fn read(path: &Path) -> io::Result<String> {
+    let source: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+    let mut bytes = Vec::new();
+    if source.take(LARGEST + 1).read_to_end(&mut bytes)? as u64 > LARGEST {
+        return Err(io::Error::other("too large: expected at most 32 MiB"));
+    }
+    Ok(decode(&bytes))
+}
+
+/// Bytes that are not text become U+FFFD: harmless in a comment, and an error on its line elsewhere.
+pub fn decode(bytes: &[u8]) -> String {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes).into_owned(),
+    };
+    // A mark may also be in the middle, where files were joined; DOS ends a file with Ctrl-Z.
+    text.replace(['\u{feff}', '\u{1a}'], "").replace("\r\n", "\n").replace('\r', "\n")
+}
