@@ -194,6 +194,14 @@ impl Position {
         self.outcome = None;
     }
 
+    /// One more stone, with no judging and no change of turn.
+    #[cfg(test)]
+    pub fn with_stone(&self, cell: Cell, player: Player) -> Self {
+        let mut next = Self { empty_count: self.empty_count - 1, ..self.clone() };
+        next.stones[player.index()].toggle(cell);
+        next
+    }
+
     pub fn after(&self, cell: Cell) -> Self {
         let mut next = self.clone();
         next.play(cell);

@@ -20,8 +20,6 @@ pub enum Rule {
 }
 
 impl Rule {
-    pub const ALL: [Self; 5] = [Self::Freestyle, Self::Standard, Self::Renju, Self::Caro, Self::CaroExact];
-
     pub fn name(self) -> &'static str {
         ["freestyle", "standard", "renju", "caro", "caro-exact"][self as usize]
     }

@@ -34,10 +34,6 @@ impl Allowance {
 }
 
 impl Limits {
-    pub fn nodes(nodes: u64) -> Self {
-        Self { nodes: Some(nodes), ..Self::default() }
-    }
-
     pub fn depth(depth: usize) -> Self {
         Self { depth: Some(depth), ..Self::default() }
     }
@@ -95,13 +91,11 @@ mod tests {
     fn a_clock_lasts_until_the_board_is_full() {
         let mut position = position("15x15");
         let mut clock = Duration::from_secs(1);
-        for cell in position.board().cells().step_by(2) {
+        for cell in position.board().cells().take(112) {
             let limits = Limits { clocks: [Some(clock); 2], ..Limits::default() };
             let spent = limits.allowance(&position, Duration::from_millis(10)).unwrap().most;
             clock = clock.checked_sub(spent + Duration::from_micros(500)).expect("time is left");
-            let stones = position.stones().chain([(cell, position.to_move())]).collect::<Vec<_>>();
-            position =
-                Position::from_stones(position.board(), position.rule(), stones, Some(position.to_move())).unwrap();
+            position = position.with_stone(cell, crate::game::Player::X).with_stone(cell, crate::game::Player::O);
         }
     }
 

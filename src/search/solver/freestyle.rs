@@ -7,7 +7,10 @@ use super::node::{ATTACKER, Contest, DEFENDER, Line, LineStack, Node, Proof};
 use super::pairing;
 
 /// The weight of a line that needs nothing; each empty cell halves it.
-const FULL: u32 = 1 << 20;
+pub const FULL: u32 = 1 << 20;
+
+/// How many pairs, beyond one for each line, the search for a pairing may try.
+const PAIRING_PATIENCE: u32 = 200;
 
 /// Rounds up for the longest lines, which keeps the Erdős–Selfridge test sound.
 #[inline(always)]
@@ -24,6 +27,8 @@ pub struct Options<const N: usize> {
     pub paired: Bits<N>,
     /// Whether the mover has to block a line.
     pub is_forced: bool,
+    /// The moves that threaten to win.
+    pub forcing: Bits<N>,
 }
 
 pub struct Analyst<const N: usize> {
@@ -33,6 +38,7 @@ pub struct Analyst<const N: usize> {
     /// For each cell, the cells that lie on every line through it.
     companions: Vec<Bits<N>>,
     partners: Vec<Bits<N>>,
+    /// The sum of the weights of each side's lines.
     pub potential: [u32; 2],
     line_cells: Vec<Bits<N>>,
     few_through: Vec<Bits<1>>,
@@ -110,8 +116,9 @@ impl<const N: usize> Analyst<N> {
     fn forced_play(&mut self, stack: &LineStack<N>, node: &Node<N>) -> Result<Options<N>, Proof<N>> {
         // In the real game any cell might help the loser to a line of its own first.
         let relying_on = |cells: Bits<N>| if node.contest == Contest::OneSided { cells } else { Bits::ALL };
-        let options = |moves, basis, is_forced| Options { moves, basis, paired: Bits::NONE, is_forced };
         let (ours, theirs) = (self.threats(stack, node, node.mover), self.threats(stack, node, 1 - node.mover));
+        let options =
+            |moves, basis, is_forced| Options { moves, basis, paired: Bits::NONE, is_forced, forcing: ours.forcing };
         if let Some(cell) = ours.winning.into_iter().next() {
             return Err(Proof { succeeds: true, carrier: relying_on(Bits::one(cell)) });
         }
@@ -221,14 +228,12 @@ impl<const N: usize> Analyst<N> {
     #[inline(always)]
     fn defence(&mut self, stack: &LineStack<N>, node: &Node<N>) -> Option<Bits<N>> {
         let lines = stack.of(node, ATTACKER);
-        if self.arguments.pairing
-            && node.mover == ATTACKER
-            && lines.len() <= 256
-            && (lines.len() as f32) <= tune!(PL, 1.2) * node.empty.count() as f32
-        {
+        // With about as many lines as cells, pairings are too rare to look for.
+        let has_room = 10 * lines.len() <= 9 * node.empty.count() as usize;
+        if self.arguments.pairing && node.mover == ATTACKER && lines.len() <= 256 && has_room {
             self.line_cells.clear();
             self.line_cells.extend(lines.iter().map(|&line| stack.cells(line) & node.empty));
-            let patience = lines.len() as u32 + tune!(PP, 10.0) as u32;
+            let patience = lines.len() as u32 + PAIRING_PATIENCE;
             let pairs = match lines.len() {
                 0..=64 => pairing::find(&self.line_cells, node.empty, &mut self.few_through, patience),
                 _ => pairing::find(&self.line_cells, node.empty, &mut self.many_through, patience),

@@ -4,6 +4,7 @@
 mod bits;
 mod freestyle;
 mod geometry;
+mod guess;
 mod node;
 mod pairing;
 mod proof_search;

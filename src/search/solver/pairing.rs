@@ -81,7 +81,7 @@ fn best_pairs<const N: usize, const M: usize>(
         for second in others {
             let (covered, damaged) =
                 (through[first] & through[second] & uncovered, (through[first] ^ through[second]) & uncovered);
-            let merit = 1024 + tune!(PC, 3.0) as u32 * covered.count() - damaged.count() - (damaged & tight).count();
+            let merit = 1024 + 6 * covered.count() - damaged.count() - (damaged & tight).count();
             let ranked =
                 (merit << 20 | (first as u32) << 10 | second as u32) * u32::from((damaged & critical).is_empty());
             best = [best[0].max(ranked), best[1].max(best[0].min(ranked))];

@@ -6,6 +6,7 @@ use super::Arguments;
 use super::bits::Bits;
 use super::freestyle::{Analyst, Options};
 use super::geometry::Geometry;
+use super::guess::Guesser;
 use super::node::{ATTACKER, Contest, DEFENDER, Effort, Knowledge, LineStack, Node, Proof};
 use super::refereed;
 use super::table::{Key, Table};
@@ -15,6 +16,8 @@ use crate::search::{Halted, Monitor};
 /// Efforts stay below this, so a search with it as its limit ends only with a proof.
 const ENDLESS: u32 = u32::MAX;
 const BUSY_SLOTS: usize = 1 << 12;
+/// How much dearer a child looks for each other thread inside it.
+const CROWD_PENALTY: u32 = 8;
 
 /// What all threads of one search have in common.
 pub struct Shared<'a, const N: usize> {
@@ -33,7 +36,6 @@ struct Child {
     /// From the point of view of the side to move in the child.
     effort: Effort,
     slot: u16,
-    promise: u32,
 }
 
 /// A node whose moves are being searched.
@@ -44,7 +46,7 @@ struct Expansion<const N: usize> {
     /// The union of those refutations' carriers.
     carrier: Bits<N>,
     paired: Bits<N>,
-    /// The move that succeeds, or else the most promising.
+    /// The move that succeeds, once there is one.
     best: usize,
 }
 
@@ -59,6 +61,8 @@ pub struct Prover<'a, const N: usize> {
     referee: Position,
     attacker: Player,
     nodes: u64,
+    /// By the number of stones, the move that succeeded most recently.
+    killers: Vec<usize>,
     root_stones: usize,
 }
 
@@ -73,6 +77,7 @@ impl<'a, const N: usize> Prover<'a, N> {
             referee: position.clone(),
             attacker,
             nodes: 0,
+            killers: vec![usize::MAX; position.board().area() + 1],
             root_stones: position.stone_count(),
         }
     }
@@ -87,6 +92,7 @@ impl<'a, const N: usize> Prover<'a, N> {
             basis: Bits::NONE,
             paired: Bits::NONE,
             is_forced: false,
+            forcing: Bits::NONE,
         };
         let mut expansion = self.expand(&root, &options, false);
         let mut knowledge = self.look_up_children(&root, &mut expansion);
@@ -165,10 +171,10 @@ impl<'a, const N: usize> Prover<'a, N> {
         }
         let mut expansion = self.expand(node, &options, !is_refereed && !options.is_forced);
         let mut knowledge = None;
-        if !options.is_forced {
-            knowledge = self.one_sided_hold(node, is_revisit, monitor)?;
+        if !options.is_forced && !is_revisit {
+            knowledge = self.one_sided_hold(node, monitor)?;
         }
-        if knowledge.is_none() && (is_revisit || tune!(LA, 0.0) > 0.0) {
+        if knowledge.is_none() && is_revisit {
             knowledge = self.look_up_children(node, &mut expansion);
         }
         let knowledge = knowledge.map_or_else(|| self.descend(node, Some(key), &mut expansion, limit, monitor), Ok);
@@ -176,26 +182,16 @@ impl<'a, const N: usize> Prover<'a, N> {
         knowledge
     }
 
-    /// Spends a little on the one-sided game, whose proofs that the defender holds are cheap and carry over.
-    fn one_sided_hold(
-        &mut self,
-        node: &Node<N>,
-        is_revisit: bool,
-        monitor: &mut Monitor,
-    ) -> Result<Option<Knowledge<N>>, Halted> {
+    /// Tries the one-sided game, whose proofs that the defender holds are cheap and carry over.
+    fn one_sided_hold(&mut self, node: &Node<N>, monitor: &mut Monitor) -> Result<Option<Knowledge<N>>, Halted> {
         let applies = node.contest != Contest::OneSided && refereed::needs_a_line(&self.referee, self.attacker);
         if !applies || !self.shared.arguments.one_sided || N > 2 && node.lines[ATTACKER].len() > 256 {
             return Ok(None);
         }
         let top = self.stack.lines.len();
         let relaxed = self.stack.one_sided(node);
-        let (hold, win) =
-            if is_revisit { (tune!(OH2, 200.0), tune!(OW2, 200.0)) } else { (tune!(OH, 1.0), tune!(OW, 1.0)) };
-        let limit = if node.mover == DEFENDER {
-            Effort { succeed: hold as u32, fail: win as u32 }
-        } else {
-            Effort { succeed: win as u32, fail: hold as u32 }
-        };
+        // No search, only the arguments: measured, that is the better bargain.
+        let limit = Effort { succeed: 1, fail: 1 };
         let knowledge = self.search(relaxed, limit, monitor)?;
         self.stack.lines.truncate(top);
         Ok(match knowledge {
@@ -207,43 +203,15 @@ impl<'a, const N: usize> Prover<'a, N> {
         })
     }
 
-    /// Pushes the children, the most promising first, with a guess at their efforts.
+    /// Pushes the children, with a guess at their efforts.
     #[inline(always)]
     fn expand(&mut self, node: &Node<N>, options: &Options<N>, skips_dominated: bool) -> Expansion<N> {
-        let first_child = self.children.len();
-        let (wa, wd) = if node.mover == ATTACKER { (4, tune!(WA, 2.0) as u32) } else { (4, tune!(WD, 2.0) as u32) };
+        let (first_child, analyst) = (self.children.len(), &self.analyst);
+        let guesser =
+            Guesser::new(node, options, &analyst.shares, analyst.potential[ATTACKER], self.killers[node.stones]);
         for cell in options.moves {
-            let proxy = if skips_dominated { self.analyst.dominator(cell) } else { cell };
-            let [attack, defence] = self.analyst.shares[cell];
-            let promise = if options.is_forced { 1 } else { wa * attack + wd * defence + 1 };
-            self.children.push(Child {
-                cell: cell as u16,
-                proxy: proxy as u16,
-                effort: Effort { succeed: 1, fail: 1 },
-                slot: 0,
-                promise,
-            });
-        }
-        let children = &mut self.children[first_child..];
-        let top = children.iter().map(|child| child.promise).max().unwrap_or(1) as f32;
-        let (slope, base, scale) = if node.mover == ATTACKER {
-            (tune!(SA, 3.0), tune!(BA, 4.0), tune!(CA, 4.0))
-        } else {
-            (tune!(SDF, 3.0), tune!(BD, 4.0), tune!(CD, 4.0))
-        };
-        let (slope, base, scale) = if node.contest == Contest::OneSided {
-            (slope, base, scale)
-        } else if node.mover == ATTACKER {
-            (tune!(SA2, 3.0), tune!(BA2, 4.0), tune!(CA2, 4.0))
-        } else {
-            (tune!(SD2, 3.0), tune!(BD2, 4.0), tune!(CD2, 4.0))
-        };
-        for child in children {
-            let ratio = child.promise as f32 / top;
-            child.effort = Effort {
-                succeed: 1 + (scale * ratio * ratio) as u32,
-                fail: (base * ratio.powf(-slope)).min(1e5) as u32,
-            };
+            let proxy = if skips_dominated { analyst.dominator(cell) } else { cell };
+            self.children.push(Child { cell: cell as u16, proxy: proxy as u16, effort: guesser.effort(cell), slot: 0 });
         }
         Expansion { first_child, unrefuted: options.moves, carrier: options.basis, paired: options.paired, best: 0 }
     }
@@ -287,6 +255,9 @@ impl<'a, const N: usize> Prover<'a, N> {
             Knowledge::Open(effort) => self.children[index].effort = effort,
             Knowledge::Proven(Proof { succeeds: false, carrier }) => {
                 expansion.best = cell;
+                if self.children.len() - expansion.first_child > 1 {
+                    self.killers[node.stones] = cell;
+                }
                 let carrier = carrier | Bits::one(cell) | expansion.paired.when(node.mover == DEFENDER);
                 return Some(Knowledge::Proven(Proof { succeeds: true, carrier }));
             }
@@ -317,17 +288,15 @@ impl<'a, const N: usize> Prover<'a, N> {
                 return Ok(Knowledge::Open(effort));
             }
             let child = self.children[index];
-            // Staying until the child is half as hard again as its rival saves much going back and forth.
-            let rival = (runner_up.max(child.effort.fail) as f32 * tune!(EPS, 1.5)) as u32;
+            // Staying until the child is clearly harder than its rival saves much going back and forth. In the
+            // one-sided game most defences work, so it pays to stay longer still.
+            let loyalty = if node.contest == Contest::OneSided { 3.0 } else { 1.4 };
+            let rival = (runner_up.max(child.effort.fail) as f32 * loyalty) as u32;
             let child_limit = Effort {
                 succeed: if limit.fail == ENDLESS {
                     ENDLESS
                 } else {
-                    (limit.fail - effort.fail).saturating_add(child.effort.succeed).max(if tune!(WK, 1.0) < 1.0 {
-                        child.effort.succeed / 2 * 3
-                    } else {
-                        0
-                    })
+                    (limit.fail - effort.fail).saturating_add(child.effort.succeed)
                 },
                 fail: rival.min(limit.succeed).max(child.effort.fail + 1),
             };
@@ -369,19 +338,16 @@ impl<'a, const N: usize> Prover<'a, N> {
     fn choose(&self, expansion: &Expansion<N>) -> Option<(usize, Effort, u32)> {
         let (mut best, mut runner_up) = (u64::MAX, u64::MAX);
         let (mut succeed, mut fail) = (ENDLESS - 1, 0_u64);
-        let mut most = 0;
         for (index, child) in self.children.iter().enumerate().skip(expansion.first_child) {
             if child.is_open(expansion) {
                 let crowd = self.shared.busy.map_or(0, |busy| busy[usize::from(child.slot)].load(Relaxed));
-                let cost = child.effort.fail.saturating_mul(1 + tune!(CR, 3.0) as u32 * u32::from(crowd));
+                let cost = child.effort.fail.saturating_mul(1 + CROWD_PENALTY * u32::from(crowd));
                 let ranked = u64::from(cost) << 32 | index as u64;
                 (best, runner_up) = (best.min(ranked), runner_up.min(best.max(ranked)));
                 succeed = succeed.min(child.effort.fail);
                 fail += u64::from(child.effort.succeed);
-                most = most.max(u64::from(child.effort.succeed));
             }
         }
-        let fail = most + ((fail - most) as f32 * tune!(WK, 1.0)) as u64;
         let effort = Effort { succeed, fail: fail.min(u64::from(ENDLESS - 1)) as u32 };
         (best != u64::MAX).then_some((best as u32 as usize, effort, (runner_up >> 32) as u32))
     }

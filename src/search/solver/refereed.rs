@@ -38,5 +38,5 @@ pub fn examine<const N: usize>(
     let threats = winning_cells(1 - node.mover);
     let is_forced = !threats.is_empty() && !position.rule().ends_can_block();
     let moves = if is_forced { threats.into_iter().take(1).collect() } else { node.empty };
-    Ok(Options { moves, basis: Bits::ALL, paired: Bits::NONE, is_forced })
+    Ok(Options { moves, basis: Bits::ALL, paired: Bits::NONE, is_forced, forcing: Bits::NONE })
 }

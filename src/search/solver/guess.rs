@@ -1,0 +1,87 @@
+//! First guesses at how hard each move is to prove good or bad. They steer the search and cannot make it wrong.
+//! The numbers were chosen by node counts on 4x8x4, 4x9x4 and 7x7x5.
+
+use super::freestyle::{FULL, Options};
+use super::node::{ATTACKER, Contest, DEFENDER, Effort, Node};
+
+/// How one side's moves are judged.
+struct Temperament {
+    /// The worth of a cell's share in the defender's lines, where that in the attacker's counts 1.
+    defender_share: f32,
+    /// The factor for a move that threatens to win.
+    forcing: f32,
+    /// How fast a move's prospects fall with its promise.
+    steepness: i32,
+}
+
+/// For the attacker and the defender, in the one-sided game and in the real one.
+const ONE_SIDED: [Temperament; 2] = [
+    Temperament { defender_share: 0.0, forcing: 1.0, steepness: 4 },
+    Temperament { defender_share: 0.0, forcing: 1.0, steepness: 8 },
+];
+const REAL: [Temperament; 2] = [
+    Temperament { defender_share: 0.25, forcing: 1.3, steepness: 6 },
+    Temperament { defender_share: 0.75, forcing: 1.1, steepness: 3 },
+];
+
+/// The effort of a level node with this many empty cells.
+const UNIT: f32 = 16.0;
+/// The attacker's potential at which neither aim looks easier.
+const LEVEL_POTENTIAL: f32 = 1.5;
+/// Keeps the sum of all guesses of a node far from overflow.
+const GREATEST: f32 = 1e6;
+
+pub struct Guesser<'a, const N: usize> {
+    temperament: &'static Temperament,
+    options: &'a Options<N>,
+    shares: &'a [[u32; 2]],
+    /// The move that succeeded most recently at this ply.
+    killer: usize,
+    top_promise: f32,
+    /// The efforts to prove the most promising move good, and bad.
+    to_prove: f32,
+    to_refute: f32,
+}
+
+impl<'a, const N: usize> Guesser<'a, N> {
+    #[inline(always)]
+    pub fn new(
+        node: &Node<N>,
+        options: &'a Options<N>,
+        shares: &'a [[u32; 2]],
+        attacker_potential: u32,
+        killer: usize,
+    ) -> Self {
+        let temperament = &(if node.contest == Contest::OneSided { &ONE_SIDED } else { &REAL })[node.mover];
+        let mut this = Self { temperament, options, shares, killer, top_promise: 1.0, to_prove: UNIT, to_refute: UNIT };
+        if !options.is_forced {
+            this.top_promise = options.moves.into_iter().map(|cell| this.promise(cell)).fold(1.0, f32::max);
+            // Proofs grow quickly with the room left, and the attacker's gets easier as its potential rises.
+            let size = UNIT * (node.empty.count().min(64) as f32 / UNIT).powi(3);
+            let excess = (attacker_potential as f32 / FULL as f32 - LEVEL_POTENTIAL).min(2.0);
+            let lean = (1.0 + excess * 1.5 / 8.0).powi(8);
+            (this.to_prove, this.to_refute) =
+                if node.mover == ATTACKER { (size / lean, size * lean) } else { (size * lean, size / lean) };
+        }
+        this
+    }
+
+    #[inline(always)]
+    fn promise(&self, cell: usize) -> f32 {
+        let shares = self.shares[cell];
+        let worth = 1.0 + shares[ATTACKER] as f32 + self.temperament.defender_share * shares[DEFENDER] as f32;
+        if self.options.forcing.contains(cell) { worth * self.temperament.forcing } else { worth }
+    }
+
+    /// The efforts of the node after `cell`, from the side to move there.
+    #[inline(always)]
+    pub fn effort(&self, cell: usize) -> Effort {
+        let promise = if self.options.is_forced { 1.0 } else { self.promise(cell) / self.top_promise };
+        let (promise, discount) = if cell == self.killer { (promise.max(0.9), 0.8) } else { (promise, 1.0) };
+        let prospects = (0..self.temperament.steepness).fold(1.0, |product, _| product * promise);
+        Effort {
+            succeed: 1 + (self.to_refute * (0.02 + promise * promise)) as u32,
+            fail: 1 + (discount * self.to_prove / prospects).min(GREATEST) as u32,
+        }
+    }
+}
