@@ -3,16 +3,6 @@
 //! Programs drive it over a line protocol, which `protocol.md` describes. The library offers the two entry
 //! points that its binaries call, so that another program can carry the engine inside itself.
 
-/// TEMP
-macro_rules! tune {
-    ($name:ident, $default:expr) => {{
-        static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
-            std::env::var(concat!("T_", stringify!($name))).ok().map_or($default, |v| v.parse().unwrap())
-        });
-        *V
-    }};
-}
-
 mod arena;
 mod cli;
 mod engine;

@@ -21,7 +21,7 @@ use clap::Parser;
 ///
 /// Without a command it reads the engine protocol from standard input: type `help` there.
 #[derive(Parser)]
-#[command(name = "inarow", version, args_conflicts_with_subcommands = true)]
+#[command(name = "inarow", version, args_conflicts_with_subcommands = true, args_override_self = true)]
 struct Cli {
     #[command(flatten)]
     engine: engine::Args,

@@ -82,7 +82,11 @@ pub fn curves(panels: &[Panel]) -> Result<String, String> {
             |value: &f64| format!("{}", *value as f32),
         );
         let mut mesh = chart.configure_mesh();
-        mesh.max_light_lines(0).bold_line_style(BLACK.mix(0.08)).x_labels(right).label_style((FONT, 14));
+        mesh.light_line_style(TRANSPARENT)
+            .max_light_lines(1)
+            .bold_line_style(BLACK.mix(0.08))
+            .x_labels(right)
+            .label_style((FONT, 14));
         mesh.x_label_formatter(&x_label)
             .y_label_formatter(&y_label)
             .x_desc("move number (x marks a capped search)")

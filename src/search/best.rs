@@ -6,12 +6,13 @@ use super::solver::Solver;
 use super::tournament::{self, Equipment, Plan};
 use super::{Allowance, Budget, Halted, Limits, Monitor, Progress, Value, Verdict};
 use crate::game::{Cell, Player, Position, Symmetry};
-use crate::tactics::ThreatBoard;
+use crate::tactics::{ThreatBoard, WindowCounts};
 
 /// With this few empty cells, searching every line to the end is quick.
 const ENDGAME_CELLS: usize = 16;
-/// With more empty cells than this, a proof is tried only of a win or loss that the selective search has seen.
 const SOLVABLE_CELLS: usize = 64;
+/// In the units of the Erdős–Selfridge test, which proves a draw below 1.
+const SOLVABLE_POTENTIAL: u64 = 2;
 /// The solver's nodes when nothing but a depth limits the search.
 const NODES_FOR_A_PROOF: u64 = 400_000;
 
@@ -38,7 +39,7 @@ impl Best<'_> {
         if position.empty_count() <= ENDGAME_CELLS {
             return self.play_endgame(moves, monitor);
         }
-        if self.may_prove() && position.empty_count() <= SOLVABLE_CELLS {
+        if self.may_prove() && is_within_reach(position) {
             let solution = monitor
                 .within(self.share(0.6, monitor), |monitor| self.solver.solve(position, moves, monitor, |_, _| {}));
             if let Some(verdict) = solution.verdict() {
@@ -198,6 +199,15 @@ impl Best<'_> {
         }
         Ok(count)
     }
+}
+
+/// Whether a proof is worth trying first. Elsewhere one is tried only of a win or loss that the search has seen.
+fn is_within_reach(position: &Position) -> bool {
+    let has_few_lines = || {
+        let counts = WindowCounts::new(position);
+        Player::BOTH.iter().all(|&player| counts.potential(player) <= SOLVABLE_POTENTIAL << position.board().k())
+    };
+    position.empty_count() <= SOLVABLE_CELLS || has_few_lines()
 }
 
 fn apparent_verdict(progress: &Progress) -> Verdict {

@@ -173,7 +173,7 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn best_allocates_only_at_the_root() {
-    for text in ["15/15/15/15/15/15/7o7/7x7/15/15/15/15/15/15/15 x", "10x10x7"] {
+    for text in ["15/15/15/15/15/15/7o7/7x7/15/15/15/15/15/15/15 x", "20x20x7"] {
         let before = ALLOCATIONS.get();
         let found = best(&position(text), &nodes(200_000));
         let allocations = ALLOCATIONS.get() - before;

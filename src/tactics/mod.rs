@@ -10,7 +10,7 @@ mod threat_board;
 mod window_counts;
 
 pub use cell_set::CellSet;
-pub use pattern::{COMBINATIONS, QUIET_COMBINATIONS, Threat, combination_shapes};
+pub use pattern::{COMBINATIONS, Pattern, QUIET_COMBINATIONS, Threat, combination_shapes};
 pub use replies::Pressure;
 pub use shape::{SHAPES, Shape};
 pub use threat_board::{MAX_PLY, ThreatBoard, zobrist};

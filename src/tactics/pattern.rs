@@ -11,7 +11,10 @@ pub const QUIET_COMBINATIONS: usize = choices(Shape::Two as usize, 4);
 
 /// Multisets of `size` out of `kinds`.
 const fn choices(kinds: usize, size: usize) -> usize {
-    if size == 0 { 1 } else { choices(kinds, size - 1) * (kinds + size - 1) / size }
+    match size {
+        0 => 1,
+        _ => choices(kinds, size - 1) * (kinds + size - 1) / size,
+    }
 }
 
 /// What a move would threaten. From `SuspectFour` on, it makes at least a four.

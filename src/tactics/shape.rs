@@ -136,11 +136,12 @@ impl ShapeTable {
         for derivation in &mut derivations {
             let player = derivation.player.index();
             let mut distinct = Vec::new();
-            for cells in 0..1_usize << (2 * reach) {
-                let code = |place: u32| (cells >> (2 * place)) as u64 & WALL;
-                arms[0][cells][player] = derivation.arm((0..reach).rev().map(code)).0;
-                arms[1][cells][player] = derivation.arm((0..reach).map(code)).0;
-                distinct.push(arms[1][cells][player]);
+            let [befores, afters] = &mut arms;
+            for (cells, (before, after)) in (0..1_u64 << (2 * reach)).zip(befores.iter_mut().zip(afters)) {
+                let code = |place: u32| cells >> (2 * place) & WALL;
+                before[player] = derivation.arm((0..reach).rev().map(code)).0;
+                after[player] = derivation.arm((0..reach).map(code)).0;
+                distinct.push(after[player]);
             }
             distinct.sort_unstable();
             distinct.dedup();

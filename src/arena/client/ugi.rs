@@ -10,11 +10,23 @@ const MOST_OPTIONS: usize = 1000;
 pub struct Ugi {
     /// The options that it declared, once it has.
     options: Option<Vec<String>>,
+    /// The motors engine must be told the board and the stones apart, and the stones in capitals.
+    is_motors: bool,
 }
 
 impl Ugi {
     fn has(&self, name: &str) -> bool {
         self.options.iter().flatten().any(|declared| declared.eq_ignore_ascii_case(name))
+    }
+
+    fn position_command(&self, start: &Position) -> String {
+        let text = start.to_string();
+        match text.splitn(5, ' ').collect::<Vec<_>>()[..] {
+            [rows, columns, k, stones, rest] if self.is_motors => {
+                format!("position {rows} {columns} {k}\nposition fen {} {rest}", stones.to_uppercase())
+            }
+            _ => format!("position fen {text}"),
+        }
     }
 
     /// Shakes hands and returns the lines that set the engine up.
@@ -26,6 +38,7 @@ impl Ugi {
             if line == "ugiok" {
                 break;
             }
+            self.is_motors |= line.starts_with("id name Motors");
             let name = line.strip_prefix("option name ").map(|rest| rest.split(" type ").next().unwrap_or(rest));
             options.extend(name.filter(|_| options.len() < MOST_OPTIONS).map(str::to_owned));
         }
@@ -64,7 +77,7 @@ impl Dialect for Ugi {
 
     fn request_move(&mut self, exchange: &mut Exchange, game: &Game, clocks: Clocks) -> Result<Answer, Trouble> {
         let entrant = exchange.entrant;
-        let mut request = format!("position fen {}", game.start());
+        let mut request = self.position_command(&game.start());
         if !game.moves().is_empty() {
             request += &format!(" moves {}", join_cells(game.moves(), " "));
         }

@@ -52,7 +52,9 @@ pub struct Gomocup {
     waiting_bytes: usize,
     /// How many of the waiting lines came before the last stop, and so may start no long search.
     stopped_lines: usize,
+    /// When `END` came.
     ended: Option<Instant>,
+    has_all_input: bool,
     usual_lines: usize,
 }
 
@@ -68,6 +70,7 @@ impl Gomocup {
             waiting_bytes: 0,
             stopped_lines: 0,
             ended: None,
+            has_all_input: false,
             usual_lines: engine.options().search.lines,
         }
     }
@@ -100,14 +103,18 @@ impl Gomocup {
             engine.stop();
             self.stopped_lines = self.waiting.len();
         }
-        if self.question.is_none() && self.block.take().is_some_and(|block| block.stones.is_some()) {
-            output.line("ERROR the input ended inside a block: expected DONE");
-        }
+        self.has_all_input = true;
+        self.work_off(engine, output);
     }
 
     fn work_off(&mut self, engine: &mut Engine, output: &mut Output) {
         while self.question.is_none() && self.ended.is_none_or(|ended| ended.elapsed() < FAREWELL) {
-            let Some(input) = self.waiting.pop_front() else { return };
+            let Some(input) = self.waiting.pop_front() else {
+                if self.has_all_input && self.block.take().is_some_and(|block| block.stones.is_some()) {
+                    output.line("ERROR the input ended inside a block: expected DONE");
+                }
+                return;
+            };
             self.waiting_bytes -= weight(&input);
             if let Err(cause) = self.execute(input, engine, output) {
                 output.line(format_args!("ERROR {cause}"));

@@ -76,13 +76,7 @@ impl Selective<'_> {
             return board.blocks_of_five().into_iter().filter(is_four).collect();
         }
         // A four that makes nothing else leads nowhere, unless X may be forbidden to block it.
-        let weakest_companion = if board.can_foul(mover.other()) {
-            Shape::Dead
-        } else if previous.is_none() && tune!(V2, 0.0) > 0.0 {
-            Shape::Two
-        } else {
-            Shape::Three
-        };
+        let weakest_companion = if board.can_foul(mover.other()) { Shape::Dead } else { Shape::Three };
         let follows = |cell: Cell| previous.is_none_or(|previous| shares_window(previous, cell, board.board().k()));
         let promising = |&cell: &Cell| board.pattern(cell, mover).shapes()[2] >= weakest_companion && follows(cell);
         let mut fours: ArrayVec<Cell, 16> = board.fours(mover).iter().filter(promising).take(16).collect();

@@ -7,6 +7,7 @@ mod lines;
 mod ordering;
 mod score;
 mod selective;
+mod selectivity;
 mod table;
 
 use deepening::Deepening;

@@ -5,6 +5,9 @@ use crate::game::{Cell, GRID, MAX_CELLS, Player};
 use crate::tactics::{MAX_PLY, Pressure, ThreatBoard};
 
 const HISTORY_LIMIT: i32 = 8192;
+/// History can shift a move by two units of the policy's logit, and being the killer by most of one.
+const HISTORY_SHIFT: u32 = 5;
+const KILLER_BONUS: i32 = 100;
 
 /// The moves of one node that have not been tried yet.
 pub struct Pending {
@@ -37,11 +40,9 @@ impl Ordering {
         let (history, killer) = (&self.history[board.to_move().index()], self.killers[board.ply()]);
         let keys = &mut self.keys[first..first + self.stride];
         let mut count = 0;
-        let (history_divisor, killer_bonus) = (tune!(HD, 32.0), tune!(KB, 100.0) as i32);
-        let history_factor = (1024.0 / history_divisor) as i32;
         for cell in board.candidates(pressure).iter() {
-            let learned = (i32::from(history[cell.index()]) * history_factor >> 10)
-                + killer_bonus * i32::from(Some(cell) == killer);
+            let learned =
+                (i32::from(history[cell.index()]) >> HISTORY_SHIFT) + KILLER_BONUS * i32::from(Some(cell) == killer);
             keys[count] = (context.score(model, cell) + learned) << 10 | cell.index() as i32;
             count += 1;
         }
@@ -61,7 +62,7 @@ impl Ordering {
 
     /// Learns that `cell` caused a cut-off after the moves `tried` did not.
     pub fn reward(&mut self, mover: Player, ply: usize, depth: f32, cell: Cell, tried: &[Cell]) {
-        let bonus = ((depth + 1.0) * tune!(HB, 120.0)).min(1500.0) as i32;
+        let bonus = ((depth + 1.0) * 120.0).min(1500.0) as i32;
         let mut nudge = |cell: Cell, by: i32| {
             let entry = &mut self.history[mover.index()][cell.index()];
             *entry += (by - i32::from(*entry) * by.abs() / HISTORY_LIMIT) as i16;

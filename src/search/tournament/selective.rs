@@ -9,11 +9,12 @@ use super::deepening::Descent;
 use super::lines::BestLines;
 use super::ordering::Ordering;
 use super::score::{self, Bound, Score, UNBOUNDED};
+use super::selectivity;
 use super::table::{Entry, Table};
 use crate::eval::{Evaluator, MoveContext, POLICY_SCALE, Weights};
 use crate::game::{Cell, Position};
 use crate::search::{Halted, Monitor};
-use crate::tactics::{MAX_PLY, Pressure, Shape, Threat, ThreatBoard};
+use crate::tactics::{MAX_PLY, Pressure, Threat, ThreatBoard};
 
 pub const MAX_DEPTH: usize = 100;
 
@@ -135,12 +136,16 @@ impl<'a> Selective<'a> {
         // 3. An earlier search of this position may answer, or at least name a good move.
         let known =
             self.table.get(self.board.key()).map(|entry| Entry { score: score::from_table(entry.score, ply), ..entry });
-        if let Some(entry) = known
-            && !node.is_principal()
-            && (entry.depth >= node.depth || Self::is_proof(entry))
-            && entry.bound.settles(entry.score, node.alpha, node.beta)
-        {
-            return Ok(entry.score);
+        let proof = known.filter(|&entry| Self::is_proof(entry));
+        let answer = match node.is_principal() {
+            true => proof.filter(|entry| entry.depth >= node.depth),
+            false => known.filter(|entry| {
+                (entry.depth >= node.depth || proof.is_some())
+                    && entry.bound.settles(entry.score, node.alpha, node.beta)
+            }),
+        };
+        if let Some(entry) = answer {
+            return Ok(self.rely_on(entry));
         }
         let mut estimate = self.evaluator.value(&self.board);
         self.estimates[ply] = estimate;
@@ -152,56 +157,55 @@ impl<'a> Selective<'a> {
             estimate = entry.score;
         }
         // 4. At the horizon, or far below alpha, only a run of fours can change the verdict.
-        let horizon = if pressure == Pressure::Threatened { tune!(TH, 0.0) } else { 0.0 };
-        let hopeless = !node.is_principal()
-            && (estimate as f32)
-                + tune!(RZ0, 60.0)
-                + tune!(RZ1, 60.0) * node.depth
-                + tune!(RZ2, 8.0) * node.depth * node.depth
-                < node.alpha as f32
-            && !score::is_decisive(node.alpha);
-        if node.depth <= horizon || hopeless {
+        let may_prune = |bound: Score| !node.is_principal() && !score::is_decisive(bound);
+        if node.depth <= 0.0 || may_prune(node.alpha) && selectivity::is_hopeless(estimate, node.alpha, node.depth) {
             if estimate >= node.beta {
                 return Ok(estimate);
             }
             return Ok(self.win_by_fours(None, monitor)?.unwrap_or(estimate));
         }
         // 5. Reverse futility: so far above beta that the remaining depth is unlikely to bring it back.
-        let margin = tune!(RF0, 0.0)
-            + tune!(RF1, 55.0) * (node.depth - tune!(RFI, 0.5) * f32::from(improving)).max(0.0)
-            + tune!(RFT, 80.0) * f32::from(pressure == Pressure::Threatened);
-        if !node.is_principal() && !score::is_decisive(node.beta) && estimate - margin as Score >= node.beta {
+        if may_prune(node.beta) && estimate - selectivity::safe_lead(node.depth, improving, pressure) >= node.beta {
             return Ok((estimate + node.beta) / 2);
         }
         // 6. A position never seen before is searched less deep; the next iteration will know more.
         let table_move = known.and_then(|entry| entry.best).filter(|&cell| self.board.is_empty(cell));
         if table_move.is_none() && node.depth >= 4.0 && (node.is_principal() || node.expects_cut) {
-            node.depth -= tune!(IIR, 1.0);
+            node.depth -= 1.0;
         }
         let mut outlook =
             Outlook { pressure, estimate, improving, table_move, table_move_extension: 0.0, excluded: None };
         // 7. Singular extension: if every other move is clearly worse, the table's move deserves more depth.
-        if let Some(entry) = known
-            && table_move.is_some()
-            && node.depth >= tune!(SD, 6.0)
-            && ply < 2 * self.root_depth
-            && entry.bound != Bound::AtMost
-            && entry.depth >= node.depth - 3.0
-            && !score::is_decisive(entry.score)
+        // If another is good enough too, the node will fail high one way or the other.
+        if let Some(bar) = known
+            .filter(|_| table_move.is_some() && ply < 2 * self.root_depth)
+            .and_then(|entry| selectivity::singular_bar(entry, node.depth))
         {
-            let bar = entry.score - (tune!(SM, 8.0) * node.depth) as Score;
             let probe = Node { depth: node.depth / 2.0, alpha: bar - 1, beta: bar, ..node };
             let (others, _) = self.search_moves(probe, Outlook { excluded: table_move, ..outlook }, monitor)?;
             if others < bar {
-                outlook.table_move_extension = tune!(SE, 1.0);
+                outlook.table_move_extension = 1.0;
             } else if bar >= node.beta && !node.is_principal() {
                 return Ok(bar);
             }
         }
         let (score, best) = self.search_moves(node, outlook, monitor)?;
+        // 8. A search that pruned differently must not lose sight of a win, or make it longer.
+        if let Some(entry) = proof.filter(|entry| score * entry.score.signum() < entry.score.abs()) {
+            return Ok(self.rely_on(entry));
+        }
         let bound = Bound::of(score, node.alpha, node.beta);
         self.table.put(self.board.key(), Entry { score: score::to_table(score, ply), bound, depth: node.depth, best });
         Ok(score)
+    }
+
+    /// Takes the table's word for this node.
+    fn rely_on(&mut self, entry: Entry) -> Score {
+        self.lines.clear(self.board.ply());
+        if let Some(cell) = entry.best.filter(|&cell| self.board.is_empty(cell)) {
+            self.lines.end_with(self.board.ply(), cell);
+        }
+        entry.score
     }
 
     fn is_proof(entry: Entry) -> bool {
@@ -218,18 +222,15 @@ impl<'a> Selective<'a> {
     ) -> Result<(Score, Option<Cell>), Halted> {
         let (ply, mover) = (self.board.ply(), self.board.to_move());
         let is_principal = node.is_principal();
-        let is_threatened = outlook.pressure == Pressure::Threatened;
-        // With no move that answers the threat, the loss is an open four or a four-three away.
-        let has_open_three = self.board.count(mover.other(), Threat::OpenFour) > 0;
-        let (mut best, mut best_move) = (score::loss_in(ply + if has_open_three { 4 } else { 6 }), None);
+        // The moves that ignore a threat are not searched; they lose within this many plies.
+        let ignoring = if self.board.count(mover.other(), Threat::FourThree) > 0 { 6 } else { 4 };
+        let (mut best, mut best_move) = (score::loss_in(ply + ignoring), None);
         let mut tried = ArrayVec::<Cell, 16>::new();
         let mut count = 0;
         let mut table_move = outlook.table_move.filter(|_| outlook.excluded.is_none());
         let mut pending = None;
         let mut top_score = None;
         self.ordering.enter(ply);
-        let patience = (tune!(MC0, 2.5) + tune!(MC1, 1.0) * node.depth + tune!(MC2, 0.25) * node.depth * node.depth)
-            * if outlook.improving { tune!(MCI, 1.3) } else { 1.0 };
         loop {
             // The table's move often cuts before any other has been generated.
             let (cell, doubt) = if let Some(cell) = table_move.take() {
@@ -248,32 +249,14 @@ impl<'a> Selective<'a> {
             if self.board.is_foul(cell, mover) {
                 continue;
             }
-            let pattern = self.board.pattern(cell, mover);
             // Prune nothing until a move that does not lose is found, or false losses would appear.
-            if !score::is_loss(best) {
-                if count as f32 >= patience || doubt > tune!(DP0, 2.5) + tune!(DP1, 0.6) * node.depth {
-                    break;
-                }
+            if !score::is_loss(best) && selectivity::has_tried_enough(count, doubt, node.depth, outlook.improving) {
+                break;
             }
             count += 1;
-            let cost = if pattern.makes_four() {
-                if pattern.shapes()[2] >= Shape::OpenTwo { tune!(C4, 1.0) } else { tune!(C4B, 1.5) }
-            } else if is_threatened {
-                tune!(CT, 0.5)
-            } else {
-                1.0
-            };
             let extension = if Some(cell) == outlook.table_move { outlook.table_move_extension } else { 0.0 };
-            let depth = node.depth - cost + extension;
-            let reduction = if count > 1 && node.depth > 1.0 {
-                let lateness = tune!(LR, 0.4) * logarithm(node.depth + 1.0) * logarithm(count as f32)
-                    + tune!(LD, 0.35) * doubt.min(6.0);
-                let expectation =
-                    tune!(LC, 0.7) * f32::from(node.expects_cut) - tune!(LP, 0.7) * f32::from(is_principal);
-                (lateness + expectation).max(0.0)
-            } else {
-                0.0
-            };
+            let depth = node.depth - selectivity::cost(self.board.pattern(cell, mover), outlook.pressure) + extension;
+            let reduction = selectivity::reduction(count, doubt, node.depth, node.expects_cut, is_principal);
             let score = self.try_move(cell, count == 1, reduction, Node { depth, ..node }, monitor)?;
             best = best.max(score);
             if score > node.alpha {
@@ -290,7 +273,7 @@ impl<'a> Selective<'a> {
             // Later moves are too unlikely to be worth a penalty.
             tried.try_push(cell).ok();
         }
-        if count == 0 && !is_threatened && outlook.excluded.is_none() {
+        if count == 0 && outlook.pressure == Pressure::Free && outlook.excluded.is_none() {
             // Renju: every cell near the stones is a foul.
             best = outlook.estimate;
         }
@@ -328,12 +311,6 @@ impl<'a> Selective<'a> {
     }
 }
 
-/// The natural logarithm to within 0.06, read off the float's bits: the same on every platform, and quick.
-#[inline(always)]
-fn logarithm(number: f32) -> f32 {
-    (number.to_bits() as i32 - 1_f32.to_bits() as i32) as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32)
-}
-
 impl Descent for Selective<'_> {
     const ASPIRES: bool = true;
 
@@ -355,13 +332,8 @@ impl Descent for Selective<'_> {
         }
         self.root_depth = depth;
         self.estimates[0] = self.evaluator.value(&self.board);
-        let reduction = if depth > 2 {
-            (tune!(RR, 0.45) * logarithm(depth as f32) * logarithm(index as f32 + 1.0) - 0.5).max(0.0)
-        } else {
-            0.0
-        };
         let node = Node { depth: depth as f32 - 1.0, alpha, beta, expects_cut: false };
-        self.try_move(cell, index == 0, reduction, node, monitor)
+        self.try_move(cell, index == 0, selectivity::root_reduction(index, depth), node, monitor)
     }
 
     fn continuation(&self) -> &[Cell] {

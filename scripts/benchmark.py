@@ -1,0 +1,202 @@
+#!/usr/bin/env python3
+"""Measures a release build from outside, and prints the tables of docs/ in Markdown. Needs Linux."""
+
+import argparse
+import os
+import select
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+GOMOKU = ("setoption name Board value 15x15", "position startpos moves h8 h9")
+
+
+class Engine:
+    """An engine process that is driven line by line."""
+
+    def __init__(self, command: list[str], *lines: str) -> None:
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+        self.unread = b""
+        self.send(*lines)
+
+    def __enter__(self) -> "Engine":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def send(self, *lines: str) -> None:
+        assert self.process.stdin
+        self.process.stdin.write("".join(line + "\n" for line in lines).encode())
+
+    def until(self, prefix: str, seconds: float = 600) -> list[str]:
+        """The lines up to and including the first that starts with the prefix."""
+        assert self.process.stdout
+        deadline = time.monotonic() + seconds
+        lines: list[str] = []
+        while not (lines and lines[-1].startswith(prefix)):
+            line, newline, rest = self.unread.partition(b"\n")
+            if newline:
+                lines.append(line.decode())
+                self.unread = rest
+            elif not select.select([self.process.stdout], [], [], max(0, deadline - time.monotonic()))[0]:
+                raise TimeoutError(f"no {prefix!r} in {seconds} s")
+            elif chunk := self.process.stdout.read(1 << 16):
+                self.unread += chunk
+            else:
+                raise EOFError(f"the engine ended before {prefix!r}")
+        return lines
+
+    def wait_until_ready(self) -> None:
+        self.send("isready")
+        self.until("readyok")
+
+    def timed(self, command: str, seconds: float = 600) -> tuple[float, list[str]]:
+        """The milliseconds from a command to `bestmove`, and the lines."""
+        start = time.perf_counter()
+        self.send(command)
+        lines = self.until("bestmove", seconds)
+        return 1000 * (time.perf_counter() - start), lines
+
+    def processor_seconds(self) -> float:
+        tasks = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
+        return sum(int(task.read_text().split()[0]) for task in tasks) / 1e9
+
+
+def peak_mebibytes(pid: int) -> float:
+    return int(after(Path(f"/proc/{pid}/status").read_text(), "VmHWM:")) / 1024
+
+
+def after(text: str, key: str) -> str:
+    words = text.split()
+    return words[words.index(key) + 1]
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def fresh_search(inarow: str, setup: tuple[str, ...], go: str, expected: str) -> float:
+    with Engine([inarow], *setup) as engine:
+        engine.wait_until_ready()
+        milliseconds, lines = engine.timed(go)
+    if expected not in lines[-2]:
+        raise ValueError(f"expected {expected!r} in {lines[-2]!r}")
+    return milliseconds
+
+
+def start_up(inarow: str) -> float:
+    start = time.perf_counter()
+    with Engine([inarow], "ugi") as engine:
+        engine.until("ugiok")
+        return 1000 * (time.perf_counter() - start)
+
+
+def stop_delay(engine: Engine) -> float:
+    engine.send("go infinite")
+    time.sleep(0.02)
+    engine.wait_until_ready()
+    return engine.timed("stop")[0]
+
+
+def measure_engine(arguments: argparse.Namespace) -> None:
+    inarow = arguments.inarow
+
+    def timing(name: str, target: str, runs: int, measure: Callable[[], float]) -> None:
+        times = [measure() for _ in range(runs)]
+        row(name, target, f"{statistics.median(times):.2f} ms", f"{max(times):.2f} ms", runs)
+
+    heading("Measure", "Target", "Median", "Worst", "Runs")
+    four, minimax = ("setoption name Board value 4x4",), ("setoption name Search value minimax",)
+    timing("Empty 4x4 proven drawn", "5 ms", 50, lambda: fresh_search(inarow, four, "go depth 16", "result draw"))
+    timing("Minimax over all of 3x3", "20 ms", 50, lambda: fresh_search(inarow, minimax, "go", "nodes 549946"))
+    timing("Start to `ugiok`", "10 ms", 50, lambda: start_up(inarow))
+    with Engine([inarow], *GOMOKU) as engine:
+        timing("`stop` to `bestmove`, 15x15", "0.5 ms", 200, lambda: stop_delay(engine))
+        timing("`go movetime 100`, 15x15", "100 ms", 50, lambda: engine.timed("go movetime 100")[0])
+        heading("Measure", "Target", "Found")
+        engine.timed("go movetime 3000")
+        engine.send("setoption name Board value 4x9x4")
+        engine.timed("go solve movetime 4000")
+        row("Peak memory, `Hash` 64", "84 MiB", f"{peak_mebibytes(engine.process.pid):.0f} MiB")
+        time.sleep(0.1)
+        before = engine.processor_seconds()
+        time.sleep(2)
+        row("Processor time in 2 s of idling", "0 ms", f"{1000 * (engine.processor_seconds() - before):.2f} ms")
+
+
+def measure_arena(arguments: argparse.Namespace) -> None:
+    heading("Games", "Concurrency", "Games a second", "Peak memory of the arena")
+    for games, concurrency in ((2000, 1), (2000, 4), (20000, 4)):
+        players = ["--engine", "option.Search=random"] * 2
+        command = [arguments.inarow, "match", *players, "--games", str(games), "--concurrency", str(concurrency)]
+        start, peak = time.perf_counter(), 0.0
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as arena:
+            assert arena.stdout
+            # The summary is the only output, so the arena is alive until there is some.
+            while not select.select([arena.stdout], [], [], 0.05)[0]:
+                peak = peak_mebibytes(arena.pid)
+            arena.communicate()
+        if arena.returncode:
+            raise subprocess.CalledProcessError(arena.returncode, command)
+        row(games, concurrency, f"{games / (time.perf_counter() - start):.0f}", f"{peak:.1f} MiB")
+
+
+def solve(inarow: str, board: str, threads: int, expected: str) -> tuple[float, int]:
+    """The seconds and nodes of one proof in a fresh process."""
+    options = {"Board": board, "Hash": 256, "Threads": threads}
+    with Engine([inarow], *(f"setoption name {name} value {value}" for name, value in options.items())) as engine:
+        engine.wait_until_ready()
+        milliseconds, lines = engine.timed("go solve")
+    if after(lines[-2], "result") != expected:
+        raise ValueError(f"{board} should be a {expected}: {lines[-2]}")
+    return milliseconds / 1000, int(after(lines[-2], "nodes"))
+
+
+def time_motors(motors: str, board: str, seconds: float) -> str:
+    position = f"position {board.replace('x', ' ')}"
+    command = [motors, "--game", "mnk", "--engine", "proof", "--non-interactive"]
+    with Engine(command, "ugi", "setoption name Hash value 256", position) as engine:
+        engine.wait_until_ready()
+        try:
+            return f"{engine.timed('go', seconds)[0] / 1000:.3f} s"
+        except TimeoutError:
+            return f"over {seconds:g} s"
+
+
+def measure_solver(arguments: argparse.Namespace) -> None:
+    heading("Board", "Result", "Target", "One thread", "Nodes", "Two threads", *(["motors"] if arguments.motors else []))
+    for line in (ROOT / "tests/data/boards.tsv").read_text().splitlines()[1:]:
+        board, result, target, _source = line.split("\t")
+        one, two = (sorted(solve(arguments.inarow, board, threads, result) for _ in range(3))[1] for threads in (1, 2))
+        peer = [time_motors(arguments.motors, board, arguments.motors_seconds)] if arguments.motors else []
+        row(board, result, f"{target} s", f"{one[0]:.4f} s", f"{one[1]:,}", f"{two[0]:.4f} s", *peer)
+
+
+def main() -> None:
+    groups = {"engine": measure_engine, "arena": measure_arena, "solver": measure_solver}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="+", choices=groups)
+    parser.add_argument("--inarow", default=os.environ.get("INAROW"), help="the program; by default it is built")
+    parser.add_argument("--motors", help="the motors engine, whose proof search is timed beside the solver")
+    parser.add_argument("--motors-seconds", type=float, default=20, help="when to give up on it")
+    arguments = parser.parse_args()
+    if not arguments.inarow:
+        subprocess.run(["cargo", "build", "--quiet", "--release", "--target-dir", "target"], cwd=ROOT, check=True)
+        arguments.inarow = str(ROOT / "target/release/inarow")
+    for group in arguments.groups:
+        groups[group](arguments)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Plays this engine against another Gomocup engine, with c-gomoku-cli as the referee.
+# usage: scripts/strength.sh C_GOMOKU_CLI OPPONENT [freestyle15|freestyle20|standard|renju [GAMES [SECONDS]]]
+# By default: freestyle15, 200 games, 0.2 seconds a move. Each opening is played with both colours, two games at a time.
+# The engines' messages go to the file that MESSAGES names, if it is set.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+[ $# -ge 2 ] || usage
+
+case ${3:-freestyle15} in
+freestyle15) size=15 rule=0 openings=15 ;;
+freestyle20) size=20 rule=0 openings=20 ;;
+standard) size=15 rule=1 openings=15 ;;
+renju) size=15 rule=4 openings=renju ;;
+*) usage ;;
+esac
+find_inarow
+# The referee can hang when an engine does.
+timeout 2h "$1" -each "tc=0/${5:-0.2}" thread=1 maxmemory=70000000 \
+    -engine name=inarow "cmd=$inarow" -engine name=opponent "cmd=$2" \
+    -boardsize "$size" -rule "$rule" -openings "file=$root/tests/data/openings-$openings.txt" type=pos -repeat \
+    -games "${4:-200}" -concurrency 2 ${MESSAGES:+-msg "$MESSAGES"}
