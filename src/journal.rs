@@ -1,7 +1,7 @@
 //! Append-only files of JSON Lines that survive a kill: match records and self-play games.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -92,7 +92,7 @@ impl Journal {
         newest: u32,
         visit: impl FnMut(T) -> Result<(), String>,
     ) -> Result<Self, JournalError> {
-        let opened = OpenOptions::new().read(true).append(true).create(true).create_new(!resume).open(path);
+        let opened = OpenOptions::new().write(true).truncate(false).create(true).create_new(!resume).open(path);
         let mut file = opened.map_err(|cause| match cause.kind() {
             io::ErrorKind::AlreadyExists => JournalError::Exists(path.to_owned()),
             _ => io_error(path)(cause),
@@ -105,6 +105,7 @@ impl Journal {
         if extent.is_torn {
             file.set_len(extent.bytes).map_err(io_error(path))?;
         }
+        file.seek(io::SeekFrom::End(0)).map_err(io_error(path))?;
         if extent.lacks_newline {
             file.write_all(b"\n").map_err(io_error(path))?;
         }

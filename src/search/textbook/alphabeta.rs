@@ -7,7 +7,7 @@ use super::{Observer, Role, State, Tree};
 use crate::search::{Halted, Value};
 
 pub fn max_value(
-    tree: &mut Tree,
+    tree: &mut impl Tree,
     mut alpha: Value,
     beta: Value,
     observer: &mut impl Observer,
@@ -36,7 +36,7 @@ pub fn max_value(
 }
 
 pub fn min_value(
-    tree: &mut Tree,
+    tree: &mut impl Tree,
     alpha: Value,
     mut beta: Value,
     observer: &mut impl Observer,

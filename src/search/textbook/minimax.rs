@@ -3,7 +3,7 @@
 use super::{Observer, Role, State, Tree};
 use crate::search::{Halted, Value};
 
-pub fn max_value(tree: &mut Tree, observer: &mut impl Observer) -> Result<Value, Halted> {
+pub fn max_value(tree: &mut impl Tree, observer: &mut impl Observer) -> Result<Value, Halted> {
     if let Some(v) = tree.leaf_value() {
         observer.leaf(tree, State::unbounded(Role::Max, v))?;
         return Ok(v);
@@ -21,7 +21,7 @@ pub fn max_value(tree: &mut Tree, observer: &mut impl Observer) -> Result<Value,
     Ok(v)
 }
 
-pub fn min_value(tree: &mut Tree, observer: &mut impl Observer) -> Result<Value, Halted> {
+pub fn min_value(tree: &mut impl Tree, observer: &mut impl Observer) -> Result<Value, Halted> {
     if let Some(v) = tree.leaf_value() {
         observer.leaf(tree, State::unbounded(Role::Min, v))?;
         return Ok(v);

@@ -1,12 +1,16 @@
 //! Minimax and alpha-beta exactly as the textbook has them: no table, no reordering.
 
 mod alphabeta;
+mod any_board;
 mod minimax;
 mod observer;
+mod small_board;
 mod tree;
 
+use any_board::AnyBoard;
 use observer::{Observer, Reporter};
 pub use observer::{Role, State, Step, StepKind};
+use small_board::SmallBoard;
 use tree::Tree;
 
 use super::{Halted, Limits, Monitor, Progress, Value};
@@ -67,29 +71,86 @@ impl Textbook {
     pub fn pass(&self, position: &Position, moves: &[Cell], depth: usize, monitor: &mut Monitor) -> Pass {
         // Looking at the clock would be a good part of the cost of a tic-tac-toe node.
         let stride = (4096 / position.board().area() as u64).max(8);
-        monitor.with_stride(stride, |monitor| match self.trace {
-            Some(_) => self.observed_pass::<true>(position, moves, depth, monitor),
-            None => self.observed_pass::<false>(position, moves, depth, monitor),
+        monitor.with_stride(stride, |monitor| {
+            match SmallBoard::new(position, moves, self.eval, self.max_player, depth) {
+                Some(tree) => self.walk(tree, position, depth, monitor),
+                None => self.walk(
+                    AnyBoard::new(position, moves.to_vec(), self.eval, self.max_player, depth),
+                    position,
+                    depth,
+                    monitor,
+                ),
+            }
         })
     }
 
-    fn observed_pass<const TRACE: bool>(
+    fn walk(&self, mut tree: impl Tree, root: &Position, depth: usize, monitor: &mut Monitor) -> Pass {
+        let max_moves = root.to_move() == self.max_player;
+        match self.trace {
+            Some(_) => self.observe::<true>(&mut tree, max_moves, depth, monitor),
+            None => self.observe::<false>(&mut tree, max_moves, depth, monitor),
+        }
+    }
+
+    fn observe<const TRACE: bool>(
         &self,
-        position: &Position,
-        moves: &[Cell],
+        tree: &mut impl Tree,
+        max_moves: bool,
         depth: usize,
         monitor: &mut Monitor,
     ) -> Pass {
-        let tree = &mut Tree::new(position, moves.to_vec(), self.eval, self.max_player, depth);
         let mut reporter =
             Reporter::<TRACE> { monitor, depth, deepest_traced_ply: self.trace.unwrap_or(0), root: None };
         let (alpha, beta) = self.window;
-        let value = match (self.method, position.to_move() == self.max_player) {
+        let value = match (self.method, max_moves) {
             (Method::Minimax, true) => minimax::max_value(tree, &mut reporter),
             (Method::Minimax, false) => minimax::min_value(tree, &mut reporter),
             (Method::Alphabeta, true) => alphabeta::max_value(tree, alpha, beta, &mut reporter),
             (Method::Alphabeta, false) => alphabeta::min_value(tree, alpha, beta, &mut reporter),
         };
         Pass { root: reporter.root, value, met_horizon: tree.met_horizon() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rule;
+    use crate::game::testing::{board, random_position, rng};
+
+    #[test]
+    fn the_small_tree_gives_what_the_general_one_does() {
+        let mut rng = rng(1);
+        for round in 0..240 {
+            let position = random_position(
+                board(["3x3", "4x4", "4x4x3", "2x8x3", "3x5x2"][round % 5]),
+                Rule::Freestyle,
+                7,
+                &mut rng,
+            );
+            let (method, max_player) = ([Method::Minimax, Method::Alphabeta][round % 2], Player::BOTH[round / 2 % 2]);
+            let (textbook, moves) = (
+                Textbook::new(method, Eval::Lines, max_player),
+                position.legal_moves().skip(round % 3).collect::<Vec<_>>(),
+            );
+            let (small_monitor, general_monitor) = (&mut Monitor::silent(), &mut Monitor::silent());
+            let small = textbook.walk(
+                SmallBoard::new(&position, &moves, Eval::Lines, max_player, 16).unwrap(),
+                &position,
+                16,
+                small_monitor,
+            );
+            let general = textbook.walk(
+                AnyBoard::new(&position, moves, Eval::Lines, max_player, 16),
+                &position,
+                16,
+                general_monitor,
+            );
+            assert_eq!(
+                (small.root, small.value, small_monitor.nodes()),
+                (general.root, general.value, general_monitor.nodes()),
+                "{position}"
+            );
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Watching a textbook search: counting nodes, reporting root moves and tracing steps.
 
-use super::tree::{Moves, Tree};
+use super::Tree;
 use crate::game::Cell;
 use crate::search::{Event, Halted, Monitor, Progress, Value};
 
@@ -68,10 +68,10 @@ pub struct Step {
 
 /// Told of every step. Each call of a search function starts with `enter` or `leaf`, which may halt it.
 pub trait Observer {
-    fn enter(&mut self, tree: &Tree, state: State) -> Result<(), Halted>;
-    fn leaf(&mut self, tree: &Tree, state: State) -> Result<(), Halted>;
-    fn update(&mut self, tree: &Tree, state: State, child: Cell);
-    fn cut(&mut self, tree: &Tree, state: State, skipped: Moves);
+    fn enter(&mut self, tree: &impl Tree, state: State) -> Result<(), Halted>;
+    fn leaf(&mut self, tree: &impl Tree, state: State) -> Result<(), Halted>;
+    fn update<T: Tree>(&mut self, tree: &T, state: State, child: T::Move);
+    fn cut<T: Tree>(&mut self, tree: &T, state: State, skipped: T::Moves);
 }
 
 /// Passes steps on to a monitor. With `TRACE` off, the tracing code is compiled away.
@@ -85,15 +85,15 @@ pub struct Reporter<'m, 'a, const TRACE: bool> {
 
 impl<const TRACE: bool> Reporter<'_, '_, TRACE> {
     #[inline(always)]
-    fn trace(&mut self, tree: &Tree, state: State, kind: impl FnOnce() -> StepKind) {
-        if TRACE && tree.path().len() <= self.deepest_traced_ply {
-            let step = Step { kind: kind(), path: tree.path().to_vec(), state, nodes: self.monitor.nodes() };
+    fn trace(&mut self, tree: &impl Tree, state: State, kind: impl FnOnce() -> StepKind) {
+        if TRACE && tree.ply() <= self.deepest_traced_ply {
+            let step = Step { kind: kind(), path: tree.path(), state, nodes: self.monitor.nodes() };
             self.monitor.send(Event::Step(step));
         }
     }
 
     #[cold]
-    fn report_root(&mut self, tree: &Tree, state: State, child: Cell) {
+    fn report_root(&mut self, tree: &impl Tree, state: State, child: Cell) {
         let pv = tree.best_line();
         let progress = Progress {
             depth: self.depth,
@@ -112,27 +112,27 @@ impl<const TRACE: bool> Reporter<'_, '_, TRACE> {
 
 impl<const TRACE: bool> Observer for Reporter<'_, '_, TRACE> {
     #[inline(always)]
-    fn enter(&mut self, tree: &Tree, state: State) -> Result<(), Halted> {
+    fn enter(&mut self, tree: &impl Tree, state: State) -> Result<(), Halted> {
         self.monitor.visit().map(|()| self.trace(tree, state, || StepKind::Enter))
     }
 
     #[inline(always)]
-    fn leaf(&mut self, tree: &Tree, state: State) -> Result<(), Halted> {
+    fn leaf(&mut self, tree: &impl Tree, state: State) -> Result<(), Halted> {
         self.monitor.visit().map(|()| self.trace(tree, state, || StepKind::Leaf))
     }
 
     #[inline(always)]
-    fn update(&mut self, tree: &Tree, state: State, child: Cell) {
+    fn update<T: Tree>(&mut self, tree: &T, state: State, child: T::Move) {
         self.trace(tree, state, || StepKind::Update);
-        if tree.path().is_empty() {
-            self.report_root(tree, state, child);
+        if tree.ply() == 0 {
+            self.report_root(tree, state, tree.cell(child));
         }
     }
 
     #[inline(always)]
-    fn cut(&mut self, tree: &Tree, state: State, mut skipped: Moves) {
+    fn cut<T: Tree>(&mut self, tree: &T, state: State, mut skipped: T::Moves) {
         self.trace(tree, state, || StepKind::Cut {
-            skipped: std::iter::from_fn(|| tree.next_move(&mut skipped)).collect(),
+            skipped: std::iter::from_fn(|| tree.next_move(&mut skipped)).map(|cell| tree.cell(cell)).collect(),
         });
     }
 }

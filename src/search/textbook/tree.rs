@@ -1,99 +1,28 @@
 //! The game tree as the textbook functions see it: the current node, its moves and its value.
 
-use crate::eval::{Eval, Heuristic};
-use crate::game::{Cell, MoveCursor, Player, Position};
+use crate::game::Cell;
 use crate::search::Value;
 
-pub struct Tree {
-    position: Position,
-    heuristic: Heuristic,
-    max_player: Player,
-    depth: usize,
-    root_moves: Vec<Cell>,
-    path: Vec<Cell>,
-    /// For each ply, the best line below the node being searched there, last move first.
-    lines: Vec<Vec<Cell>>,
-    /// Whether the depth limit, and not the end of the game, has stopped some branch.
-    met_horizon: bool,
-}
-
-/// The moves of one node that are still to be searched.
-#[derive(Clone, Copy)]
-pub enum Moves {
-    Root { next: usize },
-    Inner(MoveCursor),
-}
-
-impl Tree {
-    pub fn new(position: &Position, root_moves: Vec<Cell>, eval: Eval, max_player: Player, depth: usize) -> Self {
-        Self {
-            position: position.clone(),
-            heuristic: Heuristic::new(eval, position.board()),
-            max_player,
-            depth,
-            root_moves,
-            path: Vec::new(),
-            lines: vec![Vec::new(); depth.min(position.empty_count()) + 1],
-            met_horizon: false,
-        }
-    }
+pub trait Tree {
+    type Move: Copy;
+    /// The moves of one node that are still to be searched.
+    type Moves: Copy;
 
     /// MAX's value of this node, if the game is over or the depth limit is reached.
-    #[inline(always)]
-    pub fn leaf_value(&mut self) -> Option<Value> {
-        self.lines[self.path.len()].clear();
-        if let Some(outcome) = self.position.outcome() {
-            return Some(self.heuristic.eval().of_outcome(outcome, self.max_player));
-        }
-        if self.path.len() < self.depth {
-            return None;
-        }
-        self.met_horizon = true;
-        Some(self.heuristic.value(&self.position, self.max_player))
-    }
-
-    #[inline(always)]
-    pub fn moves(&self) -> Moves {
-        if self.path.is_empty() { Moves::Root { next: 0 } } else { Moves::Inner(MoveCursor::new(&self.position)) }
-    }
-
-    #[inline(always)]
-    pub fn next_move(&self, moves: &mut Moves) -> Option<Cell> {
-        match moves {
-            Moves::Inner(cursor) => cursor.next(&self.position),
-            Moves::Root { next } => self.root_moves.get(*next).copied().inspect(|_| *next += 1),
-        }
-    }
-
-    #[inline(always)]
-    pub fn play(&mut self, cell: Cell) {
-        self.position.play(cell);
-        self.path.push(cell);
-    }
-
+    fn leaf_value(&mut self) -> Option<Value>;
+    fn moves(&self) -> Self::Moves;
+    /// The next in reading order.
+    fn next_move(&self, moves: &mut Self::Moves) -> Option<Self::Move>;
+    fn play(&mut self, cell: Self::Move);
     /// Returns to the parent. The move becomes its best if it is `better` than the others, or the first.
-    #[inline(always)]
-    pub fn undo(&mut self, cell: Cell, better: bool) {
-        self.position.undo(cell);
-        self.path.pop();
-        if let [line, child_line, ..] = &mut self.lines[self.path.len()..]
-            && (better || line.is_empty())
-        {
-            std::mem::swap(line, child_line);
-            line.push(cell);
-        }
-    }
+    fn undo(&mut self, cell: Self::Move, better: bool);
 
-    pub fn path(&self) -> &[Cell] {
-        &self.path
-    }
-
+    fn cell(&self, cell: Self::Move) -> Cell;
+    fn ply(&self) -> usize;
+    /// The moves from the root to this node.
+    fn path(&self) -> Vec<Cell>;
     /// The best line from the root so far.
-    pub fn best_line(&self) -> Vec<Cell> {
-        self.lines[0].iter().rev().copied().collect()
-    }
-
-    pub fn met_horizon(&self) -> bool {
-        self.met_horizon
-    }
+    fn best_line(&self) -> Vec<Cell>;
+    /// Whether the depth limit, and not the end of the game, has stopped some branch.
+    fn met_horizon(&self) -> bool;
 }
