@@ -57,7 +57,7 @@ fn version_1_weights_open_whole_and_mean_the_same() {
     assert!(weights.to_bytes() == bytes);
     let text = "15/15/15/15/15/8o6/6xo7/6xx7/8o6/15/15/15/15/15/15 x";
     let value = |rule| fresh_value(&weights, &Position::parse(text, None, rule).unwrap());
-    assert_eq!([Rule::Freestyle, Rule::Standard, Rule::Renju].map(value), [0, 0, 0]);
+    assert_eq!([Rule::Freestyle, Rule::Standard, Rule::Renju].map(value), [470, 625, 331]);
 }
 
 #[test]

@@ -15,6 +15,7 @@ const SOLVABLE_CELLS: usize = 64;
 const SOLVABLE_POTENTIAL: u64 = 2;
 /// The solver's nodes when nothing but a depth limits the search.
 const NODES_FOR_A_PROOF: u64 = 400_000;
+const TIME_FOR_A_TRAP: Duration = Duration::from_millis(250);
 
 pub struct Best<'a> {
     pub position: &'a Position,
@@ -169,7 +170,9 @@ impl Best<'_> {
         }
         monitor.remember(Progress { verdict: None, ..drawn.clone() });
         let budget = self.share(0.8, monitor);
-        let budget = Budget { nodes: budget.nodes.min(NODES_FOR_A_PROOF / 8), ..budget };
+        // It is only a nicety. A node costs more on a larger board, and only a timed search may look at the clock.
+        let nodes = budget.nodes.min(4 * NODES_FOR_A_PROOF / self.position.board().area() as u64);
+        let budget = Budget { nodes, time: self.allowance.map_or(budget.time, |_| budget.time.min(TIME_FOR_A_TRAP)) };
         let mut moves = moves.to_vec();
         moves.sort_by_key(|&cell| (cell != drawn.best_move(), cell.distance(self.position.board().centre())));
         let mut best = (0, drawn.best_move());

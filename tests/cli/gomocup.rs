@@ -100,7 +100,10 @@ fn a_block_that_never_ends_gets_an_error() {
 fn yixin_board_writes_row_first_and_marks_forbidden_points() {
     let opening = "info show_detail 3;yxshowinfo;START 15;INFO rule 2;start 15";
     let fouls = "yxboard;3,5,1;0,0,2;3,6,1;0,2,2;1,7,1;0,4,2;2,7,1;0,6,2;done;yxshowforbid;yxquerydatabaseallt;3,5;done;yxhashclear;yxstop";
-    dialogue(&format!("{opening};{fouls};yxboard;done;yxshowforbid"), "OK;OK;FORBID 0307.;FORBID .");
+    dialogue(
+        &format!("{opening};{fouls};yxboard;done;yxshowforbid;yxsearchdefend"),
+        "OK;OK;FORBID 0307.;FORBID .;move",
+    );
 }
 
 #[test]

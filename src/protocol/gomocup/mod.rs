@@ -287,7 +287,9 @@ impl Gomocup {
         let Some(stones) = &self.stones else { return };
         // Yixin-Board labels its board with letters and numbers, and shows these lines to people.
         let name = |cell: Cell| if self.is_yixin { cell.to_string() } else { stones.name(cell) };
-        output.line(format_args!("MESSAGE {}", progress_fields(progress, name)));
+        // Its pane is too narrow to show the best line at the end, so the move comes early too.
+        let shown = Progress { current_move: self.is_yixin.then(|| progress.best_move()), ..progress.clone() };
+        output.line(format_args!("MESSAGE {}", progress_fields(&shown, name)));
         if self.conditions.shows_detail && progress.rank.is_none_or(|rank| rank == 1) {
             output.line(format_args!("MESSAGE REALTIME BEST {}", stones.name(progress.best_move())));
         }

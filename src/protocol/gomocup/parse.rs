@@ -10,6 +10,9 @@ use crate::game::Quoted;
 use crate::game::notation::whole;
 use crate::protocol::tokens::{Parsed, complain, finish, number, word};
 
+/// How many lines Yixin-Board's "Defend" button gets.
+const DEFENCES: usize = 10;
+
 /// Two coordinates, in the order written.
 pub type Point = [i64; 2];
 
@@ -70,6 +73,7 @@ pub fn parse(line: &str) -> Result<Command, BadLine> {
         "YXNBEST" => {
             number(input, "YXNBEST", 1).map(|(input, lines)| (input, Command::BestLines(lines.min(1000) as usize)))
         }
+        "YXSEARCHDEFEND" => bare(Command::BestLines(DEFENCES)),
         "YXSTOP" => bare(Command::Stop),
         "YXHASHCLEAR" => bare(Command::ClearHash),
         "YXSHOWFORBID" => bare(Command::ShowForbidden),

@@ -34,6 +34,11 @@ impl<const N: usize> Geometry<N> {
         (self.board.rows() - 1 - cell.row()) * self.board.columns() + cell.column()
     }
 
+    /// The distance from the centre.
+    pub fn remoteness(&self, cell: usize) -> usize {
+        self.cells[cell].distance(self.board.centre())
+    }
+
     pub fn set(&self, cells: impl Iterator<Item = Cell>) -> Bits<N> {
         cells.map(|cell| self.number(cell)).collect()
     }

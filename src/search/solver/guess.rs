@@ -85,3 +85,13 @@ impl<'a, const N: usize> Guesser<'a, N> {
         }
     }
 }
+
+/// On an open board so many attacking moves look alike that the search would try them all before going deeper.
+pub fn needs_focus<const N: usize>(node: &Node<N>, options: &Options<N>) -> bool {
+    node.mover == ATTACKER && node.contest != Contest::OneSided && options.moves.count() > 40
+}
+
+/// The guess for the move of this `rank`, from 1, where [`needs_focus`].
+pub fn focused(effort: Effort, rank: u32) -> Effort {
+    Effort { fail: effort.fail.saturating_mul(rank * rank * rank).min(100 * GREATEST as u32), ..effort }
+}

@@ -22,7 +22,10 @@ use proof_search::{Prover, Shared};
 use table::Table;
 
 use super::{Budget, Halted, Monitor, Progress, StopSignal, Verdict};
-use crate::game::{Board, Cell, Outcome, Player, Position, Rule, Symmetry};
+use crate::game::{Board, Cell, Outcome, Player, Position, Rule, Symmetry, Window};
+
+/// A board is open with more than this many times 2^K lines; the Erdős–Selfridge test needs fewer than one.
+const OPEN_LINES: usize = 4;
 
 /// The shortcuts in use. Only tests turn any off, to check each alone.
 #[derive(Clone, Copy, Debug)]
@@ -206,19 +209,21 @@ impl Workshop {
         let Question { position, attacker, .. } = question;
         let real = if position.rule() == Rule::Freestyle { Contest::Freestyle } else { Contest::Refereed(attacker) };
         let mut one_sided_may_hold = self.arguments.one_sided && refereed::needs_a_line(position, attacker);
-        let mut nodes = 1000;
+        // Among very many lines, the defender's hopes of a one-sided hold are slim.
+        let unblocked = |window: &Window| position.stones_in(*window, attacker.other()) == 0;
+        let is_open = position.board().windows().filter(unblocked).count() > OPEN_LINES << position.board().k();
+        let mut nodes = if is_open { 50 } else { 1000 };
         while one_sided_may_hold {
             match self.attempt(geometry, question, Contest::OneSided, nodes, monitor)? {
                 Some(found) if found.is_some() != (position.to_move() == attacker) => return Ok(found),
                 Some(_) => one_sided_may_hold = false,
                 None => {}
             }
-            // On an open board the defender's hopes of a hold are slim.
-            let share = if N > 2 { nodes * 8 } else { nodes / 16 };
+            let share = if is_open { nodes * 16 } else { nodes / 16 };
             if let Some(found) = self.attempt(geometry, question, real, share, monitor)? {
                 return Ok(found);
             }
-            nodes = nodes.saturating_mul(2).min(u64::MAX / 8);
+            nodes = nodes.saturating_mul(2).min(u64::MAX / 16);
         }
         self.attempt(geometry, question, real, u64::MAX, monitor)?.ok_or(Halted)
     }

@@ -6,7 +6,7 @@ use super::Arguments;
 use super::bits::Bits;
 use super::freestyle::{Analyst, Options};
 use super::geometry::Geometry;
-use super::guess::Guesser;
+use super::guess::{self, Guesser};
 use super::node::{ATTACKER, Contest, DEFENDER, Effort, Knowledge, LineStack, Node, Proof};
 use super::refereed;
 use super::table::{Key, Table};
@@ -212,6 +212,12 @@ impl<'a, const N: usize> Prover<'a, N> {
         for cell in options.moves {
             let proxy = if skips_dominated { analyst.dominator(cell) } else { cell };
             self.children.push(Child { cell: cell as u16, proxy: proxy as u16, effort: guesser.effort(cell), slot: 0 });
+        }
+        if guess::needs_focus(node, options) {
+            let geometry = self.shared.geometry;
+            let children = &mut self.children[first_child..];
+            children.sort_unstable_by_key(|child| (child.effort.fail, geometry.remoteness(child.cell.into())));
+            children.iter_mut().zip(1..).for_each(|(child, rank)| child.effort = guess::focused(child.effort, rank));
         }
         Expansion { first_child, unrefuted: options.moves, carrier: options.basis, paired: options.paired, best: 0 }
     }
