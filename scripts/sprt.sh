@@ -21,5 +21,7 @@ cp "$inarow" "$work/new"
 
 openings=(--balanced)
 [[ " $* " != *" --openings"* ]] || openings=()
-"$work/new" match --board 15x15 "${openings[@]}" --movetime 50 --games 20000 --sprt 0,20 "$@" \
+limit=(--movetime 50)
+[[ " $* " != *" --tc"* ]] || limit=()
+"$work/new" match --board 15x15 "${openings[@]}" "${limit[@]}" --games 20000 --sprt 0,20 "$@" \
     --engine name=working-tree --engine "name=$commit" "cmd=$work/base"
