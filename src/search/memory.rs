@@ -1,50 +1,51 @@
-//! Zeroed memory for hash tables. The system hands it over page by page, so a table costs only what is used.
+//! Zeroed memory for hash tables, straight from the system. It arrives page by page, so a table costs only what is
+//! used, and it all goes back when the table is dropped. The allocator would keep a freed table and wipe it for reuse.
 
 use std::sync::atomic::AtomicU64;
 
-const LINE_WORDS: usize = 8;
+use memmap2::MmapMut;
+
+const SMALLEST: usize = 64;
 
 /// Whether a table of this size can be had now.
 pub fn can_allocate(bytes: usize) -> bool {
-    // Without `black_box`, the optimiser may drop the unused allocation and call it a success.
-    std::hint::black_box(bytemuck::try_zeroed_slice_box::<u8>(bytes)).is_ok()
+    MmapMut::map_anon(bytes).is_ok()
 }
 
-/// Atomic words, the first aligned to a cache line.
-pub struct Words {
-    words: Box<[AtomicU64]>,
-    first: usize,
-    count: usize,
-}
+/// Atomic words, the first at the start of a page.
+pub struct Words(memmap2::MmapRaw);
 
 impl Words {
     /// About `bytes`, or less if the system refuses.
     pub fn new(bytes: usize) -> Self {
-        let mut count = (bytes / 8).max(LINE_WORDS);
+        let mut bytes = bytes.max(SMALLEST);
         loop {
-            // Asking the allocator for the alignment would make it touch every page.
-            if let Ok(words) = bytemuck::try_zeroed_slice_box::<AtomicU64>(count + LINE_WORDS) {
-                let first = words.as_ptr().addr().wrapping_neg() / 8 % LINE_WORDS;
-                return Self { words, first, count };
+            match MmapMut::map_anon(bytes) {
+                Ok(memory) => return Self(memory.into()),
+                Err(error) => log::warn!("cannot allocate {bytes} bytes ({error}); trying half"),
             }
-            log::warn!("cannot allocate {} bytes; trying half", count * 8);
-            count = count.div_ceil(2);
+            if bytes < 1 << 16 {
+                std::alloc::handle_alloc_error(std::alloc::Layout::new::<[u8; SMALLEST]>());
+            }
+            bytes /= 2;
         }
     }
 
     pub fn bytes(&self) -> usize {
-        8 * self.count
+        size_of_val(self.all())
     }
 
+    #[inline(always)]
     pub fn all(&self) -> &[AtomicU64] {
-        &self.words[self.first..self.first + self.count]
+        // SAFETY: the mapping is aligned, zeroed, writable, lives as long as `self`, and is used only as these atomics.
+        unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<AtomicU64>()) }
     }
 
     /// Of the first `buckets` groups of `width` words, the one that the high bits of `hash` choose.
     #[inline(always)]
     pub fn bucket(&self, hash: u64, buckets: usize, width: usize) -> &[AtomicU64] {
-        let start = self.first + ((u128::from(hash) * buckets as u128) >> 64) as usize * width;
-        &self.words[start..start + width]
+        let start = ((u128::from(hash) * buckets as u128) >> 64) as usize * width;
+        &self.all()[start..start + width]
     }
 
     #[inline(always)]

@@ -219,3 +219,14 @@ fn memory_stays_within_hash_plus_20_mib() {
     engine.go("solve nodes 300000");
     assert!(engine.peak_memory() <= 28, "{} MiB", engine.peak_memory());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_new_game_touches_no_more_of_its_tables_than_the_first() {
+    let mut engine = Engine::start("setoption name Hash value 100");
+    for _ in 0..5 {
+        engine.send("uginewgame");
+        engine.go("depth 9");
+    }
+    assert!(engine.peak_memory() <= 20, "{} MiB", engine.peak_memory());
+}
