@@ -175,7 +175,8 @@ def time_motors(motors: str, board: str, seconds: float) -> str:
 
 
 def measure_solver(arguments: argparse.Namespace) -> None:
-    heading("Board", "Result", "Target", "One thread", "Nodes", "Two threads", *(["motors"] if arguments.motors else []))
+    peers = ["motors"] if arguments.motors else []
+    heading("Board", "Result", "Target", "One thread", "Nodes", "Two threads", *peers)
     for line in (ROOT / "tests/data/boards.tsv").read_text().splitlines()[1:]:
         board, result, target, _source = line.split("\t")
         one, two = (sorted(solve(arguments.inarow, board, threads, result) for _ in range(3))[1] for threads in (1, 2))
