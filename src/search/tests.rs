@@ -174,9 +174,12 @@ static ALLOCATOR: Counting = Counting;
 #[test]
 fn best_allocates_only_at_the_root() {
     for text in ["15/15/15/15/15/15/7o7/7x7/15/15/15/15/15/15/15 x", "20x20x7"] {
-        let before = ALLOCATIONS.get();
-        let found = best(&position(text), &nodes(200_000));
-        let allocations = ALLOCATIONS.get() - before;
-        assert!(found.nodes == 200_000 && allocations < 1000, "{allocations} allocations for {} nodes", found.nodes);
+        // Setting up costs the same however long the search is, and each further depth reports a line or two.
+        let [short, long] = [20_000, 200_000].map(|limit| {
+            let before = ALLOCATIONS.get();
+            assert_eq!(best(&position(text), &nodes(limit)).nodes, limit);
+            ALLOCATIONS.get() - before
+        });
+        assert!(long < short + 200, "{short} allocations grew to {long}");
     }
 }

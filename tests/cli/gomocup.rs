@@ -7,7 +7,7 @@ const OVERLINE: &str = "BOARD;2,7,1;2,0,2;3,7,1;3,0,2;4,7,1;4,0,2;6,7,1;5,0,2;7,
 /// The engine wins at 4,2 and nowhere else.
 const FOUR: &str = "0,2,1;0,9,2;1,2,1;2,9,2;2,2,1;4,9,2;3,2,1;6,9,2;DONE";
 
-/// Checks each reply, apart from messages. `move` stands for any point, and `…` for the rest of a line.
+/// Checks each reply, apart from messages. `move` stands for any point, `…` for the rest of a line, and `|` for "or".
 fn dialogue(commands: &str, expected: &str) {
     let is_move =
         |text: &str| text.split_once(',').is_some_and(|(x, y)| x.parse::<u8>().is_ok() && y.parse::<u8>().is_ok());
@@ -15,7 +15,7 @@ fn dialogue(commands: &str, expected: &str) {
     let fits = |(line, pattern): (&String, &str)| match pattern.strip_suffix('…') {
         Some(start) => line.starts_with(start),
         None => {
-            line == pattern
+            pattern.split('|').any(|option| line == option)
                 || pattern == "move" && is_move(line)
                 || pattern == "3 moves" && line.split(' ').map(is_move).eq([true; 3])
         }
@@ -58,7 +58,8 @@ fn qpiskvork_plays_on_rectangles_and_combines_rule_flags() {
 
 #[test]
 fn the_rule_decides_whether_an_overline_wins() {
-    for (rule, reply) in [(0, "5,7"), (1, "6,0"), (4, "6,0"), (8, "5,7"), (9, "6,0")] {
+    // Under caro-exact, shutting the far end stops the five too.
+    for (rule, reply) in [(0, "5,7"), (1, "6,0"), (4, "6,0"), (8, "5,7"), (9, "6,0|7,0")] {
         dialogue(&format!("INFO rule {rule};START 15;{OVERLINE}"), &format!("OK;{reply}"));
     }
 }
