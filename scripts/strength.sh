@@ -3,6 +3,7 @@
 # usage: scripts/strength.sh C_GOMOKU_CLI OPPONENT [freestyle15|freestyle20|standard|renju [GAMES [SECONDS]]]
 # By default: freestyle15, 200 games, 0.2 seconds a move. Each opening is played with both colours, two games at a time.
 # The engines' messages go to the file that MESSAGES names, if it is set.
+# THREADS gives this engine more threads than its opponent's one, and then games are played one at a time.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -15,9 +16,12 @@ standard) size=15 rule=1 openings=15 ;;
 renju) size=15 rule=4 openings=renju ;;
 *) usage ;;
 esac
+threads=${THREADS:-1}
+concurrency=2
+[ "$threads" = 1 ] || concurrency=1
 find_inarow
 # The referee can hang when an engine does.
-timeout 2h "$1" -each "tc=0/${5:-0.2}" thread=1 maxmemory=70000000 \
-    -engine name=inarow "cmd=$inarow" -engine name=opponent "cmd=$2" \
+timeout 2h "$1" -each "tc=0/${5:-0.2}" maxmemory=70000000 \
+    -engine name=inarow "cmd=$inarow" "thread=$threads" -engine name=opponent "cmd=$2" thread=1 \
     -boardsize "$size" -rule "$rule" -openings "file=$root/tests/data/openings-$openings.txt" type=pos -repeat \
-    -games "${4:-200}" -concurrency 2 ${MESSAGES:+-msg "$MESSAGES"}
+    -games "${4:-200}" -concurrency "$concurrency" ${MESSAGES:+-msg "$MESSAGES"}

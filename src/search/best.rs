@@ -76,7 +76,6 @@ impl Best<'_> {
     fn plan(&self) -> Plan {
         let plays = self.limits.is_timed() && !self.limits.infinite;
         Plan {
-            first_depth: 1,
             last_depth: self.limits.depth.unwrap_or(usize::MAX),
             lines: self.lines,
             allowance: self.allowance,

@@ -1,5 +1,5 @@
-//! Zeroed memory for hash tables, straight from the system. It arrives page by page, so a table costs only what is
-//! used, and it all goes back when the table is dropped. The allocator would keep a freed table and wipe it for reuse.
+//! Zeroed memory for hash tables, straight from the system. It arrives page by page, so a table costs only the pages
+//! it uses, and they all go back when it is dropped. The allocator would keep a freed table and wipe it for reuse.
 
 use std::sync::atomic::AtomicU64;
 
@@ -28,6 +28,14 @@ impl Words {
                 std::alloc::handle_alloc_error(std::alloc::Layout::new::<[u8; SMALLEST]>());
             }
             bytes /= 2;
+        }
+    }
+
+    /// Where the system allows, the memory will arrive megabytes at a time.
+    pub fn prefer_huge_pages(&self) {
+        #[cfg(target_os = "linux")]
+        if let Err(error) = self.0.advise(memmap2::Advice::HugePage) {
+            log::debug!("no huge pages: {error}");
         }
     }
 

@@ -1,5 +1,6 @@
 //! Counts nodes, watches the limits and the stop signal, and keeps the caller informed.
 
+use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -137,14 +138,6 @@ impl<'a> Monitor<'a> {
         result
     }
 
-    /// Runs `work` until `done` is raised, at the latest.
-    pub fn until<T>(&mut self, done: &StopSignal, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.signals.push(done.clone());
-        let result = work(self);
-        self.signals.pop();
-        result
-    }
-
     /// Runs `work` with a look at the clock every `stride` nodes, for nodes far from the usual cost.
     pub fn with_stride<T>(&mut self, stride: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.stride, stride);
@@ -154,35 +147,42 @@ impl<'a> Monitor<'a> {
         result
     }
 
-    /// Runs `main` here and `helper(1..threads)` on other threads, which are halted when `main` returns.
-    pub fn with_helpers<T>(
+    /// Runs `work` for each of `runners` at once, the first on this thread. When one returns, the others are halted.
+    /// Runners that could not be started by then have no result.
+    pub fn race<R: Send, T: Send>(
         &mut self,
-        threads: usize,
-        helper: impl Fn(usize, &mut Monitor) + Sync,
-        main: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        if threads == 1 {
-            return main(self);
-        }
-        let dismissed = StopSignal::default();
+        runners: impl IntoIterator<Item = R>,
+        work: impl Fn(R, &mut Monitor) -> T + Sync,
+    ) -> Vec<T> {
+        let mut runners = runners.into_iter();
+        let Some(first) = runners.next() else { return Vec::new() };
+        let finished = StopSignal::default();
+        let run = |runner, monitor: &mut Monitor| {
+            monitor.signals.push(finished.clone());
+            let result = work(runner, monitor);
+            finished.raise();
+            monitor.signals.pop();
+            monitor.bank();
+            result
+        };
         std::thread::scope(|scope| {
-            for number in 1..threads {
-                let signals = self.signals.iter().chain([&dismissed]).cloned().collect();
-                let banked = self.banked.clone();
-                let (start, budget, stride, helper) = (self.start, self.budget, self.stride, &helper);
-                let work = move || {
-                    let mut monitor = Monitor { start, budget, signals, banked, stride, ..Monitor::silent() };
-                    helper(number, &mut monitor);
-                    monitor.bank();
-                };
-                if let Err(error) = super::thread("helper").spawn_scoped(scope, work) {
-                    log::warn!("searching with {number} threads: {error}");
-                    break;
+            let Self { start, budget, stride, .. } = *self;
+            let mut helpers = Vec::new();
+            for runner in runners.take_while(|_| !finished.is_raised()) {
+                let (signals, banked) = (self.signals.clone(), self.banked.clone());
+                let help =
+                    move || run(runner, &mut Monitor { start, budget, signals, banked, stride, ..Monitor::silent() });
+                match super::thread("helper").spawn_scoped(scope, help) {
+                    Ok(helper) => helpers.push(helper),
+                    Err(error) => {
+                        log::warn!("searching with {} threads: {error}", helpers.len() + 1);
+                        break;
+                    }
                 }
             }
-            let result = main(self);
-            dismissed.raise();
-            result
+            let own = run(first, self);
+            let theirs = helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            std::iter::once(own).chain(theirs).collect()
         })
     }
 

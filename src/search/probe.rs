@@ -26,7 +26,7 @@ impl<'w> Prober<'w> {
         let mut monitor = Monitor::silent();
         monitor.set_budget(Budget { nodes, ..Budget::UNLIMITED });
         let moves: Vec<Cell> = position.legal_moves().collect();
-        let plan = Plan { first_depth: 1, last_depth: usize::MAX, lines: 1, allowance: None, plays: true };
+        let plan = Plan { last_depth: usize::MAX, lines: 1, allowance: None, plays: true };
         if !ThreatBoard::supports(position.board()) {
             return tournament::search_full_width(position, &moves, plan, true, &mut monitor).best;
         }

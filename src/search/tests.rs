@@ -85,6 +85,15 @@ proptest! {
     }
 }
 
+/// Whether a win or loss is claimed; if so, the solver must agree.
+fn check_claim(position: &Position, claim: &Progress) -> bool {
+    let Some(mate) = claim.mate() else { return false };
+    let limits = Limits { moves: if mate > 0 { vec![claim.best_move()] } else { Vec::new() }, ..Limits::default() };
+    let proof = Searcher::new().solve(position, &limits, &Settings::default(), &mut Monitor::silent());
+    assert_eq!(proof.verdict.map(|verdict| verdict as i32), Some(mate.signum()), "{} {position}", position.rule());
+    true
+}
+
 #[test]
 fn wins_and_losses_that_the_selective_search_claims_are_real() {
     let (mut rng, mut claims) = (rng(2), 0);
@@ -93,15 +102,36 @@ fn wins_and_losses_that_the_selective_search_claims_are_real() {
         let text = if rule == Rule::Renju { "7x7x5" } else { ["5x6x4", "6x6x4", "7x7x5"][round % 3] };
         let position = random_position(board(text), rule, rng.random_range(14..24), &mut rng);
         let claim = Prober::new(crate::eval::Weights::embedded()).probe(&position, 5000);
-        if let Some(mate) = claim.mate() {
-            let limits =
-                Limits { moves: if mate > 0 { vec![claim.best_move()] } else { Vec::new() }, ..Limits::default() };
-            let proof = Searcher::new().solve(&position, &limits, &Settings::default(), &mut Monitor::silent());
-            assert_eq!(proof.verdict.map(|verdict| verdict as i32), Some(mate.signum()), "{rule} {position}");
-            claims += 1;
-        }
+        claims += usize::from(check_claim(&position, &claim));
     }
     assert!(claims > 100, "{claims}");
+}
+
+#[test]
+fn wins_and_losses_that_several_threads_claim_are_real() {
+    let (mut rng, mut claims) = (rng(3), 0);
+    let plan = tournament::Plan { last_depth: 12, lines: 1, allowance: None, plays: false };
+    for round in 0..300 {
+        let text = ["5x6x4", "6x6x4", "6x5x4"][round % 3];
+        let position = random_position(board(text), RULES[round % 2], rng.random_range(20..27), &mut rng);
+        let moves: Vec<_> = position.legal_moves().collect();
+        let table = &mut tournament::Table::new(MEBIBYTE);
+        let equipment = &mut tournament::Equipment { weights: None, table, threads: 3 };
+        let claim = tournament::search_selectively(&position, &moves, 1, plan, equipment, &mut Monitor::silent()).best;
+        assert!(crate::game::Game::with_moves(position.clone(), &claim.pv).is_ok(), "{position}");
+        claims += usize::from(check_claim(&position, &claim) && claim.plies_to_end > 5);
+    }
+    assert!(claims > 30, "{claims}");
+}
+
+#[test]
+fn a_race_ends_with_its_first_finisher_and_counts_all_nodes() {
+    let mut monitor = Monitor::silent();
+    let runs = monitor.race([u64::MAX, 1000, u64::MAX], |length, monitor| {
+        (0..length).take_while(|_| monitor.visit().is_ok()).count() as u64
+    });
+    assert_eq!((runs[1], monitor.nodes()), (1000, runs.iter().sum()));
+    assert_eq!(monitor.check(), Ok(()));
 }
 
 #[test]

@@ -201,6 +201,31 @@ fn several_threads_search_and_solve() {
 }
 
 #[test]
+fn several_threads_report_each_line_at_each_depth() {
+    let mut engine = Engine::start(&format!("setoption name Threads value 4;setoption name MultiPV value 3;{LARGE}"));
+    engine.send("go depth 8");
+    let lines = engine.until("bestmove");
+    for depth in 1..=8 {
+        let mut moves = ["1", "2", "3"].map(|rank| {
+            let is_wanted = |line: &&String| {
+                field(line, "depth") == Some(&depth.to_string()) && field(line, "multipv") == Some(rank)
+            };
+            field(lines.iter().rfind(is_wanted).expect("a line of each rank"), "pv")
+        });
+        moves.sort_unstable();
+        assert!(moves.is_sorted_by(|first, second| first < second), "{moves:?} at depth {depth}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_quick_move_fetches_little_of_a_large_hash() {
+    let mut engine = Engine::start(&format!("setoption name Hash value 1024;setoption name Threads value 2;{LARGE}"));
+    engine.go("movetime 100");
+    assert!(engine.peak_memory() <= 40, "{} MiB", engine.peak_memory());
+}
+
+#[test]
 fn a_trace_waits_for_a_slow_reader_and_can_be_stopped() {
     let mut engine = Engine::start("setoption name Search value minimax;setoption name Trace value 9;go");
     std::thread::sleep(std::time::Duration::from_millis(500));

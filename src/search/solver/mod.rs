@@ -13,7 +13,6 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicU8;
 
 use geometry::Geometry;
@@ -21,7 +20,7 @@ use node::Contest;
 use proof_search::{Prover, Shared};
 use table::Table;
 
-use super::{Budget, Halted, Monitor, Progress, StopSignal, Verdict};
+use super::{Budget, Halted, Monitor, Progress, Verdict};
 use crate::game::{Board, Cell, Outcome, Player, Position, Rule, Symmetry, Window};
 
 /// A board is open with more than this many times 2^K lines; the Erdős–Selfridge test needs fewer than one.
@@ -263,15 +262,9 @@ impl Workshop {
         let threads = if self.table.traffic < 1000 { 1 } else { self.threads };
         let busy = (threads > 1).then(|| std::array::from_fn(|_| AtomicU8::new(0)));
         let shared = Shared { geometry, table: &self.table, arguments: self.arguments, busy: busy.as_ref() };
-        let (answer, answered) = (OnceLock::new(), StopSignal::default());
-        let work = |monitor: &mut Monitor| {
-            let prover = Prover::new(&shared, question.position, question.attacker);
-            if let Ok(found) = monitor.until(&answered, |monitor| prover.prove(contest, question.moves, monitor)) {
-                answer.get_or_init(|| found);
-                answered.raise();
-            }
-        };
-        monitor.with_helpers(threads, |_, monitor| work(monitor), work);
-        answer.into_inner()
+        let answers = monitor.race(0..threads, |_, monitor| {
+            Prover::new(&shared, question.position, question.attacker).prove(contest, question.moves, monitor)
+        });
+        answers.into_iter().find_map(Result::ok)
     }
 }

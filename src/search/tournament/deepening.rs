@@ -1,48 +1,17 @@
-//! Iterative deepening at the root: aspiration windows, several best lines, and when to stop.
+//! Iterative deepening: aspiration windows, several best lines, and when to stop.
 
-use std::cmp::Reverse;
 use std::time::Duration;
 
+use super::root::{Descent, Pass, Root};
 use super::score::{self, Score, UNBOUNDED};
 use crate::game::Cell;
 use crate::search::{Allowance, Halted, Monitor, Progress};
 
-/// A search below the root.
-pub trait Descent {
-    /// Whether scores are smooth enough for a narrow first window to pay.
-    const ASPIRES: bool;
-
-    /// The root's score for `cell`, its move number `index`, searched within `(alpha, beta)`. A score at or
-    /// outside the window is only a bound.
-    fn search_move(
-        &mut self,
-        cell: Cell,
-        index: usize,
-        depth: usize,
-        window: (Score, Score),
-        monitor: &mut Monitor,
-    ) -> Result<Score, Halted>;
-
-    /// The best play after the move just searched.
-    fn continuation(&self) -> &[Cell];
-
-    /// Whether more depth cannot improve on `score`, which has been decisive for `decisive_depths` depths.
-    fn is_final(&self, score: Score, depth: usize, decisive_depths: usize) -> bool;
-}
-
-#[derive(Clone)]
-struct RootMove {
-    cell: Cell,
-    /// In this iteration; `-UNBOUNDED` for a move that is only known to be worse than the best.
-    score: Score,
-    /// A score that it is known not to beat, once it is known to lose.
-    lost: Option<Score>,
-    continuation: Vec<Cell>,
-}
+/// A shallower pass is over before a thread has started.
+const FIRST_SHARED_DEPTH: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Plan {
-    pub first_depth: usize,
     pub last_depth: usize,
     pub lines: usize,
     pub allowance: Option<Allowance>,
@@ -57,44 +26,40 @@ pub struct Conclusion {
 }
 
 pub struct Deepening<D> {
-    descent: D,
+    /// One for each thread.
+    descents: Vec<D>,
     plan: Plan,
-    moves: Vec<RootMove>,
-    best: Progress,
-    /// How often the best move has changed lately.
-    instability: f32,
+    root: Root,
 }
 
 impl<D: Descent> Deepening<D> {
-    /// `moves` are in the order to try first, and not empty.
-    pub fn new(descent: D, moves: &[Cell], plan: Plan) -> Self {
-        let root_move = |&cell| RootMove { cell, score: -UNBOUNDED, lost: None, continuation: Vec::new() };
+    /// `moves` are in the order to try first. Neither they nor `descents` may be empty.
+    pub fn new(descents: Vec<D>, moves: &[Cell], plan: Plan) -> Self {
         let plan = Plan { lines: plan.lines.min(moves.len()), ..plan };
-        let best = Progress::unsearched(moves[0]);
-        Self { descent, plan, moves: moves.iter().map(root_move).collect(), best, instability: 0.0 }
+        Self { descents, plan, root: Root::new(moves, plan.lines > 1) }
     }
 
     pub fn run(mut self, monitor: &mut Monitor) -> Conclusion {
         let mut decisive_depths = 0;
         let mut scores = vec![0; self.plan.lines];
-        for depth in self.plan.first_depth..=self.plan.last_depth {
+        for depth in 1..=self.plan.last_depth {
             let previous = scores[0];
-            self.instability *= 0.6;
+            self.root.instability *= 0.6;
             for (line, score) in scores.iter_mut().enumerate() {
                 match self.search_line(line, depth, *score, monitor) {
                     Ok(found) => *score = found,
-                    Err(Halted) => return Conclusion { best: self.best, is_final: false },
+                    Err(Halted) => return Conclusion { best: self.root.best, is_final: false },
                 }
             }
             decisive_depths = if score::is_decisive(scores[0]) { decisive_depths + 1 } else { 0 };
-            if scores.iter().all(|&score| self.descent.is_final(score, depth, decisive_depths)) {
-                return Conclusion { best: self.best, is_final: true };
+            if scores.iter().all(|&score| self.descents[0].is_final(score, depth, decisive_depths)) {
+                return Conclusion { best: self.root.best, is_final: true };
             }
             if self.has_thought_enough(depth, previous - scores[0], monitor.elapsed()) {
                 break;
             }
         }
-        Conclusion { best: self.best, is_final: false }
+        Conclusion { best: self.root.best, is_final: false }
     }
 
     /// Finds the best of the moves from `line` on, widening the window until the score falls inside it.
@@ -103,8 +68,9 @@ impl<D: Descent> Deepening<D> {
         let narrow = D::ASPIRES && depth >= 5 && !score::is_decisive(guess);
         let (mut alpha, mut beta) = if narrow { (guess - margin, guess + margin) } else { (-UNBOUNDED, UNBOUNDED) };
         loop {
-            let score = self.search_moves(line, depth, (alpha, beta), monitor)?;
-            monitor.report(self.progress(line, line, depth, score, (alpha, beta)));
+            let pass = Pass { line, depth, window: (alpha, beta) };
+            let score = self.search_pass(pass, monitor)?;
+            monitor.report(self.root.progress(pass, line, score));
             margin *= 2;
             let widened = |bound: Score| if bound.abs() > 2000 { UNBOUNDED * bound.signum() } else { bound };
             if score <= alpha {
@@ -117,69 +83,28 @@ impl<D: Descent> Deepening<D> {
         }
     }
 
-    fn search_moves(
-        &mut self,
-        line: usize,
-        depth: usize,
-        window @ (mut alpha, beta): (Score, Score),
-        monitor: &mut Monitor,
-    ) -> Result<Score, Halted> {
-        let mut best = -UNBOUNDED;
-        self.moves[line..].iter_mut().for_each(|root_move| root_move.score = -UNBOUNDED);
-        for index in line..self.moves.len() {
-            let RootMove { cell, lost, .. } = self.moves[index];
-            if lost.is_some_and(|lost| lost <= best) {
-                continue;
-            }
-            let score = self.descent.search_move(cell, index - line, depth, (alpha, beta), monitor)?;
-            best = best.max(score);
-            let root_move = &mut self.moves[index];
-            root_move.lost = (score::is_loss(score) && score < beta).then_some(score);
-            if score <= alpha {
-                continue;
-            }
-            root_move.score = score;
-            root_move.continuation.clear();
-            root_move.continuation.extend_from_slice(self.descent.continuation());
-            if line == 0 {
-                self.instability += f32::from(cell != self.best.best_move());
-                self.best = self.progress(0, index, depth, score, window);
-            }
-            alpha = score;
-            if score >= beta {
-                break;
-            }
+    /// All threads make the pass, each on a copy of the root, and the first to finish speaks for all. If time runs
+    /// out first, the one with the best move so far does.
+    fn search_pass(&mut self, pass: Pass, monitor: &mut Monitor) -> Result<Score, Halted> {
+        if self.descents.len() == 1 || pass.depth < FIRST_SHARED_DEPTH {
+            return self.root.search(pass, &mut self.descents[0], monitor);
         }
-        self.moves[line..].sort_by_key(|root_move| (Reverse(root_move.score), root_move.lost.is_some()));
-        // If time runs out while the window is widened, a move known to lose must not be the answer.
-        if line == 0 && best <= window.0 && self.moves[0].cell != self.best.best_move() {
-            self.best = self.progress(0, 0, depth, best, window);
-        }
-        Ok(best)
-    }
-
-    fn progress(&self, line: usize, index: usize, depth: usize, score: Score, window: (Score, Score)) -> Progress {
-        let RootMove { cell, continuation, .. } = &self.moves[index];
-        let mut progress = Progress {
-            depth,
-            value: score::to_value(score),
-            alpha: score::to_value(window.0),
-            beta: score::to_value(window.1),
-            plies_to_end: score::plies_to_end(score),
-            rank: (self.plan.lines > 1).then_some(line + 1),
-            ..Progress::unsearched(*cell)
-        };
-        progress.pv.extend(continuation);
-        progress
+        let attempts = monitor.race(&mut self.descents, |descent, monitor| {
+            let mut root = self.root.clone();
+            (root.search(pass, descent, monitor), root)
+        });
+        let furthest = attempts.into_iter().max_by_key(|(result, root)| (result.is_ok(), root.top_score()));
+        let (result, root) = furthest.ok_or(Halted)?;
+        self.root = root;
+        result
     }
 
     /// Spends nothing on a forced move, and more while the best move changes or its score falls.
     fn has_thought_enough(&self, depth: usize, fall: Score, elapsed: Duration) -> bool {
-        let playable = self.moves.iter().filter(|root_move| root_move.lost.is_none()).count();
-        if self.plan.plays && playable == 1 && self.plan.lines == 1 && depth >= 4 {
+        if self.plan.plays && self.root.playable() == 1 && self.plan.lines == 1 && depth >= 4 {
             return true;
         }
-        let worry = 1.0 + 0.5 * self.instability.min(3.0) + (fall as f32 / 150.0).clamp(0.0, 1.0);
+        let worry = 1.0 + 0.5 * self.root.instability.min(3.0) + (fall as f32 / 150.0).clamp(0.0, 1.0);
         // The next depth takes about as long as all before it.
         let target = self.plan.allowance.and_then(|allowance| allowance.target);
         target.is_some_and(|target| elapsed >= target.mul_f32(0.55 * worry))

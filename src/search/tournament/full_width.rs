@@ -1,8 +1,8 @@
 //! Principal variation search over every move: exact values and distances near the end of a game, and
 //! the fallback for lines too long to have shapes.
 
-use super::deepening::Descent;
 use super::lines::BestLines;
+use super::root::Descent;
 use super::score::{self, Bound, Score, UNBOUNDED};
 use crate::game::{Cell, GRID, MoveCursor, Player, Position, Symmetry};
 use crate::search::{Halted, Monitor, Verdict};

@@ -4,17 +4,24 @@ mod deepening;
 mod fours;
 mod full_width;
 mod lines;
+mod node;
 mod ordering;
+mod root;
 mod score;
 mod selective;
 mod selectivity;
 mod table;
+mod teamwork;
+#[cfg(test)]
+mod tests;
+mod turns;
 
 use deepening::Deepening;
 pub use deepening::{Conclusion, Plan};
 use full_width::FullWidth;
 use selective::Selective;
 pub use table::Table;
+use teamwork::Claims;
 
 use super::Monitor;
 use crate::eval::Weights;
@@ -38,7 +45,7 @@ pub fn search_full_width(
         ..plan
     };
     let stride = (1024 / position.board().area() as u64).max(2);
-    let conclusion = monitor.with_stride(stride, |monitor| Deepening::new(descent, &moves, plan).run(monitor));
+    let conclusion = monitor.with_stride(stride, |monitor| Deepening::new(vec![descent], &moves, plan).run(monitor));
     Conclusion { is_final: conclusion.is_final && FullWidth::is_exact(position), ..conclusion }
 }
 
@@ -50,8 +57,7 @@ pub struct Equipment<'a> {
     pub threads: usize,
 }
 
-/// Searches the promising moves deep. Further threads search the same tree and help by filling the table.
-/// At least `keep` of `moves` are considered, however poor they look.
+/// Searches the promising moves deep. At least `keep` of `moves` are considered, however poor they look.
 pub fn search_selectively(
     position: &Position,
     moves: &[Cell],
@@ -60,15 +66,13 @@ pub fn search_selectively(
     equipment: &mut Equipment,
     monitor: &mut Monitor,
 ) -> Conclusion {
-    equipment.table.start_search();
+    let time = plan.allowance.map(|allowance| allowance.without_extension().most);
+    equipment.table.start_search(time, equipment.threads);
     let (weights, table) = (equipment.weights.unwrap_or_else(|| Weights::embedded()), &*equipment.table);
-    let descent = Selective::new(position, weights, table);
-    let moves = descent.root_moves(moves, keep);
+    let claims = (equipment.threads > 1).then(Claims::new);
+    let descents: Vec<_> =
+        (0..equipment.threads).map(|_| Selective::new(position, weights, table, claims.as_ref())).collect();
+    let moves = descents[0].root_moves(moves, keep);
     let plan = Plan { last_depth: plan.last_depth.min(selective::MAX_DEPTH), ..plan };
-    let help = |number: usize, monitor: &mut Monitor| {
-        // Starting deeper keeps the helpers out of step with the main thread.
-        let plan = Plan { first_depth: 1 + number % 3, lines: 1, allowance: None, plays: false, ..plan };
-        Deepening::new(Selective::new(position, weights, table), &moves, plan).run(monitor);
-    };
-    monitor.with_helpers(equipment.threads, help, |monitor| Deepening::new(descent, &moves, plan).run(monitor))
+    Deepening::new(descents, &moves, plan).run(monitor)
 }

@@ -5,13 +5,16 @@
 
 use arrayvec::ArrayVec;
 
-use super::deepening::Descent;
 use super::lines::BestLines;
+use super::node::{Node, Outlook};
 use super::ordering::Ordering;
+use super::root::Descent;
 use super::score::{self, Bound, Score, UNBOUNDED};
 use super::selectivity;
 use super::table::{Entry, Table};
-use crate::eval::{Evaluator, MoveContext, POLICY_SCALE, Weights};
+use super::teamwork::{Claims, OpenNode};
+use super::turns::{Turn, Turns};
+use crate::eval::{Evaluator, MoveContext, Weights};
 use crate::game::{Cell, Position};
 use crate::search::{Halted, Monitor};
 use crate::tactics::{MAX_PLY, Pressure, Threat, ThreatBoard};
@@ -23,43 +26,20 @@ pub struct Selective<'a> {
     pub(super) board: ThreatBoard,
     pub(super) evaluator: Evaluator<'a>,
     pub(super) lines: BestLines,
+    pub(super) ordering: Ordering,
     table: &'a Table,
-    ordering: Ordering,
+    /// `None` on one thread.
+    pub(super) claims: Option<&'a Claims>,
+    pub(super) open_nodes: ArrayVec<OpenNode, MAX_PLY>,
+    /// The ply of the open node that the search is returning to, and another thread's answer to it.
+    pub(super) answered: Option<(usize, Entry)>,
     /// The static value at each ply of the current line.
     estimates: [Score; MAX_PLY + 1],
     root_depth: usize,
 }
 
-/// What is known about a node before its moves are searched.
-#[derive(Clone, Copy)]
-struct Node {
-    depth: f32,
-    alpha: Score,
-    beta: Score,
-    /// Whether the node is expected to fail high.
-    expects_cut: bool,
-}
-
-impl Node {
-    fn is_principal(self) -> bool {
-        self.beta - self.alpha > 1
-    }
-}
-
-/// The findings that guide the loop over a node's moves.
-#[derive(Clone, Copy)]
-struct Outlook {
-    pressure: Pressure,
-    estimate: Score,
-    improving: bool,
-    table_move: Option<Cell>,
-    table_move_extension: f32,
-    /// A move to leave out, to learn whether it is the only good one.
-    excluded: Option<Cell>,
-}
-
 impl<'a> Selective<'a> {
-    pub fn new(position: &Position, weights: &'a Weights, table: &'a Table) -> Self {
+    pub fn new(position: &Position, weights: &'a Weights, table: &'a Table, claims: Option<&'a Claims>) -> Self {
         let board = ThreatBoard::new(position);
         Self {
             evaluator: Evaluator::new(weights.models(position.rule()), &board),
@@ -67,6 +47,9 @@ impl<'a> Selective<'a> {
             ordering: Ordering::new(&board),
             board,
             table,
+            claims,
+            open_nodes: ArrayVec::new(),
+            answered: None,
             estimates: [0; MAX_PLY + 1],
             root_depth: 0,
         }
@@ -102,6 +85,19 @@ impl<'a> Selective<'a> {
         self.evaluator.forget_beyond(self.board.ply());
     }
 
+    /// Takes back the stones that a halted search has left beyond `ply`.
+    pub(super) fn undo_to(&mut self, ply: usize) {
+        while self.board.ply() > ply {
+            self.undo();
+        }
+    }
+
+    /// What the table knows of a position at `ply`.
+    #[inline(always)]
+    pub(super) fn recall(&self, key: u64, ply: usize) -> Option<Entry> {
+        self.table.get(key).map(|entry| Entry { score: score::from_table(entry.score, ply), ..entry })
+    }
+
     /// The score of a node that needs no search: a quick win, a full board, or the deepest ply.
     #[inline(always)]
     pub(super) fn settled(&mut self) -> Option<Score> {
@@ -114,7 +110,7 @@ impl<'a> Selective<'a> {
         (self.board.empty_count() == 0 || ply + 1 >= MAX_PLY).then_some(0)
     }
 
-    fn search(&mut self, mut node: Node, monitor: &mut Monitor) -> Result<Score, Halted> {
+    fn search(&mut self, node: Node, monitor: &mut Monitor) -> Result<Score, Halted> {
         monitor.visit()?;
         let ply = self.board.ply();
         // 1. Threat counts decide many nodes, and no score can beat a win that is already nearer.
@@ -134,17 +130,8 @@ impl<'a> Selective<'a> {
             });
         }
         // 3. An earlier search of this position may answer, or at least name a good move.
-        let known =
-            self.table.get(self.board.key()).map(|entry| Entry { score: score::from_table(entry.score, ply), ..entry });
-        let proof = known.filter(|&entry| Self::is_proof(entry));
-        let answer = match node.is_principal() {
-            true => proof.filter(|entry| entry.depth >= node.depth),
-            false => known.filter(|entry| {
-                (entry.depth >= node.depth || proof.is_some())
-                    && entry.bound.settles(entry.score, node.alpha, node.beta)
-            }),
-        };
-        if let Some(entry) = answer {
+        let known = self.recall(self.board.key(), ply);
+        if let Some(entry) = known.filter(|&entry| node.is_answered_by(entry)) {
             return Ok(self.rely_on(entry));
         }
         let mut estimate = self.evaluator.value(&self.board);
@@ -168,13 +155,25 @@ impl<'a> Selective<'a> {
         if may_prune(node.beta) && estimate - selectivity::safe_lead(node.depth, improving, pressure) >= node.beta {
             return Ok((estimate + node.beta) / 2);
         }
-        // 6. A position never seen before is searched less deep; the next iteration will know more.
         let table_move = known.and_then(|entry| entry.best).filter(|&cell| self.board.is_empty(cell));
+        let outlook = Outlook { pressure, estimate, improving, table_move, table_move_extension: 0.0, excluded: None };
+        self.unless_answered(node, |this| this.expand(node, outlook, known, monitor))
+    }
+
+    /// Searches a node that nothing cheaper could settle, and stores the result.
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        mut node: Node,
+        mut outlook: Outlook,
+        known: Option<Entry>,
+        monitor: &mut Monitor,
+    ) -> Result<Score, Halted> {
+        let (ply, table_move) = (self.board.ply(), outlook.table_move);
+        // 6. A position never seen before is searched less deep; the next iteration will know more.
         if table_move.is_none() && node.depth >= 4.0 && (node.is_principal() || node.expects_cut) {
             node.depth -= 1.0;
         }
-        let mut outlook =
-            Outlook { pressure, estimate, improving, table_move, table_move_extension: 0.0, excluded: None };
         // 7. Singular extension: if every other move is clearly worse, the table's move deserves more depth.
         // If another is good enough too, the node will fail high one way or the other.
         if let Some(bar) = known
@@ -191,7 +190,8 @@ impl<'a> Selective<'a> {
         }
         let (score, best) = self.search_moves(node, outlook, monitor)?;
         // 8. A search that pruned differently must not lose sight of a win, or make it longer.
-        if let Some(entry) = proof.filter(|entry| score * entry.score.signum() < entry.score.abs()) {
+        if let Some(entry) = known.filter(|entry| entry.is_proof() && score * entry.score.signum() < entry.score.abs())
+        {
             return Ok(self.rely_on(entry));
         }
         let bound = Bound::of(score, node.alpha, node.beta);
@@ -200,17 +200,12 @@ impl<'a> Selective<'a> {
     }
 
     /// Takes the table's word for this node.
-    fn rely_on(&mut self, entry: Entry) -> Score {
+    pub(super) fn rely_on(&mut self, entry: Entry) -> Score {
         self.lines.clear(self.board.ply());
         if let Some(cell) = entry.best.filter(|&cell| self.board.is_empty(cell)) {
             self.lines.end_with(self.board.ply(), cell);
         }
         entry.score
-    }
-
-    fn is_proof(entry: Entry) -> bool {
-        score::is_win(entry.score) && entry.bound != Bound::AtMost
-            || score::is_loss(entry.score) && entry.bound != Bound::AtLeast
     }
 
     /// The best score among a node's moves, and the move if it beats alpha.
@@ -226,38 +221,16 @@ impl<'a> Selective<'a> {
         let ignoring = if self.board.count(mover.other(), Threat::FourThree) > 0 { 6 } else { 4 };
         let (mut best, mut best_move) = (score::loss_in(ply + ignoring), None);
         let mut tried = ArrayVec::<Cell, 16>::new();
-        let mut count = 0;
-        let mut table_move = outlook.table_move.filter(|_| outlook.excluded.is_none());
-        let mut pending = None;
-        let mut top_score = None;
+        let claims = self.claims_at(node);
+        let mut turns = Turns::new(&outlook, claims);
         self.ordering.enter(ply);
-        loop {
-            // The table's move often cuts before any other has been generated.
-            let (cell, doubt) = if let Some(cell) = table_move.take() {
-                (cell, 0.0)
-            } else {
-                let model = self.evaluator.model(mover);
-                let pending =
-                    pending.get_or_insert_with(|| self.ordering.generate(&self.board, model, outlook.pressure));
-                let Some((cell, score)) = self.ordering.next(pending) else { break };
-                let doubt = (*top_score.get_or_insert(score) - score) as f32 / POLICY_SCALE as f32;
-                if Some(cell) == outlook.table_move {
-                    continue;
-                }
-                (cell, doubt)
-            };
-            if self.board.is_foul(cell, mover) {
-                continue;
-            }
-            // Prune nothing until a move that does not lose is found, or false losses would appear.
-            if !score::is_loss(best) && selectivity::has_tried_enough(count, doubt, node.depth, outlook.improving) {
-                break;
-            }
-            count += 1;
+        // Prune nothing until a move that does not lose is found, or false losses would appear.
+        while let Some(Turn { cell, number, doubt }) = turns.next(self, node, &outlook, !score::is_loss(best)) {
+            let _claim = claims.map(|claims| claims.take(self.board.key_after(cell)));
             let extension = if Some(cell) == outlook.table_move { outlook.table_move_extension } else { 0.0 };
             let depth = node.depth - selectivity::cost(self.board.pattern(cell, mover), outlook.pressure) + extension;
-            let reduction = selectivity::reduction(count, doubt, node.depth, node.expects_cut, is_principal);
-            let score = self.try_move(cell, count == 1, reduction, Node { depth, ..node }, monitor)?;
+            let reduction = selectivity::reduction(number, doubt, node.depth, node.expects_cut, is_principal);
+            let score = self.try_move(cell, number == 1, reduction, Node { depth, ..node }, monitor)?;
             best = best.max(score);
             if score > node.alpha {
                 best_move = Some(cell);
@@ -273,7 +246,7 @@ impl<'a> Selective<'a> {
             // Later moves are too unlikely to be worth a penalty.
             tried.try_push(cell).ok();
         }
-        if count == 0 && outlook.pressure == Pressure::Free && outlook.excluded.is_none() {
+        if turns.count == 0 && outlook.pressure == Pressure::Free && outlook.excluded.is_none() {
             // Renju: every cell near the stones is a foul.
             best = outlook.estimate;
         }
@@ -333,7 +306,10 @@ impl Descent for Selective<'_> {
         self.root_depth = depth;
         self.estimates[0] = self.evaluator.value(&self.board);
         let node = Node { depth: depth as f32 - 1.0, alpha, beta, expects_cut: false };
-        self.try_move(cell, index == 0, selectivity::root_reduction(index, depth), node, monitor)
+        let _claim = self.claims.map(|claims| claims.take(self.board.key_after(cell)));
+        let result = self.try_move(cell, index == 0, selectivity::root_reduction(index, depth), node, monitor);
+        self.undo_to(0);
+        result
     }
 
     fn continuation(&self) -> &[Cell] {
@@ -343,5 +319,9 @@ impl Descent for Selective<'_> {
     fn is_final(&self, score: Score, depth: usize, decisive_depths: usize) -> bool {
         // A few more depths usually find the shortest way.
         score::is_decisive(score) && (score::plies_to_end(score) <= depth.min(5) || decisive_depths > 6)
+    }
+
+    fn is_taken(&self, cell: Cell) -> bool {
+        self.claims.is_some_and(|claims| claims.is_taken(self.board.key_after(cell)))
     }
 }

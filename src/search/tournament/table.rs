@@ -1,8 +1,9 @@
 //! The selective search's transposition table. An entry is one atomic word, so threads share it without locks.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
-use super::score::{Bound, Score};
+use super::score::{self, Bound, Score};
 use crate::game::Cell;
 use crate::search::memory::Words;
 
@@ -11,6 +12,10 @@ const WAYS: usize = 4;
 const DEPTH_STEPS: f32 = 4.0;
 const NO_MOVE: u64 = 0x3ff;
 const AGES: u64 = 8;
+/// Room for what a thread stores in about 25 moves, for each microsecond that one move may take.
+const BYTES_PER_MICROSECOND: u128 = 64;
+/// More threads get no more room: there may be no cores to run them.
+const MOST_THREADS_COUNTED: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Entry {
@@ -18,6 +23,14 @@ pub struct Entry {
     pub bound: Bound,
     pub depth: f32,
     pub best: Option<Cell>,
+}
+
+impl Entry {
+    /// Whether it shows a win or a loss, and not just the absence of a quicker one.
+    pub fn is_proof(self) -> bool {
+        score::is_win(self.score) && self.bound != Bound::AtMost
+            || score::is_loss(self.score) && self.bound != Bound::AtLeast
+    }
 }
 
 /// From the low bits up: bound 2, age 3, depth 9, move 10, score 16, key 24.
@@ -46,17 +59,36 @@ pub struct Table {
     words: Words,
     buckets: usize,
     age: u64,
+    /// The bytes last asked of the system, and the most that may be.
+    size: usize,
+    limit: usize,
 }
 
 impl Table {
-    pub fn new(bytes: usize) -> Self {
-        let words = Words::new(bytes);
-        Self { buckets: words.bytes() / (8 * WAYS), words, age: 0 }
+    /// It takes its memory, up to `limit` bytes, when a search starts.
+    pub fn new(limit: usize) -> Self {
+        Self { words: Words::new(0), buckets: 1, age: 0, size: 0, limit }
     }
 
-    /// Marks what is stored so far as first to be replaced.
-    pub fn start_search(&mut self) {
+    /// Marks what is stored so far as first to be replaced, or starts afresh if the search needs more room.
+    ///
+    /// Fetching memory page by page takes a fifth of a short search, and stalls every other thread each time. Huge
+    /// pages avoid that, but are all fetched at once: so a timed search gets them, and no more than it can use.
+    pub fn start_search(&mut self, time: Option<Duration>, threads: usize) {
         self.age = (self.age + 1) % AGES;
+        let useful = |time: Duration| {
+            let bytes = time.as_micros() * BYTES_PER_MICROSECOND * threads.min(MOST_THREADS_COUNTED) as u128;
+            // Rounding keeps a clock that gains a little from emptying the table at every move.
+            bytes.next_power_of_two().min(self.limit as u128) as usize
+        };
+        let size = time.map_or(self.limit, useful);
+        if size > self.size {
+            (self.words, self.size) = (Words::new(size), size);
+            self.buckets = self.words.bytes() / (8 * WAYS);
+            if time.is_some() {
+                self.words.prefer_huge_pages();
+            }
+        }
     }
 
     #[inline(always)]
