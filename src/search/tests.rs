@@ -213,3 +213,20 @@ fn best_allocates_only_at_the_root() {
         assert!(long < short + 200, "{short} allocations grew to {long}");
     }
 }
+
+#[test]
+fn no_more_threads_are_set_up_once_the_limit_is_reached() {
+    let position = position("15x15");
+    Searcher::prepare(&position, &Settings::default());
+    let [one, many] = [1, 64].map(|threads| {
+        let before = ALLOCATIONS.get();
+        Searcher::new().search(
+            &position,
+            &nodes(0),
+            &Settings { threads, ..Settings::default() },
+            &mut Monitor::silent(),
+        );
+        ALLOCATIONS.get() - before
+    });
+    assert!(many < one + 100, "{one} allocations grew to {many}");
+}

@@ -70,8 +70,9 @@ pub fn search_selectively(
     equipment.table.start_search(time, equipment.threads);
     let (weights, table) = (equipment.weights.unwrap_or_else(|| Weights::embedded()), &*equipment.table);
     let claims = (equipment.threads > 1).then(Claims::new);
-    let descents: Vec<_> =
-        (0..equipment.threads).map(|_| Selective::new(position, weights, table, claims.as_ref())).collect();
+    // Setting up dozens of threads can take longer than a quick move may.
+    let threads = (0..equipment.threads).take_while(|&thread| thread == 0 || monitor.check().is_ok());
+    let descents: Vec<_> = threads.map(|_| Selective::new(position, weights, table, claims.as_ref())).collect();
     let moves = descents[0].root_moves(moves, keep);
     let plan = Plan { last_depth: plan.last_depth.min(selective::MAX_DEPTH), ..plan };
     Deepening::new(descents, &moves, plan).run(monitor)
