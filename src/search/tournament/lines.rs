@@ -21,6 +21,10 @@ impl BestLines {
         self.0[ply].push(cell);
     }
 
+    pub fn set(&mut self, ply: usize, line: &[Cell]) {
+        line.clone_into(&mut self.0[ply]);
+    }
+
     /// The line at `ply` is this move, then the line of the next ply.
     pub fn extend(&mut self, ply: usize, cell: Cell) {
         self.end_with(ply, cell);

@@ -3,6 +3,7 @@
 mod deepening;
 mod fours;
 mod full_width;
+mod ledger;
 mod lines;
 mod node;
 mod ordering;
@@ -19,9 +20,9 @@ mod turns;
 use deepening::Deepening;
 pub use deepening::{Conclusion, Plan};
 use full_width::FullWidth;
+use ledger::Ledger;
 use selective::Selective;
 pub use table::Table;
-use teamwork::Claims;
 
 use super::Monitor;
 use crate::eval::Weights;
@@ -69,10 +70,11 @@ pub fn search_selectively(
     let time = plan.allowance.map(|allowance| allowance.without_extension().most);
     equipment.table.start_search(time, equipment.threads);
     let (weights, table) = (equipment.weights.unwrap_or_else(|| Weights::embedded()), &*equipment.table);
-    let claims = (equipment.threads > 1).then(Claims::new);
+    let ledger = (equipment.threads > 1).then(|| Ledger::new(equipment.threads));
+    let seat = |thread| ledger.as_ref().map(|ledger| ledger.seat(thread));
     // Setting up dozens of threads can take longer than a quick move may.
     let threads = (0..equipment.threads).take_while(|&thread| thread == 0 || monitor.check().is_ok());
-    let descents: Vec<_> = threads.map(|_| Selective::new(position, weights, table, claims.as_ref())).collect();
+    let descents: Vec<_> = threads.map(|thread| Selective::new(position, weights, table, seat(thread))).collect();
     let moves = descents[0].root_moves(moves, keep);
     let plan = Plan { last_depth: plan.last_depth.min(selective::MAX_DEPTH), ..plan };
     Deepening::new(descents, &moves, plan).run(monitor)

@@ -5,6 +5,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::ledger::Seat;
 use super::lines::BestLines;
 use super::node::{Node, Outlook};
 use super::ordering::Ordering;
@@ -12,7 +13,7 @@ use super::root::Descent;
 use super::score::{self, Bound, Score, UNBOUNDED};
 use super::selectivity;
 use super::table::{Entry, Table};
-use super::teamwork::{Claims, OpenNode};
+use super::teamwork::{Answer, Trial};
 use super::turns::{Turn, Turns};
 use crate::eval::{Evaluator, MoveContext, Weights};
 use crate::game::{Cell, Position};
@@ -29,17 +30,18 @@ pub struct Selective<'a> {
     pub(super) ordering: Ordering,
     table: &'a Table,
     /// `None` on one thread.
-    pub(super) claims: Option<&'a Claims>,
-    pub(super) open_nodes: ArrayVec<OpenNode, MAX_PLY>,
-    /// The ply of the open node that the search is returning to, and another thread's answer to it.
-    pub(super) answered: Option<(usize, Entry)>,
+    pub(super) seat: Option<Seat<'a>>,
+    /// The shared trials on the current line, each with the key that it is reported under.
+    pub(super) open_trials: ArrayVec<(u64, Trial), MAX_PLY>,
+    /// Set while the search returns to the open trial that it answers.
+    pub(super) answer: Option<Answer>,
     /// The static value at each ply of the current line.
     estimates: [Score; MAX_PLY + 1],
-    root_depth: usize,
+    pub(super) root_depth: usize,
 }
 
 impl<'a> Selective<'a> {
-    pub fn new(position: &Position, weights: &'a Weights, table: &'a Table, claims: Option<&'a Claims>) -> Self {
+    pub fn new(position: &Position, weights: &'a Weights, table: &'a Table, seat: Option<Seat<'a>>) -> Self {
         let board = ThreatBoard::new(position);
         Self {
             evaluator: Evaluator::new(weights.models(position.rule()), &board),
@@ -47,9 +49,9 @@ impl<'a> Selective<'a> {
             ordering: Ordering::new(&board),
             board,
             table,
-            claims,
-            open_nodes: ArrayVec::new(),
-            answered: None,
+            seat,
+            open_trials: ArrayVec::new(),
+            answer: None,
             estimates: [0; MAX_PLY + 1],
             root_depth: 0,
         }
@@ -92,12 +94,6 @@ impl<'a> Selective<'a> {
         }
     }
 
-    /// What the table knows of a position at `ply`.
-    #[inline(always)]
-    pub(super) fn recall(&self, key: u64, ply: usize) -> Option<Entry> {
-        self.table.get(key).map(|entry| Entry { score: score::from_table(entry.score, ply), ..entry })
-    }
-
     /// The score of a node that needs no search: a quick win, a full board, or the deepest ply.
     #[inline(always)]
     pub(super) fn settled(&mut self) -> Option<Score> {
@@ -130,7 +126,8 @@ impl<'a> Selective<'a> {
             });
         }
         // 3. An earlier search of this position may answer, or at least name a good move.
-        let known = self.recall(self.board.key(), ply);
+        let known =
+            self.table.get(self.board.key()).map(|entry| Entry { score: score::from_table(entry.score, ply), ..entry });
         if let Some(entry) = known.filter(|&entry| node.is_answered_by(entry)) {
             return Ok(self.rely_on(entry));
         }
@@ -157,7 +154,8 @@ impl<'a> Selective<'a> {
         }
         let table_move = known.and_then(|entry| entry.best).filter(|&cell| self.board.is_empty(cell));
         let outlook = Outlook { pressure, estimate, improving, table_move, table_move_extension: 0.0, excluded: None };
-        self.unless_answered(node, |this| this.expand(node, outlook, known, monitor))
+        self.heed_news()?;
+        self.expand(node, outlook, known, monitor)
     }
 
     /// Searches a node that nothing cheaper could settle, and stores the result.
@@ -200,7 +198,7 @@ impl<'a> Selective<'a> {
     }
 
     /// Takes the table's word for this node.
-    pub(super) fn rely_on(&mut self, entry: Entry) -> Score {
+    fn rely_on(&mut self, entry: Entry) -> Score {
         self.lines.clear(self.board.ply());
         if let Some(cell) = entry.best.filter(|&cell| self.board.is_empty(cell)) {
             self.lines.end_with(self.board.ply(), cell);
@@ -221,16 +219,15 @@ impl<'a> Selective<'a> {
         let ignoring = if self.board.count(mover.other(), Threat::FourThree) > 0 { 6 } else { 4 };
         let (mut best, mut best_move) = (score::loss_in(ply + ignoring), None);
         let mut tried = ArrayVec::<Cell, 16>::new();
-        let claims = self.claims_at(node);
-        let mut turns = Turns::new(&outlook, claims);
+        let seat = self.seat_at(node);
+        let mut turns = Turns::new(&outlook);
         self.ordering.enter(ply);
         // Prune nothing until a move that does not lose is found, or false losses would appear.
         while let Some(Turn { cell, number, doubt }) = turns.next(self, node, &outlook, !score::is_loss(best)) {
-            let _claim = claims.map(|claims| claims.take(self.board.key_after(cell)));
             let extension = if Some(cell) == outlook.table_move { outlook.table_move_extension } else { 0.0 };
             let depth = node.depth - selectivity::cost(self.board.pattern(cell, mover), outlook.pressure) + extension;
             let reduction = selectivity::reduction(number, doubt, node.depth, node.expects_cut, is_principal);
-            let score = self.try_move(cell, number == 1, reduction, Node { depth, ..node }, monitor)?;
+            let score = self.try_move(seat, cell, number == 1, reduction, Node { depth, ..node }, monitor)?;
             best = best.max(score);
             if score > node.alpha {
                 best_move = Some(cell);
@@ -258,6 +255,7 @@ impl<'a> Selective<'a> {
     #[inline(always)]
     fn try_move(
         &mut self,
+        seat: Option<Seat>,
         cell: Cell,
         is_first: bool,
         reduction: f32,
@@ -268,16 +266,24 @@ impl<'a> Selective<'a> {
         let test = Node { depth, alpha: -alpha - 1, beta: -alpha, expects_cut: !expects_cut };
         self.table.prefetch(self.board.key_after(cell));
         self.board.play(cell);
+        let mut ask = |child: Node, is_reduced| {
+            let trial = Trial {
+                node: Node { beta: -child.alpha, ..node },
+                is_reduced,
+                is_on_principal_line: node.is_principal(),
+            };
+            self.share(seat, trial, |this| Ok(-this.search(child, monitor)?))
+        };
         let mut score = UNBOUNDED;
         if reduction > 0.0 {
-            score = -self.search(Node { depth: depth - reduction, expects_cut: true, ..test }, monitor)?;
+            score = ask(Node { depth: depth - reduction, expects_cut: true, ..test }, true)?;
         }
         let is_reduced_win = score != UNBOUNDED && score::is_win(score);
         if score > alpha && !is_reduced_win && !(is_first && node.is_principal()) {
-            score = -self.search(test, monitor)?;
+            score = ask(test, false)?;
         }
         if score > alpha && node.is_principal() {
-            score = -self.search(Node { depth, alpha: -beta, beta: -alpha, expects_cut: false }, monitor)?;
+            score = ask(Node { depth, alpha: -beta, beta: -alpha, expects_cut: false }, false)?;
         }
         self.undo();
         Ok(score)
@@ -306,8 +312,8 @@ impl Descent for Selective<'_> {
         self.root_depth = depth;
         self.estimates[0] = self.evaluator.value(&self.board);
         let node = Node { depth: depth as f32 - 1.0, alpha, beta, expects_cut: false };
-        let _claim = self.claims.map(|claims| claims.take(self.board.key_after(cell)));
-        let result = self.try_move(cell, index == 0, selectivity::root_reduction(index, depth), node, monitor);
+        let result =
+            self.try_move(self.seat, cell, index == 0, selectivity::root_reduction(index, depth), node, monitor);
         self.undo_to(0);
         result
     }
@@ -322,6 +328,6 @@ impl Descent for Selective<'_> {
     }
 
     fn is_taken(&self, cell: Cell) -> bool {
-        self.claims.is_some_and(|claims| claims.is_taken(self.board.key_after(cell)))
+        self.is_claimed(cell)
     }
 }

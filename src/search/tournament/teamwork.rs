@@ -1,100 +1,112 @@
-//! How threads divide one tree, after ABDADA: each postpones the moves that another has claimed, and leaves a node
-//! as soon as another has answered it.
+//! How threads divide one tree, after ABDADA. Each postpones the moves that another has claimed, and joins in when
+//! no others are left. Whoever finishes a move first reports the result, and the rest take it as their own.
+//!
+//! The table cannot do this. Threads order moves differently, so they reduce them differently, and an entry that
+//! is a little too shallow, or on a principal line, settles nothing.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-
+use super::ledger::{Report, Seat};
 use super::node::Node;
-use super::score::Score;
+use super::score::{Bound, Score};
 use super::selective::Selective;
+use crate::game::Cell;
 use crate::search::Halted;
 
 /// With less depth left, working twice costs less than telling each other.
-const LEAST_SHARED_DEPTH: f32 = 2.0;
-const SLOT_BITS: u32 = 10;
+const LEAST_SHARED_DEPTH: f32 = 1.0;
+/// How much less deep than this thread would have searched another's result may be.
+const DEPTH_TOLERANCE: f32 = 1.0;
 
-/// A node on the line from the root, whose moves are being searched.
+/// One of the up to three searches of a move that has just been played.
 #[derive(Clone, Copy)]
-pub struct OpenNode {
-    key: u64,
-    ply: usize,
-    node: Node,
+pub struct Trial {
+    /// The window of the side that moved, and the depth before any reduction.
+    pub node: Node,
+    pub is_reduced: bool,
+    /// Whether the move was played in a principal node.
+    pub is_on_principal_line: bool,
+}
+
+/// Another thread's result for a trial.
+#[derive(Clone)]
+pub struct Answer {
+    level: usize,
+    score: Score,
+    continuation: Vec<Cell>,
+}
+
+impl Trial {
+    fn needs_continuation(self, score: Score) -> bool {
+        self.node.is_principal() && score > self.node.alpha
+    }
+
+    fn find_answer(self, seat: Seat, level: usize, key: u64) -> Option<Answer> {
+        let Node { depth, alpha, beta, .. } = self.node;
+        let report = seat.reports(level, key).find(|report| {
+            let is_deep_enough = report.depth + DEPTH_TOLERANCE >= depth && (self.is_reduced || !report.is_reduced);
+            is_deep_enough && report.bound.settles(report.score, alpha, beta)
+        })?;
+        let score = report.score;
+        let continuation = if self.needs_continuation(score) { seat.continuation(level, key, report)? } else { vec![] };
+        Some(Answer { level, score, continuation })
+    }
 }
 
 impl<'a> Selective<'a> {
-    /// The claims of all threads, if there are several and `node` is worth sharing.
+    /// This thread's seat, if there are several and `node` is worth sharing.
     #[inline(always)]
-    pub(super) fn claims_at(&self, node: Node) -> Option<&'a Claims> {
-        self.claims.filter(|_| node.depth >= LEAST_SHARED_DEPTH)
+    pub(super) fn seat_at(&self, node: Node) -> Option<Seat<'a>> {
+        self.seat.filter(|_| node.depth >= LEAST_SHARED_DEPTH)
     }
 
-    /// Runs `search` on the current node, unless another thread answers it or a node above it first.
+    /// Whether another thread is searching this move of the current node.
     #[inline(always)]
-    pub(super) fn unless_answered(
+    pub(super) fn is_claimed(&self, cell: Cell) -> bool {
+        self.seat.is_some_and(|seat| seat.is_taken(self.open_trials.len(), self.board.key_after(cell)))
+    }
+
+    /// Runs `search` for `trial`, unless another thread has the result first.
+    #[inline(always)]
+    pub(super) fn share(
         &mut self,
-        node: Node,
+        seat: Option<Seat>,
+        trial: Trial,
         search: impl FnOnce(&mut Self) -> Result<Score, Halted>,
     ) -> Result<Score, Halted> {
-        let (key, ply) = (self.board.key(), self.board.ply());
-        // The table would cut a principal line short.
-        let is_watched = self.claims_at(node).is_some() && !node.is_principal();
-        if is_watched {
-            self.answered = self.open_nodes.iter().find_map(|&OpenNode { key, ply, node }| {
-                Some((ply, self.recall(key, ply).filter(|&entry| node.is_answered_by(entry))?))
-            });
-            if self.answered.is_some() {
-                return Err(Halted);
-            }
-            self.open_nodes.push(OpenNode { key, ply, node });
+        let Some(seat) = seat else { return search(self) };
+        let (level, ply) = (self.open_trials.len(), self.board.ply());
+        // With the tolerance, one iteration's reports would otherwise answer the next.
+        let key = self.board.key() ^ self.root_depth as u64;
+        // Every thread walks the principal line, though not always at the same time.
+        if (trial.is_on_principal_line || seat.has_company(level))
+            && let Some(answer) = trial.find_answer(seat, level, key)
+        {
+            return Ok(self.adopt(answer, ply));
         }
+        seat.claim(level, self.board.key());
+        self.open_trials.push((key, trial));
         let result = search(self);
-        if is_watched {
-            self.open_nodes.pop();
-            if let Some((_, entry)) = self.answered.take_if(|(answered_ply, _)| *answered_ply == ply) {
-                self.undo_to(ply);
-                return Ok(self.rely_on(entry));
-            }
+        self.open_trials.pop();
+        if let Ok(score) = result {
+            let Trial { node: Node { depth, alpha, beta, .. }, is_reduced, .. } = trial;
+            let report = Report { score, bound: Bound::of(score, alpha, beta), depth, is_reduced };
+            seat.report(level, key, report, trial.needs_continuation(score).then(|| self.lines.at(ply)));
         }
-        result
-    }
-}
-
-/// The positions that threads are searching now. A claim only changes the order of moves, so one that is lost or
-/// mistaken costs time and nothing else.
-pub struct Claims([AtomicU32; 1 << SLOT_BITS]);
-
-impl Claims {
-    pub fn new() -> Self {
-        Self([const { AtomicU32::new(0) }; _])
+        seat.release(level);
+        self.answer.take_if(|answer| answer.level == level).map_or(result, |answer| Ok(self.adopt(answer, ply)))
     }
 
+    /// Halts the search back to an open trial, if another thread has answered one.
     #[inline(always)]
-    fn slot(&self, key: u64) -> &AtomicU32 {
-        &self.0[(key >> (u64::BITS - SLOT_BITS)) as usize]
+    pub(super) fn heed_news(&mut self) -> Result<(), Halted> {
+        let Some(seat) = self.seat.filter(|seat| seat.take_news()) else { return Ok(()) };
+        let mut trials = self.open_trials.iter().enumerate();
+        self.answer = trials.find_map(|(level, &(key, trial))| trial.find_answer(seat, level, key));
+        if self.answer.is_some() { Err(Halted) } else { Ok(()) }
     }
 
-    #[inline(always)]
-    pub fn is_taken(&self, key: u64) -> bool {
-        self.slot(key).load(Relaxed) == key as u32
-    }
-
-    /// Claims a position until the result is dropped.
-    #[inline(always)]
-    pub fn take(&self, key: u64) -> Claim<'_> {
-        self.slot(key).store(key as u32, Relaxed);
-        Claim { claims: self, key }
-    }
-}
-
-pub struct Claim<'a> {
-    claims: &'a Claims,
-    key: u64,
-}
-
-impl Drop for Claim<'_> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        if self.claims.is_taken(self.key) {
-            self.claims.slot(self.key).store(0, Relaxed);
-        }
+    fn adopt(&mut self, answer: Answer, ply: usize) -> Score {
+        self.undo_to(ply);
+        self.lines.set(ply, &answer.continuation);
+        answer.score
     }
 }

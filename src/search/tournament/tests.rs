@@ -1,8 +1,9 @@
 use std::time::Duration;
 
 use super::node::{Node, Outlook};
-use super::score::Bound;
+use super::score::{Bound, Score};
 use super::table::Entry;
+use super::teamwork::Trial;
 use super::turns::Turns;
 use super::*;
 use crate::game::testing::position;
@@ -18,10 +19,18 @@ fn table() -> Table {
     table
 }
 
+fn threads<'a>(table: &'a Table, ledger: &'a Ledger) -> [Selective<'a>; 2] {
+    [0, 1].map(|thread| Selective::new(&position(OPENING), Weights::embedded(), table, Some(ledger.seat(thread))))
+}
+
+fn trial(depth: f32, (alpha, beta): (Score, Score), is_reduced: bool) -> Trial {
+    Trial { node: Node { depth, alpha, beta, ..NODE }, is_reduced, is_on_principal_line: false }
+}
+
 #[test]
 fn a_claimed_move_comes_last_and_keeps_its_number() {
-    let (table, claims) = (table(), Claims::new());
-    let mut search = Selective::new(&position(OPENING), Weights::embedded(), &table, Some(&claims));
+    let (table, ledger) = (table(), Ledger::new(2));
+    let [mut search, _] = threads(&table, &ledger);
     let outlook = Outlook {
         pressure: Pressure::Free,
         estimate: 0,
@@ -31,33 +40,72 @@ fn a_claimed_move_comes_last_and_keeps_its_number() {
         excluded: None,
     };
     let order = |search: &mut Selective| {
-        let mut turns = Turns::new(&outlook, Some(&claims));
+        let mut turns = Turns::new(&outlook);
         let next = || turns.next(search, NODE, &outlook, true);
         std::iter::from_fn(next).map(|turn| (turn.cell, turn.number)).collect::<Vec<_>>()
     };
     let usual = order(&mut search);
-    let held = [0, 1].map(|index| claims.take(search.board.key_after(usual[index].0)));
-    // The first move is expected to cut, so it is helped with and not postponed.
+    ledger.seat(1).claim(0, search.board.key_after(usual[0].0));
+    assert_eq!(order(&mut search), usual, "the first move is helped with");
+    ledger.seat(1).claim(0, search.board.key_after(usual[1].0));
     assert_eq!(order(&mut search), [&usual[..1], &usual[2..], &usual[1..2]].concat());
-    drop(held);
+    ledger.seat(1).release(0);
     assert_eq!(order(&mut search), usual);
 }
 
 #[test]
-fn a_thread_leaves_a_node_only_when_another_has_answered_it() {
-    let (shallow, wrong_side) = (Entry { depth: 5.0, ..CUT }, Entry { bound: Bound::AtMost, ..CUT });
-    for (entry, expected) in [(CUT, Ok(CUT.score)), (shallow, Ok(-5)), (wrong_side, Ok(-5))] {
-        let (table, claims) = (table(), Claims::new());
-        let mut search = Selective::new(&position(OPENING), Weights::embedded(), &table, Some(&claims));
-        let result = search.unless_answered(NODE, |search| {
-            table.put(search.board.key(), entry);
-            search.board.play(Cell::new(0, 0));
-            let score = -search.unless_answered(NODE, |_| Ok(5))?;
-            search.undo();
-            Ok(score)
-        });
-        assert_eq!((result, search.board.ply()), (expected, 0));
+fn threads_see_each_other_only_below_a_move_that_both_have_claimed() {
+    let ledger = Ledger::new(2);
+    let (first, second) = (ledger.seat(0), ledger.seat(1));
+    first.claim(0, 11);
+    first.claim(1, 22);
+    second.claim(0, 33);
+    assert!(!second.is_taken(1, 22) && !first.has_company(1));
+    second.claim(0, 11);
+    assert!(second.is_taken(1, 22) && first.has_company(1) && !first.has_company(2));
+}
+
+#[test]
+fn a_result_is_adopted_only_if_it_answers_the_same_question() {
+    let (full, reduced) = (trial(6.0, (0, 1), false), trial(6.0, (0, 1), true));
+    // One thread's trial and score; then the other's trial, and how many iterations later it comes.
+    let cases = [
+        (full, -7, full, 0, true),
+        (full, 7, reduced, 0, true),
+        (reduced, -7, reduced, 0, true),
+        (reduced, 7, full, 0, false),
+        (full, -7, full, 1, false),
+        (full, -7, trial(7.0, (0, 1), false), 0, true),
+        (full, -7, trial(7.5, (0, 1), false), 0, false),
+        (full, -7, trial(6.0, (-8, -7), false), 0, false),
+        (full, 7, trial(6.0, (20, 21), false), 0, false),
+        (full, 7, trial(6.0, (0, 5), false), 0, false),
+    ];
+    for (index, (earlier, score, later, iterations, is_adopted)) in cases.into_iter().enumerate() {
+        let (table, ledger) = (table(), Ledger::new(2));
+        let [mut first, mut second] = threads(&table, &ledger);
+        assert_eq!(first.share(first.seat, earlier, |_| Ok(score)), Ok(score));
+        second.root_depth += iterations;
+        assert_eq!(second.share(second.seat, later, |_| Ok(55)), Ok(if is_adopted { score } else { 55 }), "{index}");
     }
+}
+
+#[test]
+fn a_thread_leaves_a_move_that_another_has_finished_and_takes_over_its_line() {
+    let (table, ledger) = (table(), Ledger::new(2));
+    let [mut slow, mut quick] = threads(&table, &ledger);
+    let (principal, line) = (trial(6.0, (-50, 50), false), [Cell::new(1, 1), Cell::new(2, 2)]);
+    let result = slow.share(slow.seat, principal, |slow| {
+        slow.board.play(Cell::new(0, 0));
+        slow.heed_news()?;
+        quick.share(quick.seat, principal, |quick| {
+            quick.lines.set(0, &line);
+            Ok(7)
+        })?;
+        slow.heed_news()?;
+        Ok(55)
+    });
+    assert_eq!((result, slow.board.ply(), slow.lines.at(0)), (Ok(7), 0, &line[..]));
 }
 
 #[test]

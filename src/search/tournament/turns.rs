@@ -6,7 +6,6 @@ use super::node::{Node, Outlook};
 use super::ordering::Pending;
 use super::selective::Selective;
 use super::selectivity;
-use super::teamwork::Claims;
 use crate::eval::POLICY_SCALE;
 use crate::game::Cell;
 
@@ -19,32 +18,30 @@ pub struct Turn {
     pub doubt: f32,
 }
 
-pub struct Turns<'a> {
+pub struct Turns {
     table_move: Option<Cell>,
     pending: Option<Pending>,
     top_score: Option<i32>,
     pub count: u32,
     /// Whether only postponed moves are left.
     is_closed: bool,
-    claims: Option<&'a Claims>,
     postponed: ArrayVec<Turn, 8>,
 }
 
-impl<'a> Turns<'a> {
-    /// Moves that are among the `claims` of other threads will come last.
+impl Turns {
     #[inline(always)]
-    pub fn new(outlook: &Outlook, claims: Option<&'a Claims>) -> Self {
+    pub fn new(outlook: &Outlook) -> Self {
         Self {
             table_move: outlook.table_move.filter(|_| outlook.excluded.is_none()),
             pending: None,
             top_score: None,
             count: 0,
             is_closed: false,
-            claims,
             postponed: ArrayVec::new(),
         }
     }
 
+    /// Moves that other threads have claimed come last.
     #[inline(always)]
     pub fn next(&mut self, search: &mut Selective, node: Node, outlook: &Outlook, may_prune: bool) -> Option<Turn> {
         while !self.is_closed
@@ -58,9 +55,8 @@ impl<'a> Turns<'a> {
             }
             self.count += 1;
             let turn = Turn { cell, number: self.count, doubt };
-            // Where the first move is likely to decide the node, the other threads do better to help with it.
-            let may_wait = turn.number > 1 || !(node.expects_cut || node.is_principal());
-            let waits = self.claims.is_some_and(|claims| may_wait && claims.is_taken(search.board.key_after(cell)));
+            // The first move often decides the node, so the other threads do better to help with it.
+            let waits = turn.number > 1 && search.is_claimed(cell);
             if !waits || self.postponed.try_push(turn).is_err() {
                 return Some(turn);
             }
