@@ -168,6 +168,8 @@ impl Best<'_> {
             return drawn;
         }
         monitor.remember(Progress { verdict: None, ..drawn.clone() });
+        // Most of these proofs are over before a thread has started.
+        self.solver.set_threads(1);
         let budget = self.share(0.8, monitor);
         // It is only a nicety. A node costs more on a larger board, and only a timed search may look at the clock.
         let nodes = budget.nodes.min(4 * NODES_FOR_A_PROOF / self.position.board().area() as u64);

@@ -230,3 +230,14 @@ fn no_more_threads_are_set_up_once_the_limit_is_reached() {
     });
     assert!(many < one + 100, "{one} allocations grew to {many}");
 }
+
+#[test]
+fn no_threads_are_started_for_the_small_proofs_behind_a_trap() {
+    let [one, many] = [1, 8].map(|threads| {
+        let (before, settings) = (ALLOCATIONS.get(), Settings { threads, ..Settings::default() });
+        let found = Searcher::new().search(&position("6x6x5"), &nodes(5_000_000), &settings, &mut Monitor::silent());
+        assert_eq!(found.verdict, Some(Verdict::Draw));
+        ALLOCATIONS.get() - before
+    });
+    assert!(many < one + one / 4, "{one} allocations grew to {many}");
+}
