@@ -201,15 +201,23 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
+/// How often `work` allocates on this thread.
+fn allocations(work: impl FnOnce()) -> u64 {
+    let before = ALLOCATIONS.get();
+    work();
+    ALLOCATIONS.get() - before
+}
+
+fn best_on(threads: usize, position: &Position, limits: &Limits) -> Progress {
+    Searcher::new().search(position, limits, &Settings { threads, ..Settings::default() }, &mut Monitor::silent())
+}
+
 #[test]
 fn best_allocates_only_at_the_root() {
     for text in ["15/15/15/15/15/15/7o7/7x7/15/15/15/15/15/15/15 x", "20x20x7"] {
         // Setting up costs the same however long the search is, and each further depth reports a line or two.
-        let [short, long] = [20_000, 200_000].map(|limit| {
-            let before = ALLOCATIONS.get();
-            assert_eq!(best(&position(text), &nodes(limit)).nodes, limit);
-            ALLOCATIONS.get() - before
-        });
+        let [short, long] = [20_000, 200_000]
+            .map(|limit| allocations(|| assert_eq!(best(&position(text), &nodes(limit)).nodes, limit)));
         assert!(long < short + 200, "{short} allocations grew to {long}");
     }
 }
@@ -218,26 +226,14 @@ fn best_allocates_only_at_the_root() {
 fn no_more_threads_are_set_up_once_the_limit_is_reached() {
     let position = position("15x15");
     Searcher::prepare(&position, &Settings::default());
-    let [one, many] = [1, 64].map(|threads| {
-        let before = ALLOCATIONS.get();
-        Searcher::new().search(
-            &position,
-            &nodes(0),
-            &Settings { threads, ..Settings::default() },
-            &mut Monitor::silent(),
-        );
-        ALLOCATIONS.get() - before
-    });
+    let [one, many] = [1, 64].map(|threads| allocations(|| drop(best_on(threads, &position, &nodes(0)))));
     assert!(many < one + 100, "{one} allocations grew to {many}");
 }
 
 #[test]
 fn no_threads_are_started_for_the_small_proofs_behind_a_trap() {
     let [one, many] = [1, 8].map(|threads| {
-        let (before, settings) = (ALLOCATIONS.get(), Settings { threads, ..Settings::default() });
-        let found = Searcher::new().search(&position("6x6x5"), &nodes(5_000_000), &settings, &mut Monitor::silent());
-        assert_eq!(found.verdict, Some(Verdict::Draw));
-        ALLOCATIONS.get() - before
+        allocations(|| assert_eq!(best_on(threads, &position("6x6x5"), &nodes(5_000_000)).verdict, Some(Verdict::Draw)))
     });
     assert!(many < one + one / 4, "{one} allocations grew to {many}");
 }

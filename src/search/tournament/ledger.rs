@@ -11,13 +11,13 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use bytemuck::Zeroable;
 
 use super::score::{Bound, Score};
+use super::table::{pack_depth, unpack_depth};
 use crate::game::Cell;
 use crate::tactics::MAX_PLY;
 
 /// Levels this far apart overwrite each other's reports.
 const REPORTED_LEVELS: usize = 32;
 const SLOT_BITS: u32 = 7;
-const DEPTH_STEPS: f32 = 4.0;
 
 /// The result of a move, for the side that played it.
 #[derive(Clone, Copy)]
@@ -32,9 +32,8 @@ pub struct Report {
 impl Report {
     /// From the low bits up: score 16, depth 9, reduced 1, bound 2, key 36.
     fn pack(self, key: u64) -> u64 {
-        let depth_steps = ((self.depth * DEPTH_STEPS).ceil() as u64).min(0x1ff);
         let flags = (self.bound as u64) << 1 | u64::from(self.is_reduced);
-        key << 28 | flags << 25 | depth_steps << 16 | u64::from(self.score as u16)
+        key << 28 | flags << 25 | pack_depth(self.depth) << 16 | u64::from(self.score as u16)
     }
 
     fn unpack(word: u64, key: u64) -> Option<Self> {
@@ -42,7 +41,7 @@ impl Report {
         Some(Self {
             score: Score::from(word as i16),
             bound: bound.filter(|_| (word ^ key << 28) >> 28 == 0)?,
-            depth: (word >> 16 & 0x1ff) as f32 / DEPTH_STEPS,
+            depth: unpack_depth(word >> 16 & 0x1ff),
             is_reduced: word >> 25 & 1 == 1,
         })
     }

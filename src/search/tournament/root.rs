@@ -29,7 +29,7 @@ pub trait Descent: Send {
     /// Whether more depth cannot improve on `score`, which has been decisive for `decisive_depths` depths.
     fn is_final(&self, score: Score, depth: usize, decisive_depths: usize) -> bool;
 
-    /// Whether another thread is searching this root move now.
+    /// Whether another thread is searching this move of the current node.
     fn is_taken(&self, _cell: Cell) -> bool {
         false
     }

@@ -327,7 +327,8 @@ impl Descent for Selective<'_> {
         score::is_decisive(score) && (score::plies_to_end(score) <= depth.min(5) || decisive_depths > 6)
     }
 
+    #[inline(always)]
     fn is_taken(&self, cell: Cell) -> bool {
-        self.is_claimed(cell)
+        self.seat.is_some_and(|seat| seat.is_taken(self.open_trials.len(), self.board.key_after(cell)))
     }
 }

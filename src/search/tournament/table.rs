@@ -17,6 +17,17 @@ const BYTES_PER_MICROSECOND: u128 = 64;
 /// More threads get no more room: there may be no cores to run them.
 const MOST_THREADS_COUNTED: usize = 4;
 
+/// A depth in nine bits, rounded up.
+#[inline(always)]
+pub fn pack_depth(depth: f32) -> u64 {
+    ((depth * DEPTH_STEPS).ceil() as u64).min(0x1ff)
+}
+
+#[inline(always)]
+pub fn unpack_depth(steps: u64) -> f32 {
+    steps as f32 / DEPTH_STEPS
+}
+
 #[derive(Clone, Copy)]
 pub struct Entry {
     pub score: Score,
@@ -108,7 +119,7 @@ impl Table {
         Some(Entry {
             score: Score::from((packed.0 >> 24) as i16),
             bound: [Bound::Exact, Bound::AtMost, Bound::AtLeast, Bound::Exact][packed.0 as usize & 3],
-            depth: packed.depth_steps() as f32 / DEPTH_STEPS,
+            depth: unpack_depth(packed.depth_steps()),
             best: (packed.best() != NO_MOVE).then(|| Cell::from_index(packed.best() as usize)),
         })
     }
@@ -121,7 +132,7 @@ impl Table {
         };
         let Some(word) = self.bucket(key).iter().min_by_key(worth) else { return };
         let old = Packed(word.load(Relaxed));
-        let depth_steps = ((entry.depth * DEPTH_STEPS).ceil() as u64).min(0x1ff);
+        let depth_steps = pack_depth(entry.depth);
         let mut best = entry.best.map_or(NO_MOVE, |cell| cell.index() as u64);
         if old.holds(key) {
             if entry.bound != Bound::Exact && old.age() == self.age && old.depth_steps() > depth_steps + 12 {

@@ -58,12 +58,6 @@ impl<'a> Selective<'a> {
         self.seat.filter(|_| node.depth >= LEAST_SHARED_DEPTH)
     }
 
-    /// Whether another thread is searching this move of the current node.
-    #[inline(always)]
-    pub(super) fn is_claimed(&self, cell: Cell) -> bool {
-        self.seat.is_some_and(|seat| seat.is_taken(self.open_trials.len(), self.board.key_after(cell)))
-    }
-
     /// Runs `search` for `trial`, unless another thread has the result first.
     #[inline(always)]
     pub(super) fn share(

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::node::{Node, Outlook};
 use super::ordering::Pending;
+use super::root::Descent;
 use super::selective::Selective;
 use super::selectivity;
 use crate::eval::POLICY_SCALE;
@@ -56,7 +57,7 @@ impl Turns {
             self.count += 1;
             let turn = Turn { cell, number: self.count, doubt };
             // The first move often decides the node, so the other threads do better to help with it.
-            let waits = turn.number > 1 && search.is_claimed(cell);
+            let waits = turn.number > 1 && search.is_taken(cell);
             if !waits || self.postponed.try_push(turn).is_err() {
                 return Some(turn);
             }
