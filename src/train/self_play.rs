@@ -5,7 +5,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::eval::{MoveContext, POLICY_SCALE, Weights};
+use crate::eval::{MoveContext, POLICY_SCALE, Score, Weights};
 use crate::game::{Board, Cell, Outcome, Player, Position, Rule};
 use crate::search::{Prober, scattered_opening};
 use crate::tactics::{MAX_PLY, Pressure, ThreatBoard};
@@ -15,6 +15,12 @@ pub const VERSION: u32 = 1;
 pub const WON: i32 = 30_000;
 /// Games that run this long are called drawn: their later moves teach little.
 const LONGEST_GAME: usize = MAX_PLY - 28;
+/// From this turn on, a game is called drawn once so many values in a row are this near 0.
+const EARLIEST_DRAW: usize = 36;
+const LEVEL_TURNS: usize = 8;
+const LEVEL_VALUE: i32 = 90;
+/// The rest of a forced win is mostly in the table, so it gets this fraction of the nodes.
+const DECIDED_DIVISOR: u64 = 5;
 /// How often a move is drawn from the policy, so that the data shows mistakes and their punishment too.
 const EXPLORATION: f64 = 0.06;
 /// Openings more lopsided than this give games that are over at once.
@@ -41,6 +47,11 @@ pub fn fingerprint(weights: &Weights) -> String {
     crate::journal::checksum(weights.to_bytes())
 }
 
+fn is_drawn(turns: &[(Cell, Cell, i32)]) -> bool {
+    let is_level = || turns.iter().rev().take(LEVEL_TURNS).all(|turn| turn.2.abs() <= LEVEL_VALUE);
+    turns.len() >= LONGEST_GAME || turns.len() >= EARLIEST_DRAW && is_level()
+}
+
 pub struct SelfPlay<'w> {
     pub board: Board,
     pub rule: Rule,
@@ -61,16 +72,24 @@ impl SelfPlay<'_> {
             .find(|game| prober.probe(game.position(), self.nodes / 8).score.value().0.abs() <= OPENING_IMBALANCE)
             .unwrap_or_else(|| scattered_opening(self.board, self.rule, 1..=4, &mut rng));
         let mut position = opening.position().clone();
-        let mut turns = Vec::new();
-        while position.outcome().is_none() && turns.len() < LONGEST_GAME {
-            let found = prober.probe(&position, self.nodes);
+        let (mut turns, mut winner) = (Vec::new(), None);
+        while position.outcome().is_none() && !is_drawn(&turns) {
+            let found = prober.probe(&position, self.nodes / if winner.is_some() { DECIDED_DIVISOR } else { 1 });
             let explores = found.score.mate().is_none() && rng.random_bool(EXPLORATION);
             let played =
                 explores.then(|| self.plausible_move(&position, &mut rng)).flatten().unwrap_or(found.best_move());
             turns.push((played, found.best_move(), found.score.value().0.clamp(-WON, WON)));
+            let mover = position.to_move();
+            winner = found.score.mate().map(|moves| if moves > 0 { mover } else { mover.other() });
+            // The threat counts see the rest, so no model is ever asked about it.
+            if matches!(found.score, Score::Win(..=5) | Score::Loss(..=4)) {
+                break;
+            }
             position.play_unchecked(played);
         }
-        let winner = if let Some(Outcome::Won(winner)) = position.outcome() { Some(winner) } else { None };
+        if let Some(Outcome::Won(player)) = position.outcome() {
+            winner = Some(player);
+        }
         let Self { board, rule, seed, nodes, .. } = *self;
         TrainingGame {
             version: VERSION,
