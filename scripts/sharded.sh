@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Splits one match into shards, plays them with GNU parallel, and merges the results.
+# Splits a match, or self-play, into shards, and plays them with GNU parallel. The results of a match are merged.
 # usage: scripts/sharded.sh SHARDS DIRECTORY [flags of parallel] -- [flags of inarow match]
 #        scripts/sharded.sh 4 results --jobs 2 -- --engine depth=2 --engine depth=4 --games 400
+#        scripts/sharded.sh 4 games --jobs 2 -- train selfplay --weights round-3.bin --games 100000
 # Run it again to finish what is missing. --json and --sprt apply to the merged games; the test is made after
 # every 100 games for each shard. For other hosts, add parallel's --sshlogin and set INAROW to a path that holds
-# the program on every host; the openings and each shard's file are sent there, and the games brought back.
+# the program on every host; the openings or weights and each shard's file are sent there, and the games brought back.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -21,35 +22,43 @@ done
 [ $# -gt 1 ] || usage
 shift
 
-match_flags=() json=() sprt=() openings='' games=100
+# Each kind of run has one flag that names a file which the hosts need.
+command=(match) file_flag=--openings copy=shard-openings.txt games=100
+if [ "$1 ${2:-}" = 'train selfplay' ]; then
+    command=(train selfplay) file_flag=--weights copy=shard-weights.bin games=1000
+    shift 2
+fi
+
+flags=() json=() sprt=() file=''
 while [ $# -gt 0 ]; do
     case $1 in
-    --sprt=* | --openings=* | --games=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
-    --sprt | --openings | --games) [ $# -ge 2 ] || usage ;;
+    --sprt=* | "$file_flag"=* | --games=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
+    --sprt | "$file_flag" | --games) [ $# -ge 2 ] || usage ;;
     esac
     case $1 in
     --json) json=(--json) ;;
     --sprt) sprt=(--sprt "$2") && shift ;;
-    --openings) openings=$2 && shift ;;
+    "$file_flag") file=$2 && shift ;;
     --games) games=$2 && shift ;;
-    *) match_flags+=("$1") ;;
+    *) flags+=("$1") ;;
     esac
     shift
 done
 [[ $games =~ ^[1-9][0-9]{0,9}$ ]] || usage
+[[ ${command[0]} == match || $((${#json[@]} + ${#sprt[@]})) -eq 0 ]] || usage
 
 find_inarow
 mkdir -p "$directory"
 if [[ " ${parallel_flags[*]} " =~ \ (-S|--sshlogin|--slf) ]]; then
     parallel_flags+=(--transferfile '{2}' --return '{2}')
-    if [ -n "$openings" ]; then
+    if [ -n "$file" ]; then
         # Beside the shards, it has a path that the hosts can write to.
-        [ "$openings" -ef "$directory/shard-openings.txt" ] || cp -- "$openings" "$directory/shard-openings.txt"
-        openings=$directory/shard-openings.txt
-        parallel_flags+=(--basefile "$openings")
+        [ "$file" -ef "$directory/$copy" ] || cp -- "$file" "$directory/$copy"
+        file=$directory/$copy
+        parallel_flags+=(--basefile "$file")
     fi
 fi
-[ -z "$openings" ] || match_flags+=(--openings "$openings")
+[ -z "$file" ] || flags+=("$file_flag" "$file")
 
 files=()
 mapfile -t numbers < <(seq "$shards")
@@ -66,12 +75,16 @@ batch=$((${#sprt[@]} ? 100 * shards : games))
 played=0
 while [ "$played" -lt "$games" ] && ! is_decided; do
     played=$((played + batch < games ? played + batch : games))
-    parallel --retries 3 --quote "${parallel_flags[@]}" "$inarow" match --shard "{1}/$shards" --out '{2}' --resume \
-        --games "$played" "${match_flags[@]}" ::: "${numbers[@]}" :::+ "${files[@]}" >/dev/null
+    parallel --retries 3 --quote "${parallel_flags[@]}" "$inarow" "${command[@]}" --shard "{1}/$shards" --out '{2}' --resume \
+        --games "$played" "${flags[@]}" ::: "${numbers[@]}" :::+ "${files[@]}" >/dev/null
     # Wrong bounds, or a third engine, should not have to wait for the last game.
     [ ${#sprt[@]} -eq 0 ] || refusal=$("$inarow" report "${files[@]}" "${sprt[@]}" 2>&1) || {
         echo "$refusal" >&2
         exit 1
     }
 done
-"$inarow" report "${files[@]}" "${json[@]}" "${sprt[@]}"
+if [ "${command[0]}" = match ]; then
+    "$inarow" report "${files[@]}" "${json[@]}" "${sprt[@]}"
+else
+    printf '%s\n' "${files[@]}"
+fi

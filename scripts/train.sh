@@ -22,23 +22,29 @@ play() {
         --games $((($2 * percent + 99) / 100)) --nodes "$3" "${@:4}"
 }
 
-# fit WEIGHTS EPOCHS NUMBER...
+# fit WEIGHTS EPOCHS 'NUMBER...' [flags]
 fit() {
-    local numbers=("${@:3}")
+    local numbers
+    read -ra numbers <<<"$3"
     local files=("${numbers[@]/#/games-}")
-    [ -e "$1" ] || "$inarow" train fit --out "$1" --epochs "$2" "${files[@]/%/.jsonl}"
+    [ -e "$1" ] || "$inarow" train fit --out "$1" --epochs "$2" "${@:4}" "${files[@]/%/.jsonl}"
 }
 
-play 0 2000 1000
-fit round-0.bin 12 0
-play 1 3000 1000 --weights round-0.bin
-fit round-1.bin 9 0 1
-play 2 8000 1500 --weights round-1.bin
-fit round-2.bin 9 1 2
-play 3 12000 2500 --weights round-2.bin
-fit round-3.bin 9 2 3
-play 4 7000 2500 --weights round-3.bin
-play 5 7000 2500 --weights round-3.bin
-play 101 4000 2000 --weights round-3.bin --rule standard
-play 201 5000 2000 --weights round-3.bin --rule renju
-fit weights.bin 9 2 3 4 5 101 201
+play 0 2000 400
+fit round-0.bin 6 0
+play 1 3000 400 --weights round-0.bin
+fit round-1.bin 5 '0 1'
+play 2 5000 500 --weights round-1.bin
+fit round-2.bin 4 '1 2'
+play 3 10000 600 --weights round-2.bin
+fit round-3.bin 4 '2 3'
+play 4 19000 600 --weights round-3.bin
+play 5 4000 600 --weights round-3.bin --board 20x20
+fit round-4.bin 4 '3 4 5'
+
+play 100 3000 600 --weights round-3.bin --rule renju
+fit renju.bin 3 100 --from round-4.bin
+play 101 8000 600 --weights renju.bin --rule renju
+play 200 6000 600 --weights round-4.bin --rule standard
+play 300 4000 600 --weights round-4.bin --rule caro
+fit weights.bin 3 '100 101 200 300' --from round-4.bin

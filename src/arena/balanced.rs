@@ -22,7 +22,7 @@ pub fn opening(empty: &Position, round: u64, rng: &mut impl Rng) -> Game {
     };
     let stem = Game::with_moves(empty.clone(), stem).expect("three stones end no game of renju");
     let draw = || scatter(stem.clone(), rng.random_range(extra.clone()), rng);
-    Prober::new(Weights::embedded()).level_opening(NODES, draw, || true)
+    Prober::new(Weights::embedded()).level_opening(NODES, draw)
 }
 
 /// Plays up to `plies` random moves near the centre, none of which ends the game.

@@ -31,6 +31,15 @@ pub struct Shard {
 
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
+
+    /// Its part of the numbers below `end`.
+    pub fn numbers(self, end: u64) -> impl Iterator<Item = u64> {
+        (self.index - 1..end).step_by(self.count as usize)
+    }
+
+    pub fn size(self, end: u64) -> u64 {
+        end.saturating_sub(self.index - 1).div_ceil(self.count)
+    }
 }
 
 impl FromStr for Shard {
@@ -75,8 +84,7 @@ impl Schedule {
 
     /// The number of games in the shard.
     pub fn games(&self) -> u64 {
-        let Shard { index, count } = self.shard;
-        let encounters_in = |rounds: u64| (rounds * self.pairings.len() as u64 + count - index) / count;
+        let encounters_in = |rounds: u64| self.shard.size(rounds * self.pairings.len() as u64);
         encounters_in(self.games_each / 2) + encounters_in(self.games_each.div_ceil(2))
     }
 }

@@ -4,7 +4,7 @@ use crate::control::{Budget, Control, Counter, Limits, Reporter, StopSignal, Tot
 use crate::eval::wdl;
 use crate::game::{Cell, Position, Verdict, perft};
 use crate::search::textbook::Step;
-use crate::search::{Algorithm, Analysis, Searcher, Vcf};
+use crate::search::{Algorithm, Analysis, Choice, Searcher, Vcf};
 use crate::solver::Solution;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub enum Task {
     Perft(usize),
     /// A balanced opening of this many moves.
     Opening(usize),
+    /// Swap2, after three stones: a search for a move, or two more stones.
+    AnswerOffer,
     /// This many moves, after which the value is near this one.
     Balance(usize, i32),
 }
@@ -141,6 +143,10 @@ impl Order {
                 (Answer::Solution(solution), solution.verdict().is_none().then_some(Remark::Unproven(solution.at_most)))
             }
             Task::Opening(plies) => (Answer::Opening(searcher.propose_opening(position, plies, limits, control)), None),
+            Task::AnswerOffer => match searcher.answer_offer(position, limits, control, on_analysis) {
+                Choice::Side(found) => (Answer::Analysis(found), None),
+                Choice::TwoStones(moves) => (Answer::Opening(moves), None),
+            },
             Task::Balance(plies, bias) => {
                 (Answer::Opening(searcher.balance(position, (plies, bias), limits, control)), None)
             }

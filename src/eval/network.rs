@@ -1,175 +1,180 @@
-//! Evaluates a [`ThreatBoard`] with a [`Model`], reusing the sums of earlier plies.
+//! Runs the [`Model`]s on a [`ThreatBoard`]: the value of a position, and the scores of its moves.
 
-use super::model::{HIDDEN, INPUT_SCALE, LANES, MAX_ACTIVATION, Model, VALUE_SCALE, WEIGHT_SCALE};
-use crate::game::Player;
-use crate::tactics::{MAX_PLY, QUIET_COMBINATIONS, ThreatBoard};
+use super::cells::{Cells, Planes, look_up};
+use super::layer::{INPUT_SCALE, MAX_ACTIVATION, WEIGHT_SCALE, dot};
+use super::model::{Model, POOLS, VALUE_SCALE};
+use super::policy::MoveContext;
+use super::simd::{InstructionSet, Kernel, LANES, Lanes, Simd};
+use crate::game::{Cell, GRID, Player, Position};
+use crate::tactics::{CellSet, Gaps, LiveWindows, Pressure, ThreatBoard, slot};
 
 /// No static value is greater, so none is taken for a forced win.
 const MAX_VALUE: i32 = 6000;
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Accumulator([i16; LANES]);
-
 #[derive(Clone)]
 pub struct Evaluator<'w> {
-    /// The models for X to move and for O to move.
+    /// X's and O's.
     models: [&'w Model; 2],
-    /// For each of those, the sum at each ply, and the last ply at which it is up to date.
-    sums: [Vec<Accumulator>; 2],
-    fresh: [usize; 2],
-    vectorised: bool,
+    instructions: InstructionSet,
+    cells: Cells,
+    windows: LiveWindows,
+    /// The hidden layer and the value of the position last valued, and its ply if that position is still on the board's line.
+    hidden: Lanes,
+    value: i32,
+    valued_ply: Option<usize>,
+    /// By role and slot; only those of the moves being scored mean anything.
+    moves: Box<Planes>,
 }
 
 impl<'w> Evaluator<'w> {
-    /// `board` must be at its starting position.
-    pub fn new(models: [&'w Model; 2], board: &ThreatBoard) -> Self {
-        let sums = Player::BOTH.map(|mover| {
-            let model = models[mover.index()];
-            let mut sum = Accumulator(model.input_bias);
-            for cell in board.empty_cells().iter() {
-                for (side, player) in [mover, mover.other()].into_iter().enumerate() {
-                    let row = &model.embedding[side][board.pattern(cell, player).combination()];
-                    sum.0.iter_mut().zip(row).for_each(|(lane, weight)| *lane = lane.wrapping_add(*weight));
-                }
-            }
-            vec![sum; MAX_PLY + 1]
-        });
-        Self { models, sums, fresh: [0; 2], vectorised: has_vectors() }
+    /// `board` must be at `start`.
+    pub fn new(models: [&'w Model; 2], start: &Position, board: &ThreatBoard) -> Self {
+        Self {
+            models,
+            instructions: InstructionSet::fastest(),
+            cells: Cells::new(board),
+            windows: LiveWindows::new(start),
+            hidden: Lanes::ZERO,
+            value: 0,
+            valued_ply: None,
+            moves: bytemuck::zeroed_box(),
+        }
     }
 
     #[cfg(test)]
-    pub fn portable(self) -> Self {
-        Self { vectorised: false, ..self }
+    pub fn with_instructions(self, instructions: InstructionSet) -> Self {
+        Self { instructions, ..self }
     }
 
-    pub fn model(&self, mover: Player) -> &'w Model {
-        self.models[mover.index()]
-    }
-
-    /// Call after each undo: the sums beyond `ply` belong to a line that is gone.
+    /// Call after each undo: what is known beyond `ply` belongs to a line that is gone.
     #[inline(always)]
     pub fn forget_beyond(&mut self, ply: usize) {
-        self.fresh = self.fresh.map(|fresh| fresh.min(ply));
+        self.cells.forget_beyond(ply);
+        self.windows.forget_beyond(ply);
+        self.valued_ply.take_if(|valued| *valued > ply);
     }
 
     /// The value for the side to move.
     #[inline(always)]
     pub fn value(&mut self, board: &ThreatBoard) -> i32 {
-        #[cfg(target_arch = "x86_64")]
-        if self.vectorised {
-            // SAFETY: `vectorised` is set only if the processor has AVX2.
-            return unsafe { self.value_avx2(board) };
+        if self.valued_ply != Some(board.ply()) {
+            self.value = self.instructions.run(Valuation { evaluator: self, board });
         }
-        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-        if self.vectorised {
-            return self.value_with(board, hidden_layer_simd128);
-        }
-        self.value_with(board, hidden_layer)
+        self.value
     }
 
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn value_avx2(&mut self, board: &ThreatBoard) -> i32 {
-        self.value_with(board, |model, inputs| hidden_layer_avx2(model, inputs))
+    /// Tells `take` the score of each of `cells`: the log-odds that it is the best move, up to a constant.
+    #[inline(always)]
+    pub fn score_moves(
+        &mut self,
+        board: &ThreatBoard,
+        pressure: Pressure,
+        cells: &CellSet,
+        take: impl FnMut(Cell, i32),
+    ) {
+        self.value(board);
+        self.instructions.run(Scoring { evaluator: self, board, pressure, cells, take });
     }
+
+    /// The scores of all empty cells, by their index.
+    pub fn all_scores(&mut self, board: &ThreatBoard) -> [i32; GRID] {
+        let mut scores = [0; GRID];
+        self.score_moves(board, board.pressure(), &board.empty_cells(), |cell, score| scores[cell.index()] = score);
+        scores
+    }
+}
+
+#[inline(always)]
+fn roles(board: &ThreatBoard) -> [Player; 2] {
+    [board.to_move(), board.to_move().other()]
+}
+
+#[inline(always)]
+fn window(simd: impl Simd, plane: &[Lanes; GRID], bias: Lanes, gaps: Gaps) -> Lanes {
+    let [a, b, c, d] = gaps.slots();
+    let sum = simd.add(simd.add(plane[a], plane[b]), simd.add(plane[c], plane[d]));
+    simd.max(simd.add(sum, bias), Lanes::ZERO)
+}
+
+struct Valuation<'a, 'w> {
+    evaluator: &'a mut Evaluator<'w>,
+    board: &'a ThreatBoard,
+}
+
+impl Kernel for Valuation<'_, '_> {
+    type Output = i32;
 
     #[inline(always)]
-    fn value_with(&mut self, board: &ThreatBoard, layer: impl Fn(&Model, &[i16; LANES]) -> [i32; HIDDEN]) -> i32 {
-        let model = self.model(board.to_move());
-        let sum = self.catch_up(board);
-        let mut inputs = sum;
-        for lane in &mut inputs {
-            *lane = (*lane).clamp(0, MAX_ACTIVATION as i16);
+    fn run(self, simd: impl Simd) -> i32 {
+        let Self { evaluator, board } = self;
+        evaluator.cells.catch_up(simd, board, evaluator.models);
+        evaluator.windows.catch_up(board);
+        let model = evaluator.models[board.to_move().index()];
+        let mut pools = model.pool_bias;
+        for (role, player) in roles(board).into_iter().enumerate() {
+            let plane = &evaluator.cells.planes[player.index()];
+            pools[3 * role] = simd.add(pools[3 * role], evaluator.cells.pools[player.index()]);
+            for (class, windows) in evaluator.windows.of(player).into_iter().enumerate() {
+                let (mut pool, bias) = (pools[3 * role + 1 + class], model.window_bias[role][class]);
+                for &gaps in windows {
+                    pool = simd.saturating_add(pool, window(simd, plane, bias, gaps));
+                }
+                pools[3 * role + 1 + class] = pool;
+            }
         }
-        let hidden = layer(model, &inputs);
-        let mut output = 0_i32;
-        for ((total, bias), weight) in hidden.iter().zip(model.hidden_bias).zip(model.output_weights) {
-            let activation = ((total >> WEIGHT_SCALE.ilog2()) + i32::from(bias)).clamp(0, MAX_ACTIVATION);
-            output = output.wrapping_add(activation * i32::from(weight));
+        let mut inputs = [Lanes::ZERO; POOLS];
+        for (input, &pool) in inputs.iter_mut().zip(&pools) {
+            *input = simd.min(simd.max(pool, Lanes::ZERO), Lanes([MAX_ACTIVATION as i16; LANES]));
         }
-        ((i32::from(sum[0]) + output / WEIGHT_SCALE) * VALUE_SCALE / INPUT_SCALE).clamp(-MAX_VALUE, MAX_VALUE)
+        let hidden = model.hidden.apply(simd, &inputs, 0);
+        let second = model.second.apply(simd, &[hidden], 0);
+        (evaluator.hidden, evaluator.valued_ply) = (hidden, Some(board.ply()));
+        let logit = dot(simd, &pools, &model.pool_weights) / WEIGHT_SCALE
+            + dot(simd, &[hidden, second], &model.layer_weights) / WEIGHT_SCALE;
+        (logit * VALUE_SCALE / INPUT_SCALE).clamp(-MAX_VALUE, MAX_VALUE)
     }
+}
 
-    /// Applies the moves since the last evaluation. Positions that are never evaluated cost nothing.
+struct Scoring<'a, 'w, F> {
+    evaluator: &'a mut Evaluator<'w>,
+    board: &'a ThreatBoard,
+    pressure: Pressure,
+    cells: &'a CellSet,
+    take: F,
+}
+
+impl<F: FnMut(Cell, i32)> Kernel for Scoring<'_, '_, F> {
+    type Output = ();
+
     #[inline(always)]
-    fn catch_up(&mut self, board: &ThreatBoard) -> [i16; LANES] {
-        let mover = board.to_move().index();
-        let (model, sums) = (self.models[mover], &mut self.sums[mover]);
-        let rows = model.embedding.as_flattened();
-        let mut sum = sums[self.fresh[mover]].0;
-        for ply in self.fresh[mover]..board.ply() {
-            // Most changes leave a row as it was; filter those out without a branch.
-            let mut swaps = [0_u32; 128];
-            let mut count = 0;
-            for change in board.changes(ply) {
-                for player in 0..2 {
-                    let (old, new) = (change.old()[player].combination(), change.new[player].combination());
-                    let first_row = (player ^ mover) * model.embedding[0].len();
-                    swaps[count % 128] = (first_row + old) as u32 | ((first_row + new) as u32) << 16;
-                    count += usize::from((old != new) & (old.max(new) >= QUIET_COMBINATIONS));
+    fn run(self, simd: impl Simd) {
+        let Self { evaluator, board, pressure, cells, mut take } = self;
+        let Evaluator { models, moves, windows, hidden, .. } = evaluator;
+        let (players, moves) = (roles(board).map(Player::index), &mut **moves);
+        let model = models[players[0]];
+        for cell in cells.iter() {
+            for (role, player) in players.into_iter().enumerate() {
+                moves[role][slot(cell)] = look_up(simd, &models[player].move_rows, board.patterns(cell), player);
+            }
+        }
+        for (role, player) in roles(board).into_iter().enumerate() {
+            let (plane, moves) = (&evaluator.cells.planes[player.index()], &mut moves[role]);
+            for (windows, &bias) in windows.of(player).into_iter().zip(&model.window_bias[role]) {
+                for &gaps in windows {
+                    let window = window(simd, plane, bias, gaps);
+                    for slot in gaps.slots() {
+                        moves[slot] = simd.add(moves[slot], window);
+                    }
                 }
             }
-            for &swap in &swaps[..count] {
-                let (old, new) = (&rows[swap as usize & 0xffff], &rows[swap as usize >> 16]);
-                for lane in 0..LANES {
-                    sum[lane] = sum[lane].wrapping_add(new[lane]).wrapping_sub(old[lane]);
-                }
-            }
-            sums[ply + 1].0 = sum;
         }
-        self.fresh[mover] = board.ply();
-        sum
-    }
-}
-
-fn has_vectors() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return std::is_x86_feature_detected!("avx2");
-    #[cfg(not(target_arch = "x86_64"))]
-    cfg!(target_feature = "simd128")
-}
-
-fn hidden_layer(model: &Model, inputs: &[i16; LANES]) -> [i32; HIDDEN] {
-    let mut totals = [0_i32; HIDDEN];
-    for (pair, weights) in inputs.chunks_exact(2).zip(&model.hidden_weights) {
-        for (total, weight) in totals.iter_mut().zip(weights) {
-            let product = i32::from(pair[0]) * i32::from(weight[0]) + i32::from(pair[1]) * i32::from(weight[1]);
-            *total = total.wrapping_add(product);
+        let [ours, theirs] = &model.move_weights;
+        let weights = [ours.apply(simd, &[*hidden], -MAX_ACTIVATION), theirs.apply(simd, &[*hidden], -MAX_ACTIVATION)];
+        let context = MoveContext::new(board, pressure);
+        for cell in cells.iter() {
+            let lanes = [simd.max(moves[0][slot(cell)], Lanes::ZERO), simd.max(moves[1][slot(cell)], Lanes::ZERO)];
+            let score = (dot(simd, &lanes, &weights) >> INPUT_SCALE.ilog2()) + context.score(&model.move_tables, cell);
+            take(cell, score.clamp(i16::MIN.into(), i16::MAX.into()));
         }
     }
-    totals
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-#[inline]
-fn hidden_layer_avx2(model: &Model, inputs: &[i16; LANES]) -> [i32; HIDDEN] {
-    use std::arch::x86_64::{__m256i, _mm256_add_epi32, _mm256_madd_epi16, _mm256_set1_epi32, _mm256_setzero_si256};
-
-    let pairs: [i32; LANES / 2] = bytemuck::cast(*inputs);
-    let mut totals = [_mm256_setzero_si256(); HIDDEN / 8];
-    for (pair, weights) in pairs.into_iter().zip(&model.hidden_weights) {
-        let weights: [__m256i; HIDDEN / 8] = bytemuck::cast(*weights);
-        for (total, weights) in totals.iter_mut().zip(weights) {
-            *total = _mm256_add_epi32(*total, _mm256_madd_epi16(_mm256_set1_epi32(pair), weights));
-        }
-    }
-    bytemuck::cast(totals)
-}
-
-#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-#[inline]
-fn hidden_layer_simd128(model: &Model, inputs: &[i16; LANES]) -> [i32; HIDDEN] {
-    use std::arch::wasm32::{i32x4_add, i32x4_dot_i16x8, i32x4_splat, v128};
-
-    let pairs: [i32; LANES / 2] = bytemuck::cast(*inputs);
-    let mut totals = [i32x4_splat(0); HIDDEN / 4];
-    for (pair, weights) in pairs.into_iter().zip(&model.hidden_weights) {
-        let weights: [v128; HIDDEN / 4] = bytemuck::cast(*weights);
-        for (total, weights) in totals.iter_mut().zip(weights) {
-            *total = i32x4_add(*total, i32x4_dot_i16x8(i32x4_splat(pair), weights));
-        }
-    }
-    bytemuck::cast(totals)
 }

@@ -1,4 +1,4 @@
-//! How promising a move looks: the sum of a few table entries, fitted as the logit of being best.
+//! The part of a move's score that is a sum of table entries: by its shapes, and by its place beside the last moves.
 
 use crate::game::{Cell, GRID, Player};
 use crate::tactics::{COMBINATIONS, Pressure, Threat, ThreatBoard};
@@ -72,16 +72,10 @@ impl<'b> MoveContext<'b> {
     pub fn score(&self, policy: &[i16; POLICY_WEIGHTS], cell: Cell) -> i32 {
         self.features(cell).iter().map(|&feature| i32::from(policy[feature])).sum()
     }
-
-    /// If a weight belongs to a combination of shapes: which of the tables it is in, and the combination.
-    pub fn combination_of(feature: usize) -> Option<(usize, usize)> {
-        let (situation, index) = (feature / PER_SITUATION, feature % PER_SITUATION);
-        (index < BOTH).then_some((2 * situation + index / COMBINATIONS, index % COMBINATIONS))
-    }
 }
 
 pub fn seed_policy(policy: &mut [i16], worth: impl Fn(usize) -> i16) {
-    for (feature, weight) in policy.iter_mut().enumerate() {
-        *weight = MoveContext::combination_of(feature).map_or(0, |(_, combination)| worth(combination));
+    for tables in policy.chunks_mut(PER_SITUATION) {
+        tables[..BOTH].iter_mut().enumerate().for_each(|(index, weight)| *weight = worth(index % COMBINATIONS));
     }
 }

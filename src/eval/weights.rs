@@ -1,35 +1,47 @@
-//! The weights file: a header, then one [`Model`] for each case, as little-endian 16-bit numbers.
+//! The weights file: a header, then the models, as little-endian 16-bit numbers.
 
 use std::io::Read;
 use std::sync::LazyLock;
 
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+
 use super::Model;
-use crate::game::{Player, Rule};
+use super::version1::{self, OldModel};
+use crate::game::Rule;
+use crate::words::Quoted;
 
 const MAGIC: &[u8; 12] = b"inarow model";
-const VERSION: u32 = 1;
-/// Freestyle, standard, renju with X to move, and renju with O to move.
-pub const MODELS: usize = 4;
-const BODY_BYTES: usize = MODELS * size_of::<Model>();
+const VERSION: u32 = 2;
+/// The kind of network, and the widths of its cells and its two layers. In a file, spaces fill it to 32 bytes.
+const ARCHITECTURE: &str = "windows-32-32-32";
+const ARCHITECTURE_BYTES: usize = 32;
+
+/// For each rule, in the order of [`Rule`], the numbers of X's model and of O's.
+pub type Assignment = [[u8; 2]; 5];
 
 #[derive(Debug, thiserror::Error)]
 pub enum WeightsError {
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
     #[error("not a weights file: expected one written by `inarow train fit`")]
     Foreign,
-    #[error("weights version {0}: expected version {VERSION}")]
+    #[error("weights version {0} needs a newer inarow: this one reads up to {VERSION}")]
     Version(u32),
-    #[error("the weights are cut short or too long: expected {BODY_BYTES} bytes after the header")]
-    Length,
+    #[error("the weights are for the network {0}: expected {ARCHITECTURE}")]
+    Architecture(Quoted),
+    #[error("the weights' header is damaged: expected at most two models for each rule")]
+    Assignment,
+    #[error("the weights are cut short or too long: expected {0} bytes after the header")]
+    Length(usize),
 }
 
 #[derive(Clone)]
-pub struct Weights(Box<[Model]>);
+pub struct Weights {
+    models: Vec<Model>,
+    assignment: Assignment,
+}
 
 impl PartialEq for Weights {
     fn eq(&self, other: &Self) -> bool {
-        bytemuck::cast_slice::<_, u8>(&self.0) == bytemuck::cast_slice::<_, u8>(&other.0)
+        self.assignment == other.assignment && cast_slice::<_, u8>(&self.models) == cast_slice::<_, u8>(&other.models)
     }
 }
 
@@ -41,54 +53,83 @@ impl Weights {
         &EMBEDDED
     }
 
-    pub fn zeroed() -> Self {
-        Self(bytemuck::zeroed_slice_box(MODELS))
-    }
-
     /// The untrained weights that the first self-play games use.
     pub fn seed() -> Self {
-        let mut weights = Self::zeroed();
-        weights.0.iter_mut().for_each(Model::seed);
-        weights
+        let mut models: Vec<Model> = bytemuck::zeroed_vec(1);
+        models[0].seed();
+        Self { models, assignment: Assignment::default() }
     }
 
-    /// Which model serves a rule and a side to move. The caro rules borrow those of their nearest kin.
-    pub fn slot(rule: Rule, mover: Player) -> usize {
-        match rule {
-            Rule::Freestyle | Rule::Caro => 0,
-            Rule::Standard | Rule::CaroExact => 1,
-            Rule::Renju => 2 + mover.index(),
-        }
-    }
-
+    /// X's and O's.
     pub fn models(&self, rule: Rule) -> [&Model; 2] {
-        Player::BOTH.map(|mover| &self.0[Self::slot(rule, mover)])
+        self.assignment[rule as usize].map(|number| &self.models[usize::from(number)])
     }
 
-    pub fn model_mut(&mut self, slot: usize) -> &mut Model {
-        &mut self.0[slot]
+    /// These weights with other models for `rules`: one for both players, or X's and O's.
+    pub fn with_models(&self, rules: &[Rule], new: &[Model]) -> Self {
+        let all: Vec<&Model> = self.models.iter().chain(new).collect();
+        let mut assignment = self.assignment;
+        for &rule in rules {
+            assignment[rule as usize] = [self.models.len() as u8, all.len() as u8 - 1];
+        }
+        let (mut kept, mut models) = (Vec::new(), Vec::new());
+        for number in assignment.as_flattened_mut() {
+            if !kept.contains(number) {
+                kept.push(*number);
+                models.extend_from_slice(std::slice::from_ref(all[usize::from(*number)]));
+            }
+            *number = kept.iter().take_while(|&other| other != number).count() as u8;
+        }
+        Self { models, assignment }
     }
 
     pub fn read(mut source: impl Read) -> Result<Self, WeightsError> {
-        let (mut magic, mut version) = ([0; MAGIC.len()], [0; 4]);
-        if source.read_exact(&mut magic).is_err() || magic != *MAGIC || source.read_exact(&mut version).is_err() {
+        if header_field(&mut source)? != *MAGIC {
             return Err(WeightsError::Foreign);
         }
-        if u32::from_le_bytes(version) != VERSION {
-            return Err(WeightsError::Version(u32::from_le_bytes(version)));
+        match u32::from_le_bytes(header_field(&mut source)?) {
+            0 => Err(WeightsError::Foreign),
+            1 => {
+                let old: Vec<OldModel> = read_body(source, version1::MODELS)?;
+                let mut models = bytemuck::zeroed_vec(old.len());
+                old.iter().zip(&mut models).for_each(|(old, model)| old.migrate(model));
+                Ok(Self { models, assignment: version1::ASSIGNMENT })
+            }
+            VERSION => {
+                let name: [u8; ARCHITECTURE_BYTES] = header_field(&mut source)?;
+                let name = String::from_utf8_lossy(name.trim_ascii_end());
+                if name != ARCHITECTURE {
+                    return Err(WeightsError::Architecture(Quoted::new(&name)));
+                }
+                let numbers: [u8; size_of::<Assignment>()] = header_field(&mut source)?;
+                let count = usize::from(numbers.into_iter().fold(0, u8::max)) + 1;
+                if count > numbers.len() {
+                    return Err(WeightsError::Assignment);
+                }
+                Ok(Self { models: read_body(source, count)?, assignment: bytemuck::cast(numbers) })
+            }
+            version => Err(WeightsError::Version(version)),
         }
-        let mut weights = Self::zeroed();
-        if source.read_exact(bytemuck::cast_slice_mut(&mut weights.0)).is_err() || source.read(&mut [0])? != 0 {
-            return Err(WeightsError::Length);
-        }
-        bytemuck::cast_slice_mut::<_, i16>(&mut weights.0)
-            .iter_mut()
-            .for_each(|number| *number = i16::from_le(*number));
-        Ok(weights)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let body = bytemuck::cast_slice::<_, i16>(&self.0).iter().flat_map(|number| number.to_le_bytes());
-        MAGIC.iter().copied().chain(VERSION.to_le_bytes()).chain(body).collect()
+        let name = format!("{ARCHITECTURE:ARCHITECTURE_BYTES$}");
+        let mut bytes = [MAGIC, &VERSION.to_le_bytes()[..], name.as_bytes(), self.assignment.as_flattened()].concat();
+        bytes.extend(cast_slice::<_, i16>(&self.models).iter().flat_map(|number| number.to_le_bytes()));
+        bytes
     }
+}
+
+fn header_field<const N: usize>(source: &mut impl Read) -> Result<[u8; N], WeightsError> {
+    let mut field = [0; N];
+    source.read_exact(&mut field).map(|()| field).map_err(|_| WeightsError::Foreign)
+}
+
+fn read_body<M: Pod>(mut source: impl Read, count: usize) -> Result<Vec<M>, WeightsError> {
+    let mut models = bytemuck::zeroed_vec(count);
+    if source.read_exact(cast_slice_mut(&mut models)).is_err() || !matches!(source.read(&mut [0]), Ok(0)) {
+        return Err(WeightsError::Length(count * size_of::<M>()));
+    }
+    cast_slice_mut::<_, i16>(&mut models).iter_mut().for_each(|number| *number = i16::from_le(*number));
+    Ok(models)
 }

@@ -1,51 +1,103 @@
 //! Moves that level a game, for opening rules under which the opponent may then swap sides.
 
 use rand::Rng;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 
 use super::Prober;
 use crate::control::{Budget, Counter};
 use crate::game::{Cell, Position, Symmetry};
 
-/// The most lines that are tried, and the nodes for each at first.
-const CANDIDATES: usize = 256;
-const FIRST_NODES: u64 = 200;
+/// The nodes for a line at first. One in `THINNING` goes up a rung, where it gets `GROWTH` times as many.
+const FIRST_NODES: u64 = 150;
+const THINNING: usize = 3;
+const GROWTH: u64 = 4;
+/// How much further from level a line may turn out to be, for each rung that it has not climbed.
+const DOUBT: u32 = 20;
+/// A value that moves with more search will move again, so the last error counts too, divided by this.
+const MEMORY: u32 = 3;
 
-/// One or two moves, the first of them among `moves`, after which the value for the side that is now to move is
-/// nearest to `bias`. Each round searches the better half of the lines more than twice as long.
-pub fn levelling_moves(
+/// Moves, and how far from the aim their value is thought to be.
+#[derive(Clone)]
+pub struct Line {
+    pub moves: Vec<Cell>,
+    pub error: u32,
+}
+
+/// The lines that have had one amount of search.
+#[derive(Default)]
+struct Rung {
+    waiting: Vec<Line>,
+    promoted: usize,
+    /// The errors of all that came here, in order.
+    errors: Vec<u32>,
+}
+
+impl Rung {
+    fn add(&mut self, line: Line) {
+        self.errors.insert(self.errors.partition_point(|&error| error <= line.error), line.error);
+        self.waiting.insert(self.waiting.partition_point(|other| other.error > line.error), line);
+    }
+
+    /// The best line that is still here, if it is among the best that came.
+    fn promote(&mut self) -> Option<Line> {
+        let places = self.errors.len() / THINNING;
+        let deserves = |line: &mut Line| self.promoted < places && line.error <= self.errors[places - 1];
+        self.waiting.pop_if(deserves).inspect(|_| self.promoted += 1)
+    }
+}
+
+/// Of `lines`, the one after which the value for the side that is now to move is nearest to `bias`. It tries new lines
+/// and searches the best ones longer, until the lines or the limits run out: asynchronous successive halving.
+pub fn most_level(
+    position: &Position,
+    mut lines: impl Iterator<Item = Vec<Cell>>,
+    bias: i32,
+    prober: &mut Prober,
+    counter: &mut Counter,
+) -> Option<Line> {
+    let mut rungs: Vec<Rung> = Vec::new();
+    loop {
+        let promotion = rungs.iter_mut().enumerate().rev().find_map(|(below, rung)| Some((below + 1, rung.promote()?)));
+        let Some((height, mut line)) = promotion.or_else(|| Some((0, Line { moves: lines.next()?, error: 0 }))) else {
+            break;
+        };
+        let next = line.moves.iter().fold(position.clone(), |position, &cell| position.after(cell));
+        if next.outcome().is_some() {
+            continue;
+        }
+        let (nodes, before) = (FIRST_NODES * GROWTH.pow(height as u32), counter.nodes());
+        let value = counter.within(Budget::nodes(nodes), |counter| prober.probe_until(&next, counter)).score.value();
+        let is_over = counter.check().is_err();
+        if is_over && height > 0 && counter.nodes() - before <= nodes / GROWTH {
+            rungs[height - 1].add(line);
+            break;
+        }
+        let error = (if line.moves.len() % 2 == 1 { -value } else { value }).0.abs_diff(bias);
+        line.error = error + line.error / MEMORY;
+        rungs.resize_with(rungs.len().max(height + 1), Rung::default);
+        rungs[height].add(line);
+        if is_over {
+            break;
+        }
+    }
+    let bests = rungs.into_iter().rev().zip(0..).filter_map(|(mut rung, lack)| Some((rung.waiting.pop()?, lack)));
+    bests.min_by_key(|(line, lack)| line.error + DOUBT * lack).map(|(line, _)| line)
+}
+
+/// Each of `moves` once, in random order; or for two plies, with random replies and without end.
+pub fn random_lines(
     position: &Position,
     moves: &[Cell],
-    (plies, bias): (usize, i32),
-    prober: &mut Prober,
+    plies: usize,
     rng: &mut impl Rng,
-    counter: &mut Counter,
-) -> Vec<Cell> {
+) -> impl Iterator<Item = Vec<Cell>> {
     let mut firsts = Symmetry::distinct_moves(position, moves);
     firsts.shuffle(rng);
-    let mut lines = Vec::new();
-    for &first in firsts.iter().cycle().take(if plies == 1 { firsts.len().min(CANDIDATES) } else { CANDIDATES }) {
-        let (mut line, mut next) = (vec![first], position.after(first));
-        if plies > 1
-            && let Some(&second) = next.legal_moves().collect::<Vec<_>>().choose(rng)
-        {
-            line.push(second);
-            next.play_unchecked(second);
+    std::iter::from_fn(move || {
+        if plies == 1 {
+            return Some(vec![firsts.pop()?]);
         }
-        lines.extend(next.outcome().is_none().then_some((u32::MAX, line, next)));
-    }
-    let mut nodes = FIRST_NODES;
-    while lines.len() > 1 && counter.check().is_ok() {
-        for (error, line, next) in &mut lines {
-            let value = counter.within(Budget::nodes(nodes), |counter| prober.probe_until(next, counter)).score.value();
-            if counter.check().is_err() {
-                break;
-            }
-            *error = (if line.len() == 1 { -value } else { value }).0.abs_diff(bias);
-        }
-        lines.sort_by_key(|&(error, ..)| error);
-        lines.truncate(lines.len() / 2);
-        nodes = nodes * 5 / 2;
-    }
-    lines.into_iter().next().map_or_else(|| firsts[..1].to_vec(), |(_, line, _)| line)
+        let first = *firsts.choose(rng)?;
+        Some([first].into_iter().chain(position.after(first).legal_moves().choose(rng)).collect())
+    })
 }

@@ -5,6 +5,7 @@ mod balance;
 mod best;
 mod error;
 mod level;
+mod openings;
 mod parameters;
 mod probe;
 #[cfg(test)]
@@ -18,12 +19,15 @@ mod tables;
 mod tests;
 pub mod textbook;
 mod trap;
+mod tuning;
 mod vcf;
 
 pub use analysis::{Analysis, Bound};
 pub use error::{SearchError, check_search};
 pub use level::Level;
+pub use openings::Choice;
 pub use probe::{Prober, scattered_opening};
 pub use searcher::Searcher;
 pub use settings::{Algorithm, MAX_HASH_MEBIBYTES, MAX_THREADS, MEBIBYTE, Settings};
+pub use tuning::Tuning;
 pub use vcf::Vcf;

@@ -62,59 +62,14 @@ pub const MATE_LINE_EXTRA_DEPTH: usize = 8;
 /// `go mate` looks this much deeper than the mate is long, since reductions eat up depth.
 pub const MATE_SEARCH_EXTRA_DEPTH: usize = 8;
 
-// Razoring: a node this far below alpha gets only a search over fours.
+// The selective search's thresholds, which unlike the numbers in `tuning` are not for SPSA.
 
-pub const RAZOR_BASE: f32 = 60.0;
-pub const RAZOR_LINEAR: f32 = 60.0;
-pub const RAZOR_SQUARE: f32 = 8.0;
-
-// Reverse futility pruning: a node this far above beta is not searched.
-
-pub const FUTILITY_PER_PLY: f32 = 55.0;
-pub const FUTILITY_IMPROVING_PLIES: f32 = 0.5;
-pub const FUTILITY_THREATENED: f32 = 80.0;
-
-/// Internal iterative reduction: from this depth on, a node with no move in the table is searched a ply less deep.
-pub const IIR_DEPTH: f32 = 4.0;
-
-// Singular extension: more depth for the table's move if all others fall short of it by a margin.
-
-pub const SINGULAR_DEPTH: f32 = 6.0;
+/// How much less deep than the node a table entry may be, for a singular extension.
 pub const SINGULAR_ENTRY_SLACK: f32 = 3.0;
-pub const SINGULAR_MARGIN_PER_PLY: f32 = 8.0;
-pub const SINGULAR_EXTENSION: f32 = 1.0;
-
-// Late move pruning: a node is left after this many moves, or at this policy gap.
-
-pub const LMP_BASE: f32 = 2.5;
-pub const LMP_SQUARE: f32 = 0.25;
-pub const LMP_IMPROVING: f32 = 1.3;
-pub const LMP_GAP_BASE: f32 = 2.5;
-pub const LMP_GAP_PER_PLY: f32 = 0.6;
-
-// The depth that a move uses up, where it is not one ply.
-
-pub const IDLE_FOUR_COST: f32 = 1.5;
-pub const DEFENCE_COST: f32 = 0.5;
-
-// Late move reductions: less depth for moves that come late in the ordering.
-
-pub const LMR_FACTOR: f32 = 0.4;
-pub const LMR_GAP_FACTOR: f32 = 0.35;
 pub const LMR_GAP_LIMIT: f32 = 6.0;
-pub const LMR_CUT_NODE: f32 = 0.7;
-pub const LMR_PV_NODE: f32 = 0.7;
 pub const ROOT_LMR_DEPTH: usize = 3;
-pub const ROOT_LMR_FACTOR: f32 = 0.45;
-pub const ROOT_LMR_OFFSET: f32 = 0.5;
-
-// Move ordering. History can shift a move by two units of log-odds, and being the killer by most of one.
-
 pub const HISTORY_LIMIT: i32 = 8192;
-pub const HISTORY_SHIFT: u32 = 5;
-pub const HISTORY_BONUS_PER_PLY: f32 = 120.0;
 pub const HISTORY_BONUS_LIMIT: f32 = 1500.0;
-pub const KILLER_BONUS: i32 = 100;
 
 // The transposition table. Depths are in quarters of a ply here.
 

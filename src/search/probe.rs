@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
-use super::Analysis;
 use super::pvs::{self, Plan, Resources, TranspositionTable};
 use super::root_moves::root_moves;
+use super::{Analysis, Tuning};
 use crate::control::{Counter, Reporter};
 use crate::eval::Weights;
 use crate::game::{Board, Cell, Game, Position, Rule};
@@ -15,12 +15,17 @@ use crate::tactics::ThreatBoard;
 
 pub struct Prober<'w> {
     weights: &'w Weights,
+    tuning: Tuning,
     table: TranspositionTable,
 }
 
 impl<'w> Prober<'w> {
     pub fn new(weights: &'w Weights) -> Self {
-        Self { weights, table: TranspositionTable::new(1 << 19) }
+        Self::tuned(weights, Tuning::BEST, 1 << 19)
+    }
+
+    pub fn tuned(weights: &'w Weights, tuning: Tuning, table_bytes: usize) -> Self {
+        Self { weights, tuning, table: TranspositionTable::new(table_bytes) }
     }
 
     /// What a search of at most `nodes` makes of an unfinished position.
@@ -37,18 +42,13 @@ impl<'w> Prober<'w> {
         if !ThreatBoard::supports(position.board()) {
             return pvs::search_full_width(position, moves, Plan::PROBE, true, counter, reporter).best;
         }
-        let resources = &mut Resources { weights: Some(self.weights), table: &mut self.table, threads: 1 };
+        let resources =
+            &mut Resources { weights: Some(self.weights), tuning: &self.tuning, table: &mut self.table, threads: 1 };
         pvs::search_selectively(position, moves, None, Plan::PROBE, resources, counter, reporter).best
     }
 
-    /// The first game from `draw` that a probe of `nodes` finds about level; or, when `may_go_on` says no or many
-    /// tries fail, the most level one so far.
-    pub fn level_opening(
-        &mut self,
-        nodes: u64,
-        mut draw: impl FnMut() -> Game,
-        mut may_go_on: impl FnMut() -> bool,
-    ) -> Game {
+    /// The first game from `draw` that a probe of `nodes` finds about level; or, when many tries fail, the most level.
+    pub fn level_opening(&mut self, nodes: u64, mut draw: impl FnMut() -> Game) -> Game {
         const LEVEL: u32 = 70;
         const TRIES: usize = 200;
         let mut imbalance = |game: &Game, nodes| self.probe(game.position(), nodes).score.value().0.unsigned_abs();
@@ -60,7 +60,7 @@ impl<'w> Prober<'w> {
         };
         let mut best = judged();
         for _ in 1..TRIES {
-            if best.0 <= LEVEL || !may_go_on() {
+            if best.0 <= LEVEL {
                 break;
             }
             best = std::cmp::min_by_key(best, judged(), |(imbalance, _)| *imbalance);

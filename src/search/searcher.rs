@@ -8,14 +8,13 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::balance::levelling_moves;
 use super::best::Best;
 use super::pvs::Resources;
 use super::root_moves::root_moves;
 use super::tables::Tables;
 use super::textbook::{Listener, Step, Textbook};
 use super::vcf::{self, Vcf};
-use super::{Algorithm, Analysis, Level, Prober, SearchError, Settings, check_search, scattered_opening};
+use super::{Algorithm, Analysis, Level, Prober, SearchError, Settings, Tuning, check_search};
 use crate::book::BookMove;
 use crate::control::{Allowance, Budget, Control, Counter, Limits, Reporter, StopSignal, Totals};
 use crate::eval::{Score, Weights};
@@ -34,7 +33,7 @@ const FALLBACK_NODES: u64 = 1000;
 pub struct Searcher {
     pub(crate) settings: Settings,
     tables: Option<Tables>,
-    rng: ChaCha8Rng,
+    pub(super) rng: ChaCha8Rng,
 }
 
 impl Default for Searcher {
@@ -175,7 +174,8 @@ impl Searcher {
         let limits =
             &Limits { depth: limits.depth.into_iter().chain(settings.level.deepest()).min(), ..limits.clone() };
         let (table, solver) = Tables::for_search(&mut self.tables, position, settings);
-        let resources = Resources { weights: settings.weights.as_deref(), table, threads: settings.threads };
+        let resources =
+            Resources { weights: settings.weights.as_deref(), tuning: &Tuning::BEST, table, threads: settings.threads };
         Best { position, limits, allowance, multi_pv: settings.multi_pv, solver, resources, reporter }
             .search(moves, counter)
     }
@@ -224,36 +224,6 @@ impl Searcher {
             Analysis { depth: pv.len(), score: Score::Win(pv.len() | 1), verdict: Some(Verdict::Win), pv, ..fallback }
         });
         (vcf, analysis)
-    }
-
-    /// One or two moves that bring the value for the side to move near `bias`.
-    pub(crate) fn balance(
-        &mut self,
-        position: &Position,
-        aim: (usize, i32),
-        limits: &Limits,
-        control: Control,
-    ) -> Vec<Cell> {
-        let allowance = self.allowance_or_default(position, limits).map(Allowance::without_extension);
-        let (counter, moves) = (&mut Counter::new(control, limits.budget(allowance)), limits.allowed_moves(position));
-        levelling_moves(position, &moves, aim, &mut Prober::new(self.settings.weights()), &mut self.rng, counter)
-    }
-
-    /// The moves of a balanced opening on the board of `position`.
-    pub(crate) fn propose_opening(
-        &mut self,
-        position: &Position,
-        plies: usize,
-        limits: &Limits,
-        control: Control,
-    ) -> Vec<Cell> {
-        let allowance = limits.allowance(position, self.settings.overhead);
-        let time = allowance.map_or(DEFAULT_TIME, |allowance| allowance.without_extension().most);
-        let mut counter = Counter::new(control, Budget { time: time / 2, ..Budget::UNLIMITED });
-        // A probe cannot be interrupted, so it must be a small part of the time.
-        let nodes = (time.as_micros() as u64 / 50).clamp(1, 50_000);
-        let draw = || scattered_opening(position.board(), position.rule(), plies..=plies, &mut self.rng);
-        Prober::new(self.settings.weights()).level_opening(nodes, draw, || counter.check().is_ok()).moves().to_vec()
     }
 }
 

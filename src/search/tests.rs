@@ -125,7 +125,7 @@ fn wins_and_losses_that_several_threads_claim_are_real() {
         let position = random_position(board(text), RULES[round % 2], rng.random_range(20..27), &mut rng);
         let moves: Vec<_> = position.legal_moves().collect();
         let table = &mut pvs::TranspositionTable::new(MEBIBYTE);
-        let resources = &mut pvs::Resources { weights: None, table, threads: 3 };
+        let resources = &mut pvs::Resources { weights: None, tuning: &Tuning::BEST, table, threads: 3 };
         let claim = pvs::search_selectively(
             &position,
             &moves,

@@ -136,7 +136,7 @@ impl Search<'_> {
     /// The four wins if every block that the defender may play loses. There is one at most, except under caro.
     fn try_four(&mut self, cell: Cell, reach: Reach, counter: &mut Counter) -> Result<Finding, Halted> {
         counter.visit()?;
-        self.board.play_deep(cell);
+        self.board.play(cell);
         let defender = self.board.to_move();
         let mut finding = Finding::Win(Vec::new());
         if self.board.count(defender, Threat::Five) > 0 {
@@ -147,7 +147,7 @@ impl Search<'_> {
             if self.board.is_foul(block, defender) {
                 continue;
             }
-            self.board.play_deep(block);
+            self.board.play(block);
             match self.attack(reach, counter)? {
                 Finding::Win(line) if line.len() < longest.len() => {}
                 Finding::Win(line) => finding = Finding::Win([line, vec![block]].concat()),

@@ -1,6 +1,7 @@
 //! Fast views derived from a `Position`: line shapes, threats, forced replies and window counts.
 
 mod cell_set;
+mod live_windows;
 mod pattern;
 mod replies;
 mod shape;
@@ -10,6 +11,7 @@ mod threat_board;
 mod window_counts;
 
 pub use cell_set::CellSet;
+pub use live_windows::{Gaps, LiveWindows, slot};
 pub use pattern::{COMBINATIONS, Pattern, QUIET_COMBINATIONS, Threat, combination_shapes};
 pub use replies::Pressure;
 pub use shape::{SHAPES, Shape};

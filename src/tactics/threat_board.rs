@@ -7,7 +7,7 @@ use super::pattern::{Pattern, PatternTable, Threat};
 use super::shape::{MAX_K, Shape, ShapeTable, WALL, stone_code};
 use crate::game::{Board, Cell, Direction, GRID, MAX_SIDE, Player, Position, Rule};
 
-/// The most moves that can be played on top of the starting position.
+/// The most moves that a selective search plays on top of the starting position.
 pub const MAX_PLY: usize = 128;
 /// Candidate moves lie at most this far from a stone.
 const NEAR: usize = 3;
@@ -30,18 +30,11 @@ impl Spot {
     }
 }
 
-/// What a move did to one cell.
+/// A cell that a move changed, and what it was.
 #[derive(Clone, Copy, Default)]
-pub struct Change {
+struct Change {
     old: Spot,
-    pub new: [Pattern; 2],
     cell: Cell,
-}
-
-impl Change {
-    pub fn old(&self) -> [Pattern; 2] {
-        self.old.patterns
-    }
 }
 
 /// The threats of both players, summed up.
@@ -91,6 +84,7 @@ impl Summary {
 #[derive(Clone)]
 struct Frame {
     cell: Cell,
+    lines: [u64; 4],
     summary: Summary,
     changes: [Change; MAX_CHANGES],
     count: usize,
@@ -110,7 +104,7 @@ impl Editor<'_> {
     #[inline(always)]
     fn set(&mut self, cell: Cell, new: Spot) {
         let old = std::mem::replace(&mut self.spots[cell.index()], new);
-        self.changes[self.count % MAX_CHANGES] = Change { old, new: new.patterns, cell };
+        self.changes[self.count % MAX_CHANGES] = Change { old, cell };
         self.count += 1;
         let is_tallied = |spot: Spot| {
             spot.patterns[0].is_at_least(Threat::DoubleThree) | spot.patterns[1].is_at_least(Threat::DoubleThree)
@@ -181,12 +175,6 @@ impl ThreatBoard {
 
     pub fn new(position: &Position) -> Self {
         let board = position.board();
-        let frame = Frame {
-            cell: Cell::default(),
-            summary: Summary::default(),
-            changes: [Change::default(); MAX_CHANGES],
-            count: 0,
-        };
         let mut this = Self {
             shape_table: ShapeTable::shared(position.rule(), board.k()),
             pattern_tables: [Pattern::table(position.has_fouls()), Pattern::table(false)],
@@ -195,7 +183,7 @@ impl ThreatBoard {
             occupied: [0; MAX_SIDE + 2 * NEAR],
             spots: Box::new([Spot::default(); GRID]),
             summary: Summary::default(),
-            frames: vec![frame; MAX_PLY.min(position.empty_count())],
+            frames: Vec::new(),
             ply: 0,
             empty_count: position.empty_count(),
             to_move: position.to_move(),
@@ -234,8 +222,11 @@ impl ThreatBoard {
         self.key ^= zobrist(cell, player);
     }
 
-    /// Plays a move that neither wins nor fouls, at most [`MAX_PLY`] deep.
+    /// Plays a move that neither wins nor fouls.
     pub fn play(&mut self, cell: Cell) {
+        if self.ply == self.frames.len() {
+            self.add_frame();
+        }
         self.toggle_stone(cell, self.to_move);
         self.key = !self.key;
         self.to_move = self.to_move.other();
@@ -251,12 +242,10 @@ impl ThreatBoard {
         }
     }
 
-    /// As [`Self::play`], at any depth.
-    pub fn play_deep(&mut self, cell: Cell) {
-        if self.ply == self.frames.len() {
-            self.frames.extend_from_within(..1);
-        }
-        self.play(cell);
+    #[cold]
+    fn add_frame(&mut self) {
+        let (cell, changes) = (Cell::default(), [Change::default(); MAX_CHANGES]);
+        self.frames.push(Frame { cell, lines: [0; 4], summary: Summary::default(), changes, count: 0 });
     }
 
     /// A move changes only the empty cells within reach on its four lines.
@@ -265,6 +254,7 @@ impl ThreatBoard {
         let frame = &mut self.frames[self.ply];
         self.ply += 1;
         frame.cell = cell;
+        frame.lines = Direction::ALL.map(|direction| self.lines[direction as usize][direction.locate(cell).0]);
         frame.summary = self.summary;
         let (table, patterns, lines) = (&*self.shape_table, self.pattern_tables, &self.lines);
         let mut editor =
@@ -328,9 +318,24 @@ impl ThreatBoard {
         self.ply.checked_sub(plies_ago + 1).map(|ply| self.frames[ply].cell)
     }
 
-    /// What the move from `ply` to the next changed.
-    pub fn changes(&self, ply: usize) -> &[Change] {
-        &self.frames[ply].changes[..self.frames[ply].count]
+    /// The move from `ply` to the next, and its four lines just after it, each from K - 1 cells before the move.
+    #[inline(always)]
+    pub(super) fn move_at(&self, ply: usize) -> (Cell, [u64; 4]) {
+        let Frame { cell, lines, .. } = &self.frames[ply];
+        let before = self.board().k() as u32 - 1;
+        (*cell, Direction::ALL.map(|way| ShapeTable::view(lines[way as usize], way.locate(*cell).1, before)))
+    }
+
+    /// The cells whose patterns the move from `ply` to the next may have changed.
+    #[inline(always)]
+    pub fn changed_cells(&self, ply: usize) -> impl Iterator<Item = Cell> {
+        self.frames[ply].changes[..self.frames[ply].count].iter().map(|change| change.cell)
+    }
+
+    /// X's and O's.
+    #[inline(always)]
+    pub fn patterns(&self, cell: Cell) -> [Pattern; 2] {
+        self.spots[cell.index()].patterns
     }
 
     #[inline(always)]

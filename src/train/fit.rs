@@ -1,105 +1,171 @@
-//! Fits every model of a weights file to a set of games.
+//! Fits the models of a weights file to a set of games.
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::learner::Learner;
-use super::policy_fit::PolicyLearner;
+use super::gradient::{Opinion, Pass};
+use super::network::Network;
+use super::samples::{Replayer, Sample, sigmoid};
 use super::self_play::TrainingGame;
-use super::value_fit::ValueLearner;
-use crate::eval::{MODELS, Weights};
-use crate::game::Player;
+use crate::eval::{InstructionSet, Kernel, Model, Simd, Weights};
+use crate::game::Rule;
 
-const BATCH: usize = 2048;
-/// Samples are made and shuffled for this many games at a time, which bounds the memory.
-const GAMES_AT_ONCE: usize = 4096;
+const BATCH: usize = 1024;
+/// The greatest learning rate, and the share of the fit that it takes to get there.
+const RATE: f32 = 0.008;
+const WARM_UP: f32 = 0.02;
+/// A model that starts from another needs only a gentle push.
+const FOLLOWING_RATE: f32 = RATE / 3.0;
+/// An epoch goes through the games this many times, for a different share of their turns, so that a batch is varied.
+const STRIDE: usize = 5;
 /// One game in this many is kept out of training, to measure the fit on.
 const HELD_OUT: u64 = 25;
-const MODEL_NAMES: [&str; MODELS] = ["freestyle", "standard", "renju x", "renju o"];
+
+/// The rules that share a model. Under renju the players' rules differ, so each has its own.
+const FAMILIES: [&[Rule]; 4] = [&[Rule::Freestyle], &[Rule::Standard], &[Rule::Renju], &[Rule::Caro, Rule::CaroExact]];
 
 pub struct FitSettings<'a> {
     pub epochs: usize,
     pub seed: u64,
     pub tables_only: bool,
+    /// The weights to go on from.
+    pub start: Option<&'a Weights>,
     /// Hears a line about each finished epoch.
     pub report: &'a (dyn Fn(String) + Sync),
 }
 
-/// Freestyle is learned first. The other models start from it, and stay copies of it if they have no games.
+/// From nothing, the first rule with games is learned first. The others start from it, or share it if they have none.
 pub fn fit(games: &[TrainingGame], settings: &FitSettings) -> Weights {
-    let value = ValueLearner::new(settings.tables_only, &mut ChaCha8Rng::seed_from_u64(settings.seed));
-    let (values, policies) = std::thread::scope(|scope| {
-        // The policy has fewer weights and settles sooner.
-        let policies =
-            scope.spawn(|| fit_models(PolicyLearner::new(), "policy", settings.epochs.div_ceil(3), games, settings));
-        let values = fit_models(value, "value", settings.epochs, games, settings);
-        (values, policies.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    });
-    let mut weights = Weights::zeroed();
-    for slot in 0..MODELS {
-        values[slot].export(weights.model_mut(slot));
-        policies[slot].export(weights.model_mut(slot));
-    }
-    weights
-}
-
-fn fit_models<L: Learner>(
-    fresh: L,
-    what: &str,
-    epochs: usize,
-    games: &[TrainingGame],
-    settings: &FitSettings,
-) -> Vec<L> {
     let mut rng = ChaCha8Rng::seed_from_u64(settings.seed);
-    let mut learners: Vec<L> = Vec::new();
-    for (slot, name) in MODEL_NAMES.into_iter().enumerate() {
-        let mut learner = learners.first().unwrap_or(&fresh).clone();
-        let is_relevant =
-            |game: &&TrainingGame| Player::BOTH.iter().any(|&mover| Weights::slot(game.rule, mover) == slot);
-        let (held_out, mut training): (Vec<_>, Vec<_>) =
-            games.iter().filter(is_relevant).partition(|game| game.index % HELD_OUT == HELD_OUT - 1);
-        // A model that starts from another needs only a gentle push.
-        let (peak, epochs) = if slot == 0 { (L::RATE, epochs) } else { (L::RATE / 4.0, epochs.div_ceil(2)) };
-        for epoch in 0..epochs {
-            training.shuffle(&mut rng);
-            let rate = |done: f32| peak * (1.0 - (epoch as f32 + done) / epochs as f32);
-            let (loss, count) = run_epoch(&mut learner, &training, slot, &mut rng, Some(&rate));
-            let (held_out_loss, _) = run_epoch(&mut learner, &held_out, slot, &mut rng, None);
-            if count > 0 {
-                let number = epoch + 1;
-                (settings.report)(format!(
-                    "{name} {what}, epoch {number} of {epochs}: {count} positions, loss {loss:.5}, held out {held_out_loss:.5}"
-                ));
-            }
+    let mut weights = settings.start.cloned();
+    for rules in FAMILIES {
+        let games: Vec<&TrainingGame> = games.iter().filter(|game| rules.contains(&game.rule)).collect();
+        if games.is_empty() {
+            continue;
         }
-        learners.push(learner);
+        let start = |player: usize| match &weights {
+            Some(weights) => Network::from_model(weights.models(rules[0])[player]),
+            None if settings.tables_only => Network::tables_only(),
+            None => Network::random(&mut rng),
+        };
+        let networks = (0..if rules == [Rule::Renju] { 2 } else { 1 }).map(start).collect();
+        let mut trainer = Trainer { networks, pass: Pass::new(), replayer: Replayer::default() };
+        let rate = if weights.is_some() { FOLLOWING_RATE } else { RATE };
+        trainer.train(&games, rate, settings, &mut rng);
+        let mut models: Vec<Model> = bytemuck::zeroed_vec(trainer.networks.len());
+        trainer.networks.iter_mut().zip(&mut models).for_each(|(network, model)| network.export(model));
+        weights = Some(match weights {
+            Some(weights) => weights.with_models(rules, &models),
+            None => Weights::seed().with_models(&FAMILIES.concat(), &models),
+        });
     }
-    learners
+    weights.unwrap_or_else(Weights::seed)
 }
 
-/// The mean loss and the number of samples. `rate` maps the share of the epoch done to a learning rate.
-fn run_epoch<L: Learner>(
-    learner: &mut L,
-    games: &[&TrainingGame],
-    slot: usize,
-    rng: &mut ChaCha8Rng,
-    rate: Option<&dyn Fn(f32) -> f32>,
-) -> (f64, usize) {
-    let (mut total, mut count, mut games_done) = (0.0, 0, 0);
-    for group in games.chunks(GAMES_AT_ONCE) {
-        let mut samples = Vec::new();
-        group.iter().for_each(|game| L::collect(game, slot, &mut samples));
-        samples.shuffle(rng);
-        for (number, batch) in samples.chunks(BATCH).enumerate() {
-            total += batch.iter().map(|sample| f64::from(learner.observe(sample, rate.is_some()))).sum::<f64>();
-            if let Some(rate) = rate {
-                let in_group = (number * BATCH) as f32 / samples.len() as f32;
-                learner.step(rate((games_done as f32 + in_group * group.len() as f32) / games.len() as f32));
-            }
-        }
-        count += samples.len();
-        games_done += group.len();
+#[derive(Default)]
+struct Losses {
+    positions: usize,
+    value: f64,
+    moves: usize,
+    policy: f64,
+}
+
+impl Losses {
+    fn add(&mut self, sample: &Sample, opinion: Opinion) {
+        self.positions += 1;
+        self.value += f64::from(sigmoid(opinion.logit) - sample.target).powi(2);
+        self.moves += usize::from(opinion.policy_loss.is_some());
+        self.policy += f64::from(opinion.policy_loss.unwrap_or(0.0));
     }
-    (total / count.max(1) as f64, count)
+
+    fn means(&self) -> (f64, f64) {
+        (self.value / self.positions.max(1) as f64, self.policy / self.moves.max(1) as f64)
+    }
+}
+
+struct Trainer {
+    networks: Vec<Network>,
+    pass: Pass,
+    replayer: Replayer,
+}
+
+impl Trainer {
+    fn train(&mut self, games: &[&TrainingGame], peak: f32, settings: &FitSettings, rng: &mut ChaCha8Rng) {
+        let (Self { networks, pass, replayer }, instructions) = (self, InstructionSet::fastest());
+        let (held_out, mut training): (Vec<_>, Vec<_>) =
+            games.iter().enumerate().partition(|(_, game)| game.index % HELD_OUT == HELD_OUT - 1);
+        let (epochs, mut replays, mut waiting) = (settings.epochs, 0_u64, 0);
+        let all_replays = (epochs * STRIDE * training.len()) as f32;
+        for epoch in 1..=epochs {
+            let (mut learned, mut unseen) = (Losses::default(), Losses::default());
+            for share in 0..STRIDE {
+                training.shuffle(rng);
+                for &(number, game) in &training {
+                    replayer.replay(
+                        game,
+                        |turn| (turn + number) % STRIDE == share,
+                        |sample| {
+                            learned.add(sample, instructions.run(Observation { pass, networks, sample, learn: true }));
+                            waiting += 1;
+                        },
+                    );
+                    replays += 1;
+                    // A small set needs small batches, or there would be no steps.
+                    if waiting >= BATCH.min(training.len()) {
+                        let done = replays as f32 / all_replays;
+                        instructions.run(Step { networks, rate: peak * (done / WARM_UP).min(1.0) * (1.0 - done) });
+                        waiting = 0;
+                    }
+                }
+            }
+            for (_, game) in &held_out {
+                replayer.replay(
+                    game,
+                    |_| true,
+                    |sample| {
+                        unseen.add(sample, instructions.run(Observation { pass, networks, sample, learn: false }));
+                    },
+                );
+            }
+            let ((value, policy), (unseen_value, unseen_policy)) = (learned.means(), unseen.means());
+            (settings.report)(format!(
+                "{}, epoch {epoch} of {epochs}: {} positions, value loss {value:.5}, held out {unseen_value:.5}; \
+                 policy loss {policy:.4}, held out {unseen_policy:.4}",
+                games[0].rule, learned.positions
+            ));
+        }
+    }
+}
+
+struct Observation<'a> {
+    pass: &'a mut Pass,
+    networks: &'a mut [Network],
+    sample: &'a Sample<'a>,
+    learn: bool,
+}
+
+impl Kernel for Observation<'_> {
+    type Output = Opinion;
+
+    #[inline(always)]
+    fn run(self, _: impl Simd) -> Opinion {
+        self.pass.observe(self.networks, self.sample, self.learn)
+    }
+}
+
+struct Step<'a> {
+    networks: &'a mut [Network],
+    rate: f32,
+}
+
+impl Kernel for Step<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, _: impl Simd) {
+        for network in self.networks {
+            network.step(self.rate);
+        }
+    }
 }

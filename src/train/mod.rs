@@ -1,14 +1,18 @@
-//! Learning the weights from nothing: self-play, then fitting by gradient descent.
+//! Learning from nothing but self-play: the weights by gradient descent, and the search's numbers by SPSA.
 
+mod duel;
 mod fit;
-mod learner;
+mod gradient;
+mod network;
 mod parameters;
-mod policy_fit;
+mod row;
 mod samples;
 mod self_play;
+mod spsa;
 #[cfg(test)]
 mod tests;
-mod value_fit;
 
+pub use duel::Duel;
 pub use fit::{FitSettings, fit};
 pub use self_play::{SelfPlay, TrainingGame, VERSION, fingerprint};
+pub use spsa::{Conditions, Spsa, TUNING_VERSION, TuningStep};

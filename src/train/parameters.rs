@@ -1,29 +1,34 @@
 //! Numbers under training, and the optimiser (Adam with decoupled weight decay) that moves them.
 
-use crate::tactics::{SHAPES, combination_shapes};
+use std::hint::black_box;
+
+use bytemuck::cast_slice_mut;
+
+use super::row::{Row, one_at_a_time};
+use crate::eval::LANES;
+use crate::tactics::{COMBINATIONS, QUIET_COMBINATIONS, SHAPES, combination_shapes};
 
 #[derive(Clone)]
 pub struct Parameters {
-    pub values: Vec<f32>,
-    pub gradients: Vec<f32>,
-    mean: Vec<f32>,
-    variance: Vec<f32>,
+    pub values: Vec<Row>,
+    pub gradients: Vec<Row>,
+    mean: Vec<Row>,
+    variance: Vec<Row>,
     decay: f32,
 }
 
 impl Parameters {
-    pub fn new(count: usize, decay: f32, initial: impl FnMut(usize) -> f32) -> Self {
-        let zeros = vec![0.0; count];
-        Self {
-            values: (0..count).map(initial).collect(),
-            gradients: zeros.clone(),
-            mean: zeros.clone(),
-            variance: zeros,
-            decay,
-        }
+    pub fn zeros(rows: usize, decay: f32) -> Self {
+        let zeros = vec![Row::ZERO; rows];
+        Self { values: zeros.clone(), gradients: zeros.clone(), mean: zeros.clone(), variance: zeros, decay }
+    }
+
+    pub fn numbers(&mut self) -> &mut [f32] {
+        cast_slice_mut(&mut self.values)
     }
 
     /// Takes one step against the gradients, which are sums over a batch, and clears them.
+    #[inline(always)]
     pub fn step(&mut self, rate: f32) {
         // Far below one sample's gradient, and large enough to keep the averages of unused weights from going subnormal.
         const FLOOR: f32 = 1e-9;
@@ -31,54 +36,55 @@ impl Parameters {
         const DAMPING: f32 = 0.02;
         let moments = self.mean.iter_mut().zip(&mut self.variance);
         for ((value, gradient), (mean, variance)) in self.values.iter_mut().zip(&mut self.gradients).zip(moments) {
-            let slope = std::mem::take(gradient) + FLOOR;
-            *mean += 0.1 * (slope - *mean);
-            *variance += 0.01 * (slope * slope - *variance);
-            *value -= rate * (*mean / (variance.sqrt() + DAMPING) + self.decay * *value);
+            one_at_a_time();
+            let slope = std::mem::take(gradient) + Row::all(FLOOR);
+            *mean = *mean * 0.9 + slope * 0.1;
+            *variance = *variance * 0.99 + slope * slope * 0.01;
+            *value += (mean.zip(*variance, |mean, variance| mean / (variance.sqrt() + DAMPING)) + *value * self.decay)
+                * -rate;
         }
     }
 }
 
-/// Rows of `WIDTH` weights, each the sum of a part of its own and parts that it shares with similar rows,
-/// so that a rare combination of shapes starts from what its shapes are worth elsewhere.
+/// A row for each combination of shapes, for a player's own patterns and then for the other's. Each is the sum of a
+/// part of its own and parts that it shares with similar rows, so that a rare combination starts from what its shapes
+/// are worth elsewhere.
 #[derive(Clone)]
-pub struct SharedRows<const WIDTH: usize> {
-    pub rows: Vec<[f32; WIDTH]>,
-    pub gradients: Vec<[f32; WIDTH]>,
+pub struct SharedRows {
+    pub rows: Vec<Row>,
+    /// What the parts are added to: the rows of the model that training started from.
+    pub prior: Vec<Row>,
+    /// Its gradients are those of the rows.
     pub own: Parameters,
     pub shared: Parameters,
-    parts: Vec<Option<[usize; 5]>>,
 }
 
 /// A shared part is used by many cells at once, so it must move more slowly.
 const PART_WEIGHTS: [f32; 5] = [0.12, 0.12, 0.12, 0.12, 0.5];
+/// A strong pull towards the shared parts keeps a rare row from learning its few games by heart.
+const OWN_DECAY: f32 = 1.2;
 const PARTS_PER_TABLE: usize = SHAPES + SHAPES * SHAPES;
 
-impl<const WIDTH: usize> SharedRows<WIDTH> {
-    /// `kind` gives a row's table and combination, if it has one. `initial` draws a shared part's weight in a column.
-    pub fn new(
-        count: usize,
-        decay: f32,
-        kind: impl Fn(usize) -> Option<(usize, usize)>,
-        mut initial: impl FnMut(usize) -> f32,
-    ) -> Self {
-        let parts_of = |(table, combination): (usize, usize)| {
-            let [a, b, c, d] = combination_shapes(combination).map(|shape| shape as usize);
-            [a, b, c, d, SHAPES + d * SHAPES + c].map(|part| table * PARTS_PER_TABLE + part)
-        };
-        let parts: Vec<_> = (0..count).map(|row| kind(row).map(parts_of)).collect();
-        let shared_rows = parts.iter().flatten().flatten().max().map_or(0, |last| last + 1);
-        let mut this = Self {
-            rows: vec![[0.0; WIDTH]; count],
-            gradients: vec![[0.0; WIDTH]; count],
-            own: Parameters::new(count * WIDTH, decay, |_| 0.0),
-            shared: Parameters::new(shared_rows * WIDTH, 0.0, |index| initial(index % WIDTH)),
-            parts,
-        };
-        this.step(0.0);
-        this
+impl SharedRows {
+    pub fn zeros() -> Self {
+        Self {
+            rows: vec![Row::ZERO; 2 * COMBINATIONS],
+            prior: vec![Row::ZERO; 2 * COMBINATIONS],
+            own: Parameters::zeros(2 * COMBINATIONS, OWN_DECAY),
+            shared: Parameters::zeros(2 * PARTS_PER_TABLE, 0.0),
+        }
     }
 
+    /// Each row that is not quiet, and its shared parts.
+    #[inline(always)]
+    fn layout() -> impl Iterator<Item = (usize, [usize; 5])> {
+        (0..2 * COMBINATIONS).filter(|row| row % COMBINATIONS >= QUIET_COMBINATIONS).map(|row| {
+            let [a, b, c, d] = combination_shapes(row % COMBINATIONS).map(|shape| shape as usize);
+            (row, [a, b, c, d, SHAPES + d * SHAPES + c].map(|part| row / COMBINATIONS * PARTS_PER_TABLE + part))
+        })
+    }
+
+    #[inline(always)]
     pub fn step(&mut self, rate: f32) {
         self.backpropagate();
         self.own.step(rate);
@@ -86,34 +92,89 @@ impl<const WIDTH: usize> SharedRows<WIDTH> {
         self.add_up_rows();
     }
 
-    /// Moves the rows' gradients to the parts that the rows are made of.
+    /// Passes the rows' gradients on to the shared parts.
+    #[inline(always)]
     pub fn backpropagate(&mut self) {
-        let (shared, _) = self.shared.gradients.as_chunks_mut::<WIDTH>();
-        for (gradient, parts) in self.gradients.iter().zip(&self.parts) {
-            for (&part, weight) in parts.iter().flatten().zip(PART_WEIGHTS) {
-                add_scaled(&mut shared[part], gradient, weight);
+        // The quiet rows are fixed.
+        self.own.gradients.chunks_mut(COMBINATIONS).for_each(|table| table[..QUIET_COMBINATIONS].fill(Row::ZERO));
+        for (row, parts) in Self::layout() {
+            for (part, weight) in parts.into_iter().zip(PART_WEIGHTS) {
+                self.shared.gradients[part] += self.own.gradients[row] * weight;
             }
         }
-        self.own.gradients.copy_from_slice(self.gradients.as_flattened());
-        self.gradients.fill([0.0; WIDTH]);
     }
 
+    #[inline(always)]
     pub fn add_up_rows(&mut self) {
-        self.rows.as_flattened_mut().copy_from_slice(&self.own.values);
-        let (shared, _) = self.shared.values.as_chunks::<WIDTH>();
-        for (row, parts) in self.rows.iter_mut().zip(&self.parts) {
-            for (&part, weight) in parts.iter().flatten().zip(PART_WEIGHTS) {
-                add_scaled(row, &shared[part], weight);
+        for (row, parts) in Self::layout() {
+            let mut sum = self.prior[row] + self.own.values[row];
+            for (part, weight) in parts.into_iter().zip(PART_WEIGHTS) {
+                sum += self.shared.values[part] * weight;
             }
+            self.rows[row] = sum;
         }
     }
 }
 
-#[inline(always)]
-pub fn add_scaled<const WIDTH: usize>(sum: &mut [f32; WIDTH], row: &[f32; WIDTH], scale: f32) {
-    *sum = std::array::from_fn(|column| sum[column] + scale * row[column]);
+/// A fully connected layer from `INPUTS` rows to one.
+#[derive(Clone)]
+pub struct Dense<const INPUTS: usize> {
+    /// By input, then by unit.
+    pub weights: Parameters,
+    pub bias: Parameters,
+    /// The weights by unit, so that the way back needs no sum across a row either.
+    transposed: Vec<[Row; INPUTS]>,
 }
 
-pub fn quantise(number: f32, scale: i32) -> i16 {
-    (number * scale as f32).round() as i16
+impl<const INPUTS: usize> Dense<INPUTS> {
+    pub fn zeros() -> Self {
+        let transposed = vec![[Row::ZERO; INPUTS]; LANES];
+        Self { weights: Parameters::zeros(INPUTS * LANES, 0.01), bias: Parameters::zeros(1, 0.0), transposed }
+    }
+
+    #[inline(always)]
+    pub fn forward(&self, inputs: &[Row; INPUTS]) -> Row {
+        // Two sums halve the wait for each addition.
+        let mut totals = [self.bias.values[0], Row::ZERO];
+        let inputs: &[[f32; 2]] = bytemuck::cast_slice(black_box(inputs));
+        for (weights, inputs) in self.weights.values.as_chunks::<2>().0.iter().zip(inputs) {
+            one_at_a_time();
+            totals = [totals[0] + weights[0] * inputs[0], totals[1] + weights[1] * inputs[1]];
+        }
+        black_box(totals[0] + totals[1])
+    }
+
+    /// Adds up the gradients for `slope` at the totals, and returns the slope at the inputs.
+    #[inline(always)]
+    pub fn backward(&mut self, inputs: &[Row; INPUTS], slope: Row) -> [Row; INPUTS] {
+        let (inputs, slope) = black_box((inputs, slope));
+        self.bias.gradients[0] += slope;
+        for (gradient, &input) in self.weights.gradients.iter_mut().zip(bytemuck::cast_slice::<_, f32>(inputs)) {
+            one_at_a_time();
+            *gradient += slope * input;
+        }
+        let mut slopes = [Row::ZERO; INPUTS];
+        for (weights, &slope) in self.transposed.iter().zip(&black_box(slope).0) {
+            one_at_a_time();
+            for input in 0..INPUTS {
+                slopes[input] += weights[input] * slope;
+            }
+        }
+        black_box(slopes)
+    }
+
+    #[inline(always)]
+    pub fn step(&mut self, rate: f32) {
+        self.weights.step(rate);
+        self.bias.step(rate);
+        self.transpose();
+    }
+
+    pub fn transpose(&mut self) {
+        for (input, weights) in self.weights.values.iter().enumerate() {
+            for (by_unit, &weight) in self.transposed.iter_mut().zip(&weights.0) {
+                by_unit[input / LANES].0[input % LANES] = weight;
+            }
+        }
+    }
 }

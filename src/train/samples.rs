@@ -1,23 +1,24 @@
-//! Turns training games into what the two fits learn from.
+//! Turns training games into the positions that the fit learns from.
 
 use super::self_play::{TrainingGame, WON};
-use crate::eval::{MoveContext, VALUE_SCALE, Weights};
+use crate::eval::VALUE_SCALE;
 use crate::game::{Cell, Game, GameError, Player, Position};
-use crate::tactics::{COMBINATIONS, MAX_PLY, Pressure, QUIET_COMBINATIONS, ThreatBoard};
+use crate::tactics::{CellSet, Gaps, LiveWindows, MAX_PLY, Pressure, ThreatBoard};
 
 /// How much of a position's target comes from later in the game, and not from its own search.
 const HINDSIGHT: f32 = 0.75;
 
-/// The rows of the embedding that a position adds up, and the mover's chance of winning it.
-pub struct ValueSample {
-    pub rows: Vec<u16>,
+/// A position that a model would be asked about: one with no forced move and no quick win.
+pub struct Sample<'a> {
+    pub board: &'a ThreatBoard,
+    /// The mover's and the opponent's, far and near.
+    pub windows: [[&'a [Gaps]; 2]; 2],
+    /// The mover's chance of winning.
     pub target: f32,
-}
-
-/// The features of each candidate move, and which of them the search chose.
-pub struct PolicySample {
-    pub moves: Vec<[u16; 5]>,
-    pub best: usize,
+    pub pressure: Pressure,
+    pub candidates: CellSet,
+    /// Which of the candidates the search chose.
+    pub best: Option<usize>,
 }
 
 pub fn sigmoid(logit: f32) -> f32 {
@@ -35,22 +36,6 @@ impl TrainingGame {
         replayed.map(drop).map_err(|error: GameError| error.to_string())
     }
 
-    /// Visits the positions that model `slot` would be asked about, with the number of the turn.
-    pub fn replay(&self, slot: usize, mut visit: impl FnMut(&ThreatBoard, usize)) {
-        let mut position = Position::empty(self.board, self.rule);
-        self.opening.iter().for_each(|&cell| position.play_unchecked(cell));
-        let mut board = ThreatBoard::new(&position);
-        for (turn, &(played, ..)) in self.turns.iter().enumerate() {
-            let is_quiet = board.quick_win().is_none() && board.pressure() != Pressure::Forced;
-            if is_quiet && Weights::slot(self.rule, board.to_move()) == slot {
-                visit(&board, turn);
-            }
-            if turn + 1 < self.turns.len() {
-                board.play(played);
-            }
-        }
-    }
-
     /// Each turn's search value, blended with what followed for as long as the best moves were played.
     fn targets(&self) -> Vec<f32> {
         let next_mover = Player::BOTH[(self.opening.len() + self.turns.len()) % 2];
@@ -65,34 +50,39 @@ impl TrainingGame {
         targets.reverse();
         targets
     }
+}
 
-    pub fn value_samples(&self, slot: usize, samples: &mut Vec<ValueSample>) {
-        let targets = self.targets();
-        self.replay(slot, |board, turn| {
-            let mut rows = Vec::with_capacity(128);
-            for cell in board.empty_cells().iter() {
-                for (side, player) in [board.to_move(), board.to_move().other()].into_iter().enumerate() {
-                    let combination = board.pattern(cell, player).combination();
-                    rows.extend(
-                        (combination >= QUIET_COMBINATIONS).then_some((side * COMBINATIONS + combination) as u16),
-                    );
-                }
-            }
-            samples.push(ValueSample { rows, target: targets[turn] });
-        });
-    }
+/// Replays games, on empty boards that it keeps from one to the next.
+#[derive(Default)]
+pub struct Replayer(Vec<(ThreatBoard, LiveWindows)>);
 
-    pub fn policy_samples(&self, slot: usize, samples: &mut Vec<PolicySample>) {
-        self.replay(slot, |board, turn| {
-            let (_, best, value) = self.turns[turn];
-            let pressure = board.pressure();
-            let (context, candidates) = (MoveContext::new(board, pressure), board.candidates(pressure));
-            // In a lost position one move is as good as another.
-            if let Some(best) = candidates.iter().position(|cell| cell == best).filter(|_| value > -WON) {
-                let moves =
-                    candidates.iter().map(|cell| context.features(cell).map(|feature| feature as u16)).collect();
-                samples.push(PolicySample { moves, best });
-            }
+impl Replayer {
+    /// Visits the samples among the turns that are `wanted`.
+    pub fn replay(&mut self, game: &TrainingGame, wanted: impl Fn(usize) -> bool, mut visit: impl FnMut(&Sample)) {
+        let Some(last) = (0..game.turns.len()).rfind(|&turn| wanted(turn)) else { return };
+        let known = self.0.iter().position(|(board, _)| (board.board(), board.rule()) == (game.board, game.rule));
+        let index = known.unwrap_or_else(|| {
+            let empty = Position::empty(game.board, game.rule);
+            self.0.push((ThreatBoard::new(&empty), LiveWindows::new(&empty)));
+            self.0.len() - 1
         });
+        let ((board, windows), targets) = (&mut self.0[index], game.targets());
+        game.opening.iter().for_each(|&cell| board.play(cell));
+        for (turn, &(played, best, value)) in game.turns[..=last].iter().enumerate() {
+            if wanted(turn) && board.quick_win().is_none() && board.pressure() != Pressure::Forced {
+                windows.catch_up(board);
+                let (pressure, mover) = (board.pressure(), board.to_move());
+                let candidates = board.candidates(pressure);
+                // In a lost position one move is as good as another.
+                let best = candidates.iter().position(|cell| cell == best).filter(|_| value > -WON);
+                let windows = [windows.of(mover), windows.of(mover.other())];
+                visit(&Sample { board, windows, target: targets[turn], pressure, candidates, best });
+            }
+            if turn < last {
+                board.play(played);
+            }
+        }
+        (0..board.ply()).for_each(|_| board.undo());
+        windows.forget_beyond(0);
     }
 }

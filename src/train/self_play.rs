@@ -5,7 +5,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::eval::{MoveContext, POLICY_SCALE, Score, Weights};
+use crate::eval::{Evaluator, POLICY_SCALE, Score, Weights};
 use crate::game::{Board, Cell, Outcome, Player, Position, Rule};
 use crate::search::{Prober, scattered_opening};
 use crate::tactics::{MAX_PLY, Pressure, ThreatBoard};
@@ -24,7 +24,7 @@ const DECIDED_DIVISOR: u64 = 5;
 /// How often a move is drawn from the policy, so that the data shows mistakes and their punishment too.
 const EXPLORATION: f64 = 0.06;
 /// Openings more lopsided than this give games that are over at once.
-const OPENING_IMBALANCE: i32 = 330;
+const OPENING_IMBALANCE: i32 = 240;
 
 #[derive(Serialize, Deserialize)]
 pub struct TrainingGame {
@@ -121,12 +121,11 @@ impl SelfPlay<'_> {
     fn plausible_move(&self, position: &Position, rng: &mut impl Rng) -> Option<Cell> {
         let (board, mover) = (ThreatBoard::new(position), position.to_move());
         let pressure = Some(board.pressure()).filter(|&pressure| pressure != Pressure::Forced)?;
-        let (context, model) = (MoveContext::new(&board, pressure), self.weights.models(self.rule)[mover.index()]);
+        let scores = Evaluator::new(self.weights.models(self.rule), position, &board).all_scores(&board);
         let moves: Vec<Cell> = board.candidates(pressure).iter().filter(|&cell| !board.is_foul(cell, mover)).collect();
         // Measured from the best score, so that no weights can make the exponential overflow.
-        let top = moves.iter().map(|&cell| context.score(&model.policy, cell)).max()?;
-        let likelihood =
-            |&cell: &Cell| (f64::from(context.score(&model.policy, cell) - top) / f64::from(POLICY_SCALE) / 1.3).exp();
+        let top = moves.iter().map(|&cell| scores[cell.index()]).max()?;
+        let likelihood = |&cell: &Cell| (f64::from(scores[cell.index()] - top) / f64::from(POLICY_SCALE) / 1.3).exp();
         moves.choose_weighted(rng, likelihood).ok().copied()
     }
 }

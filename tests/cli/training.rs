@@ -1,11 +1,13 @@
-//! Resuming self-play, and self-play with odd weights.
+//! Resuming and sharding self-play, self-play with odd weights, and tuning.
 
-use crate::harness::{failure, output, run, scratch};
+use std::process::Command;
+
+use crate::harness::{INAROW, data, failure, output, run, scratch, words};
 
 /// A weights file whose numbers repeat `pattern`.
 fn write_weights(path: &str, pattern: &[i16]) {
-    let mut bytes = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/weights-v1.bin")).unwrap();
-    let (numbers, _) = bytes[16..].as_chunks_mut();
+    let mut bytes = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/weights-v2.bin")).unwrap();
+    let (numbers, _) = bytes[58..].as_chunks_mut();
     numbers.iter_mut().zip(pattern.iter().cycle()).for_each(|(bytes, number)| *bytes = number.to_le_bytes());
     std::fs::write(path, bytes).unwrap();
 }
@@ -30,7 +32,7 @@ fn self_play_resumes_only_with_the_same_nodes_and_weights() {
 #[test]
 fn games_that_do_not_record_their_nodes_resume_with_a_warning() {
     let (_folder, path) = scratch("games");
-    std::fs::write(&path, crate::harness::data("selfplay-v1.jsonl")).unwrap();
+    std::fs::write(&path, data("selfplay-v1.jsonl")).unwrap();
     let resumed = run(&format!("train selfplay --seed 103 --nodes 100 --games 4 --out {path} --resume"), "");
     assert!(resumed.status.success());
     assert!(String::from_utf8_lossy(&resumed.stderr).contains("3 games do not record"));
@@ -46,4 +48,60 @@ fn extreme_weights_do_not_panic_self_play() {
         let flags = format!("--board 9x9 --nodes 200 --games 8 --weights {path} --out {path}{number}");
         assert!(output(&format!("train selfplay {flags}"), "").contains("8 games"));
     }
+}
+
+#[test]
+fn swap2_adds_two_stones_if_neither_side_is_the_better() {
+    let (_folder, path) = scratch("weights");
+    // These weights find every position level.
+    write_weights(&path, &[0]);
+    let commands = "START 15\nINFO timeout_turn 600\nSWAP2BOARD\n0,0\n7,7\n14,13\nDONE\n";
+    let answers = output(&format!("--set Weights={path}"), commands);
+    assert_eq!(
+        answers.lines().last().unwrap().split([' ', ',']).filter_map(|word| word.parse::<u8>().ok()).count(),
+        4,
+        "{answers}"
+    );
+}
+
+#[test]
+fn shards_of_self_play_on_other_hosts_add_up_to_the_whole() {
+    let (folder, bin) = scratch("bin");
+    let root = env!("CARGO_MANIFEST_DIR");
+    std::fs::create_dir(&bin).unwrap();
+    std::os::unix::fs::symlink(format!("{root}/tests/mock-parallel.sh"), format!("{bin}/parallel")).unwrap();
+    write_weights(&format!("{bin}/weights"), &[1, -2, 3]);
+    let flags = "--board 7x7 --nodes 100 --games 5";
+    let done = Command::new(format!("{root}/scripts/sharded.sh"))
+        .args(words(&format!("2 out -S mock -- train selfplay {flags} --weights bin/weights")))
+        .env("PATH", format!("{bin}:{}", std::env::var("PATH").unwrap()))
+        .env("INAROW", INAROW)
+        .current_dir(&folder)
+        .output()
+        .unwrap();
+    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+    output(&format!("train selfplay {flags} --weights {bin}/weights --out {bin}/whole"), "");
+    let games = |file: &str| -> Vec<String> {
+        std::fs::read_to_string(folder.path().join(file)).unwrap().lines().map(str::to_owned).collect()
+    };
+    let (shards, whole): (Vec<_>, _) =
+        (str::from_utf8(&done.stdout).unwrap().lines().map(games).collect(), games("bin/whole"));
+    assert_eq!(shards.concat(), [0, 2, 4, 1, 3].map(|index| whole[index].clone()));
+}
+
+#[test]
+fn tuning_goes_on_from_a_stored_run_with_the_same_conditions_only() {
+    let (_folder, path) = scratch("steps");
+    let stored = data("tuning-v1.jsonl");
+    std::fs::write(&path, &stored).unwrap();
+    let weights = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/weights-v2.bin");
+    let command = |flags: &str| format!("train tune --board 9x9 --movetime 1 --out {path} --resume {flags}");
+    assert!(failure(&command("--pairs 3")).contains("other --weights"));
+    assert!(failure(&command(&format!("--weights {weights} --seed 2"))).contains("--seed 1"));
+    assert!(output(&command(&format!("--weights {weights} --pairs 2")), "").contains("razor_base: 96.517,"));
+    output(&command(&format!("--weights {weights} --pairs 4 --threads 2")), "");
+    let longer = std::fs::read_to_string(&path).unwrap();
+    assert!(longer.starts_with(&*stored) && longer.lines().count() == 4);
+    std::fs::write(&path, stored.replace(r#""razor_base":"#, r#""razor_base":-"#)).unwrap();
+    assert!(failure(&command(&format!("--weights {weights}"))).contains("razor_base is -"));
 }

@@ -31,7 +31,9 @@ enum Question {
     Move,
     /// Swap2: three opening moves.
     Opening,
-    /// Swap2: play on as O, or take X.
+    /// Swap2, after three stones: play on as O, take X, or add two stones.
+    Offer,
+    /// Swap2, after five: play on as O, or take X.
     MoveOrSwap,
     /// Moves that bring the value near this one.
     Balance(usize, i32),
@@ -260,7 +262,8 @@ impl Gomocup {
             }
             (BlockKind::Path { blocked }, _) => return self.blocked.set_path(stones.cells(), blocked),
             (BlockKind::Swap2, 0) => Question::Opening,
-            (BlockKind::Swap2, 3 | 5) => Question::MoveOrSwap,
+            (BlockKind::Swap2, 3) => Question::Offer,
+            (BlockKind::Swap2, 5) => Question::MoveOrSwap,
             (BlockKind::Swap2, count) => return Err(format!("SWAP2BOARD has {count} stones: expected 0, 3 or 5")),
             _ => {
                 stones.give_move_to_engine();
@@ -289,6 +292,7 @@ impl Gomocup {
         engine.settings_mut().multi_pv = lines.unwrap_or(self.usual_multi_pv);
         let task = match question {
             Question::Opening => Task::Opening(3),
+            Question::Offer => Task::AnswerOffer,
             Question::Balance(moves, bias) => Task::Balance(moves, bias),
             _ => Task::Move,
         };
@@ -349,7 +353,9 @@ impl Gomocup {
         let (Some((question, asked)), Some(stones)) = (self.question.take(), &mut self.stones) else { return false };
         match (question, found) {
             (Question::Ponder, _) => return false,
-            (Question::MoveOrSwap, Answer::Analysis(found)) if found.score.value().0 < 0 => output.line("SWAP"),
+            (Question::Offer | Question::MoveOrSwap, Answer::Analysis(found)) if found.score.value().0 < 0 => {
+                output.line("SWAP")
+            }
             _ if found.moves().is_empty() => output.line("ERROR there is no move to make"),
             _ => {
                 found.moves().iter().for_each(|&cell| stones.play(cell));

@@ -29,8 +29,8 @@ use root::RootMove;
 use selective::Selective;
 pub use table::TranspositionTable;
 
-use super::Analysis;
 use super::parameters::MATE_SEARCH_EXTRA_DEPTH;
+use super::{Analysis, Tuning};
 use crate::control::{Counter, Reporter};
 use crate::eval::Weights;
 use crate::game::{Cell, Position};
@@ -64,6 +64,7 @@ pub fn search_full_width(
 pub struct Resources<'a> {
     /// In place of the embedded weights.
     pub weights: Option<&'a Weights>,
+    pub tuning: &'a Tuning,
     pub table: &'a mut TranspositionTable,
     pub threads: usize,
 }
@@ -85,7 +86,8 @@ pub fn search_selectively(
     let busy = |thread| busy_table.as_ref().map(|busy_table| busy_table.view(thread));
     // Setting up dozens of threads can take longer than a quick move may.
     let threads = (0..resources.threads).take_while(|&thread| thread == 0 || counter.check().is_ok());
-    let searches: Vec<_> = threads.map(|thread| Selective::new(position, weights, table, busy(thread))).collect();
+    let mut searches: Vec<_> =
+        threads.map(|thread| Selective::new(position, weights, resources.tuning, table, busy(thread))).collect();
     let mut moves = searches[0].order_root(moves);
     moves.iter_mut().for_each(|root_move| root_move.is_remote &= !plan.searches_all);
     if let Some(line) = known_win {

@@ -5,15 +5,16 @@ use arrayvec::ArrayVec;
 use super::abdada::Abdada;
 use super::node::{Node, NodeInfo};
 use super::ordering::{MoveOrdering, Pending};
-use super::selectivity;
-use crate::eval::{Model, POLICY_SCALE};
+use crate::eval::{Evaluator, POLICY_SCALE};
 use crate::game::Cell;
+use crate::search::Tuning;
 use crate::tactics::{Pressure, ThreatBoard};
 
 /// The parts of a search that its moves come from.
-pub struct Source<'a> {
+pub struct Source<'a, 'w> {
     pub board: &'a ThreatBoard,
-    pub model: &'a Model,
+    pub evaluator: &'a mut Evaluator<'w>,
+    pub tuning: &'a Tuning,
     pub ordering: &'a mut MoveOrdering,
     pub abdada: &'a Abdada<'a>,
 }
@@ -61,7 +62,7 @@ impl MovePicker {
             if source.board.is_foul(cell, source.board.to_move()) {
                 continue;
             }
-            if may_prune && selectivity::prunes_late_move(self.count, policy_gap, node.depth, info.improving) {
+            if may_prune && source.tuning.prunes_late_move(self.count, policy_gap, node, info) {
                 break;
             }
             self.count += 1;
@@ -83,17 +84,17 @@ impl MovePicker {
         if let Some(cell) = self.table_move.take() {
             return Some((cell, 0.0));
         }
-        let Source { board, model, ordering, .. } = source;
-        let pending = self
-            .pending
-            .get_or_insert_with(|| ordering.generate(board, model, info.pressure, &board.candidates(info.pressure)));
+        let Source { board, evaluator, ordering, .. } = source;
+        let pending = self.pending.get_or_insert_with(|| {
+            ordering.generate(board, evaluator, info.pressure, &board.candidates(info.pressure))
+        });
         loop {
             let Some((cell, score)) = ordering.next(pending) else {
                 // A side under no threat is lost only if the cells far from the stones fail too.
                 if may_prune || !std::mem::take(&mut self.has_remote_moves) {
                     return None;
                 }
-                *pending = ordering.generate(board, model, info.pressure, &board.remote_cells());
+                *pending = ordering.generate(board, evaluator, info.pressure, &board.remote_cells());
                 continue;
             };
             let policy_gap = (*self.top_score.get_or_insert(score) - score) as f32 / POLICY_SCALE as f32;

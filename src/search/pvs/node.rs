@@ -35,6 +35,8 @@ impl Node {
 #[derive(Clone, Copy)]
 pub struct NodeInfo {
     pub pressure: Pressure,
+    /// The static value, or the table's if that says more.
+    pub estimate: RawScore,
     pub improving: bool,
     pub table_move: Option<Cell>,
     pub table_move_extension: f32,

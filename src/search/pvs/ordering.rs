@@ -1,7 +1,8 @@
 //! Move ordering for the selective search: the learned policy, corrected by what has worked in this search.
 
-use crate::eval::{Model, MoveContext};
-use crate::game::{Cell, GRID, MAX_CELLS, Player};
+use crate::eval::{Evaluator, POLICY_SCALE};
+use crate::game::{Cell, GRID, MAX_CELLS};
+use crate::search::Tuning;
 use crate::search::parameters::*;
 use crate::tactics::{CellSet, MAX_PLY, Pressure, ThreatBoard};
 
@@ -20,29 +21,48 @@ pub struct MoveOrdering {
     history: Box<[[i16; GRID]; 2]>,
     /// The killer move of each ply: the one that last caused a cut-off there.
     killers: [Option<Cell>; MAX_PLY + 2],
+    /// In the policy's units.
+    history_weight: i32,
+    killer_bonus: i32,
+    bonus_per_ply: f32,
 }
 
 impl MoveOrdering {
-    pub fn new(board: &ThreatBoard) -> Self {
+    pub fn new(board: &ThreatBoard, tuning: &Tuning) -> Self {
         let stride = board.empty_count().min(MAX_CELLS);
+        let scaled = |log_odds: f32| (log_odds * POLICY_SCALE as f32) as i32;
         let keys = vec![0; stride * (MAX_PLY.min(stride) + 1)];
-        Self { keys, stride, history: Box::new([[0; GRID]; 2]), killers: [None; MAX_PLY + 2] }
+        Self {
+            keys,
+            stride,
+            history: Box::new([[0; GRID]; 2]),
+            killers: [None; MAX_PLY + 2],
+            history_weight: scaled(tuning.history_weight),
+            killer_bonus: scaled(tuning.killer_bonus),
+            bonus_per_ply: tuning.history_bonus_per_ply,
+        }
     }
 
     /// Scores these moves of the current node.
     #[inline(always)]
-    pub fn generate(&mut self, board: &ThreatBoard, model: &Model, pressure: Pressure, cells: &CellSet) -> Pending {
+    pub fn generate(
+        &mut self,
+        board: &ThreatBoard,
+        evaluator: &mut Evaluator,
+        pressure: Pressure,
+        cells: &CellSet,
+    ) -> Pending {
         let first = board.ply() * self.stride;
-        let context = MoveContext::new(board, pressure);
         let (history, killer) = (&self.history[board.to_move().index()], self.killers[board.ply()]);
-        let keys = &mut self.keys[first..first + self.stride];
         let mut count = 0;
-        for cell in cells.iter() {
-            let learned =
-                (i32::from(history[cell.index()]) >> HISTORY_SHIFT) + KILLER_BONUS * i32::from(Some(cell) == killer);
-            keys[count] = (context.score(&model.policy, cell) + learned) << 10 | cell.index() as i32;
+        let Self { history_weight, killer_bonus, .. } = *self;
+        let keys = &mut self.keys[first..first + self.stride];
+        evaluator.score_moves(board, pressure, cells, |cell, score| {
+            let learned = ((i32::from(history[cell.index()]) * history_weight) >> HISTORY_LIMIT.ilog2())
+                + killer_bonus * i32::from(Some(cell) == killer);
+            keys[count] = (score + learned) << 10 | cell.index() as i32;
             count += 1;
-        }
+        });
         Pending { first, end: first + count }
     }
 
@@ -58,8 +78,9 @@ impl MoveOrdering {
     }
 
     /// Learns that `cell` caused a cut-off after the moves `tried` did not.
-    pub fn reward(&mut self, mover: Player, ply: usize, depth: f32, cell: Cell, tried: &[Cell]) {
-        let bonus = ((depth + 1.0) * HISTORY_BONUS_PER_PLY).min(HISTORY_BONUS_LIMIT) as i32;
+    pub fn reward(&mut self, board: &ThreatBoard, depth: f32, cell: Cell, tried: &[Cell]) {
+        let (mover, ply) = (board.to_move(), board.ply());
+        let bonus = ((depth + 1.0) * self.bonus_per_ply).min(HISTORY_BONUS_LIMIT) as i32;
         let mut nudge = |cell: Cell, by: i32| {
             let entry = &mut self.history[mover.index()][cell.index()];
             *entry += (by - i32::from(*entry) * by.abs() / HISTORY_LIMIT) as i16;

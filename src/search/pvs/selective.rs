@@ -13,13 +13,11 @@ use super::ordering::MoveOrdering;
 use super::pv_table::PvTable;
 use super::quiescence::promising_fours;
 use super::score::{self, RawScore, UNBOUNDED};
-use super::selectivity;
 use super::table::{Entry, TranspositionTable};
 use crate::control::Counter;
-use crate::eval::{Evaluator, Weights};
+use crate::eval::{Evaluator, ValueCache, Weights};
 use crate::game::{Cell, Position};
-use crate::search::Bound;
-use crate::search::parameters::*;
+use crate::search::{Bound, Tuning};
 use crate::tactics::{MAX_PLY, Pressure, Threat, ThreatBoard};
 
 pub const MAX_DEPTH: usize = 100;
@@ -28,6 +26,8 @@ pub struct Selective<'a> {
     pub(super) root: Position,
     pub(super) board: ThreatBoard,
     pub(super) evaluator: Evaluator<'a>,
+    pub(super) tuning: Tuning,
+    values: ValueCache,
     pub(super) pv: PvTable,
     pub(super) ordering: MoveOrdering,
     pub(super) table: &'a TranspositionTable,
@@ -41,14 +41,17 @@ impl<'a> Selective<'a> {
     pub fn new(
         position: &Position,
         weights: &'a Weights,
+        tuning: &Tuning,
         table: &'a TranspositionTable,
         busy: Option<BusyView<'a>>,
     ) -> Self {
         let board = ThreatBoard::new(position);
         Self {
-            evaluator: Evaluator::new(weights.models(position.rule()), &board),
+            evaluator: Evaluator::new(weights.models(position.rule()), position, &board),
+            tuning: *tuning,
+            values: ValueCache::new(),
             pv: PvTable::new(MAX_PLY.min(position.empty_count())),
-            ordering: MoveOrdering::new(&board),
+            ordering: MoveOrdering::new(&board, tuning),
             root: position.clone(),
             board,
             table,
@@ -108,7 +111,7 @@ impl<'a> Selective<'a> {
         if let Some(entry) = known.filter(|&entry| node.is_answered_by(entry)) {
             return Ok(self.rely_on(entry));
         }
-        let mut estimate = self.evaluator.value(&self.board);
+        let mut estimate = self.values.get_or(self.board.key(), || self.evaluator.value(&self.board));
         self.static_values[ply] = estimate;
         let improving = ply >= 2 && estimate > self.static_values[ply - 2];
         if let Some(entry) = known
@@ -119,19 +122,19 @@ impl<'a> Selective<'a> {
         }
         // 4. At the horizon, or far below alpha (razoring), only a run of fours can change the verdict.
         let may_prune = |bound: RawScore| !node.is_pv() && !score::is_decisive(bound);
-        if node.depth <= 0.0 || may_prune(node.alpha) && selectivity::razors(estimate, node.alpha, node.depth) {
+        if node.depth <= 0.0 || may_prune(node.alpha) && self.tuning.razors(estimate, node.alpha, node.depth) {
             if estimate >= node.beta {
                 return Ok(estimate);
             }
             return Ok(self.quiescence(None, counter)?.unwrap_or(estimate));
         }
         // 5. Reverse futility: so far above beta that the remaining depth is unlikely to bring it back.
-        if may_prune(node.beta) && estimate - selectivity::futility_margin(node.depth, improving, pressure) >= node.beta
+        if may_prune(node.beta) && estimate - self.tuning.futility_margin(node.depth, improving, pressure) >= node.beta
         {
             return Ok((estimate + node.beta) / 2);
         }
         let table_move = known.and_then(|entry| entry.best).filter(|&cell| self.board.is_empty(cell));
-        let info = NodeInfo { pressure, improving, table_move, table_move_extension: 0.0, excluded: None };
+        let info = NodeInfo { pressure, estimate, improving, table_move, table_move_extension: 0.0, excluded: None };
         self.abdada.heed_news()?;
         self.expand(node, info, known, counter)
     }
@@ -147,19 +150,19 @@ impl<'a> Selective<'a> {
     ) -> Result<RawScore, Interruption> {
         let (ply, table_move) = (self.board.ply(), info.table_move);
         // 6. Internal iterative reduction: a position never seen before is searched less deep.
-        if table_move.is_none() && node.depth >= IIR_DEPTH && (node.is_pv() || node.is_cut_node) {
-            node.depth -= 1.0;
+        if table_move.is_none() && node.depth >= self.tuning.iir_depth && (node.is_pv() || node.is_cut_node) {
+            node.depth -= self.tuning.iir_plies;
         }
         // 7. Singular extension: if every other move is clearly worse, the table's move deserves more depth.
         // If another is good enough too, the node will fail high one way or the other.
         if let Some(singular_beta) = known
             .filter(|_| table_move.is_some() && ply < 2 * self.root_depth)
-            .and_then(|entry| selectivity::singular_beta(entry, node.depth))
+            .and_then(|entry| self.tuning.singular_beta(entry, node.depth))
         {
             let probe = Node { depth: node.depth / 2.0, alpha: singular_beta - 1, beta: singular_beta, ..node };
             let (others, _) = self.search_moves(probe, NodeInfo { excluded: table_move, ..info }, counter)?;
             if others < singular_beta {
-                info.table_move_extension = SINGULAR_EXTENSION;
+                info.table_move_extension = self.tuning.singular_extension;
             } else if singular_beta >= node.beta && !node.is_pv() {
                 return Ok(singular_beta);
             }
@@ -208,8 +211,8 @@ impl<'a> Selective<'a> {
         // Prune nothing until a move that does not lose is found, or false losses would appear.
         while let Some(Pick { cell, number, policy_gap }) = self.pick(&mut picker, node, &info, !score::is_loss(best)) {
             let extension = if Some(cell) == info.table_move { info.table_move_extension } else { 0.0 };
-            let depth = node.depth - selectivity::cost(self.board.pattern(cell, mover), info.pressure) + extension;
-            let reduction = selectivity::reduction(number, policy_gap, node.depth, node.is_cut_node, is_pv);
+            let depth = node.depth - self.tuning.cost(self.board.pattern(cell, mover), info.pressure) + extension;
+            let reduction = self.tuning.reduction(number, policy_gap, node);
             let score = self.try_move(busy, cell, number == 1, reduction, Node { depth, ..node }, counter)?;
             best = best.max(score);
             if score > node.alpha {
@@ -218,7 +221,7 @@ impl<'a> Selective<'a> {
                     self.pv.extend(ply, cell);
                 }
                 if score >= node.beta {
-                    self.ordering.reward(mover, ply, node.depth, cell, &tried);
+                    self.ordering.reward(&self.board, node.depth, cell, &tried);
                     break;
                 }
                 node.alpha = score;
@@ -237,9 +240,8 @@ impl<'a> Selective<'a> {
         info: &NodeInfo,
         may_prune: bool,
     ) -> Option<Pick> {
-        let model = self.evaluator.model(self.board.to_move());
-        let mut source = Source { board: &self.board, model, ordering: &mut self.ordering, abdada: &self.abdada };
-        picker.next(&mut source, node, info, may_prune)
+        let Self { board, evaluator, tuning, ordering, abdada, .. } = self;
+        picker.next(&mut Source { board, evaluator, tuning, ordering, abdada }, node, info, may_prune)
     }
 
     /// The score of playing `cell` and searching `node.depth` beyond. A later move is first tested with a null

@@ -7,19 +7,17 @@ use super::node::Node;
 use super::root::{RootMove, RootSearch};
 use super::score::{self, RawScore, UNBOUNDED};
 use super::selective::Selective;
-use super::selectivity;
 use crate::control::{Counter, Halted};
-use crate::eval::MoveContext;
 use crate::game::{Cell, Outcome, Position};
 use crate::search::parameters::*;
 use crate::tactics::{MAX_PLY, Pressure, Threat};
 
 impl Selective<'_> {
     /// All of `moves`, the most promising first.
-    pub fn order_root(&self, moves: &[Cell]) -> Vec<RootMove> {
+    pub fn order_root(&mut self, moves: &[Cell]) -> Vec<RootMove> {
         let (board, mover) = (&self.board, self.board.to_move());
         let pressure = board.pressure();
-        let context = MoveContext::new(board, pressure);
+        let scores = self.evaluator.all_scores(board);
         let (candidates, near) = (board.candidates(pressure), board.near_stones());
         let (winner, centre) = (board.quick_win().map(|(cell, _)| cell), board.board().centre());
         let remembered = self.table.get(board.key()).and_then(|entry| entry.best);
@@ -34,7 +32,7 @@ impl Selective<'_> {
         moves.sort_by_cached_key(|&cell| {
             let blocks_five = board.pattern(cell, mover.other()).is(Threat::Five);
             let urgency = (wins(cell), is_likely(cell), Some(cell) == winner, Some(cell) == remembered, blocks_five);
-            let promise = (near.contains(cell), context.score(&self.evaluator.model(mover).policy, cell));
+            let promise = (near.contains(cell), scores[cell.index()]);
             (Reverse((urgency, promise)), cell.distance(centre))
         });
         let root_move = |cell| {
@@ -86,16 +84,16 @@ impl Selective<'_> {
         Ok(Vec::new())
     }
 
-    fn longest_defence(&self, position: &Position) -> Option<Cell> {
+    fn longest_defence(&mut self, position: &Position) -> Option<Cell> {
         let (board, mover) = (&self.board, self.board.to_move());
         let pressure = board.pressure();
-        let (candidates, context) = (board.candidates(pressure), MoveContext::new(board, pressure));
+        let (candidates, scores) = (board.candidates(pressure), self.evaluator.all_scores(board));
         position.legal_moves().max_by_key(|&cell| {
             let known = candidates.contains(cell).then(|| self.table.get(board.key_after(cell)));
             let plies =
                 known.map(|entry| entry.filter(|entry| entry.is_proof()).map(|entry| score::plies_to_end(entry.score)));
             let blocks_five = board.pattern(cell, mover.other()).is(Threat::Five);
-            (plies, blocks_five, context.score(&self.evaluator.model(mover).policy, cell))
+            (plies, blocks_five, scores[cell.index()])
         })
     }
 }
@@ -123,7 +121,7 @@ impl RootSearch for Selective<'_> {
         self.static_values[0] = self.evaluator.value(&self.board);
         let node = Node { depth: depth as f32 - 1.0, alpha, beta, is_cut_node: false };
         let result =
-            self.try_move(self.abdada.busy, cell, index == 0, selectivity::root_reduction(index, depth), node, counter);
+            self.try_move(self.abdada.busy, cell, index == 0, self.tuning.root_reduction(index, depth), node, counter);
         self.undo_to(0);
         // An answer is taken up by the subsearch that it is for, so only a halt comes this far.
         result.map_err(|_| Halted)

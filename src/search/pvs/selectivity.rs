@@ -1,67 +1,84 @@
 //! The selective search's judgement: what to skip, and what to search less deep.
 
+use super::node::{Node, NodeInfo};
 use super::score::{self, RawScore};
 use super::table::Entry;
-use crate::search::Bound;
+use crate::eval::VALUE_SCALE;
 use crate::search::parameters::*;
-use crate::tactics::{Pattern, Pressure, Shape};
+use crate::search::{Bound, Tuning};
+use crate::tactics::{Pattern, Pressure, Shape, Threat};
 
-/// Razoring: so far below alpha that quiet moves will not make it up in this depth.
-#[inline(always)]
-pub fn razors(estimate: RawScore, alpha: RawScore, depth: f32) -> bool {
-    estimate as f32 + RAZOR_BASE + RAZOR_LINEAR * depth + RAZOR_SQUARE * depth * depth < alpha as f32
-}
+impl Tuning {
+    /// Razoring: so far below alpha that quiet moves will not make it up in this depth.
+    #[inline(always)]
+    pub(super) fn razors(&self, estimate: RawScore, alpha: RawScore, depth: f32) -> bool {
+        estimate as f32 + self.razor_base + (self.razor_linear + self.razor_square * depth) * depth < alpha as f32
+    }
 
-/// Reverse futility: a lead over beta that this depth is unlikely to undo.
-#[inline(always)]
-pub fn futility_margin(depth: f32, improving: bool, pressure: Pressure) -> RawScore {
-    (FUTILITY_PER_PLY * (depth - FUTILITY_IMPROVING_PLIES * f32::from(improving)).max(0.0)
-        + FUTILITY_THREATENED * f32::from(pressure == Pressure::Threatened)) as RawScore
-}
+    /// Reverse futility: a lead over beta that this depth is unlikely to undo.
+    #[inline(always)]
+    pub(super) fn futility_margin(&self, depth: f32, improving: bool, pressure: Pressure) -> RawScore {
+        let plies = (depth - self.futility_improving_plies * f32::from(improving)).max(0.0);
+        let threatened = self.futility_threatened * f32::from(pressure == Pressure::Threatened);
+        (self.futility_base + self.futility_per_ply * plies + threatened).max(0.0) as RawScore
+    }
 
-/// What no other move may reach if the table's move is to count as the only good one; `None` if it is not worth asking.
-#[inline(always)]
-pub fn singular_beta(entry: Entry, depth: f32) -> Option<RawScore> {
-    let is_trusted =
-        entry.bound != Bound::Upper && entry.depth >= depth - SINGULAR_ENTRY_SLACK && !score::is_decisive(entry.score);
-    (depth >= SINGULAR_DEPTH && is_trusted).then(|| entry.score - (SINGULAR_MARGIN_PER_PLY * depth) as RawScore)
-}
+    /// What no other move may reach if the table's move is to count as the only good one; `None` if it is not worth
+    /// asking.
+    #[inline(always)]
+    pub(super) fn singular_beta(&self, entry: Entry, depth: f32) -> Option<RawScore> {
+        let is_trusted = entry.bound != Bound::Upper
+            && entry.depth >= depth - SINGULAR_ENTRY_SLACK
+            && !score::is_decisive(entry.score);
+        (depth >= self.singular_depth && is_trusted)
+            .then(|| entry.score - (self.singular_margin_per_ply * depth) as RawScore)
+    }
 
-/// Late move pruning, and pruning of moves that the policy thinks very unlikely.
-#[inline(always)]
-pub fn prunes_late_move(count: u32, policy_gap: f32, depth: f32, improving: bool) -> bool {
-    let patience = (LMP_BASE + depth + LMP_SQUARE * depth * depth) * if improving { LMP_IMPROVING } else { 1.0 };
-    count as f32 >= patience || policy_gap > LMP_GAP_BASE + LMP_GAP_PER_PLY * depth
-}
+    /// Late move pruning, and pruning of moves that the policy thinks very unlikely.
+    #[inline(always)]
+    pub(super) fn prunes_late_move(&self, count: u32, policy_gap: f32, node: Node, info: &NodeInfo) -> bool {
+        let depth = node.depth;
+        let patience = (self.lmp_base + (self.lmp_linear + self.lmp_square * depth) * depth)
+            * if info.improving { self.lmp_improving } else { 1.0 };
+        count as f32 >= patience
+            || policy_gap + self.lmp_deficit * deficit(node, info) > self.lmp_gap_base + self.lmp_gap_per_ply * depth
+    }
 
-/// The depth that a move uses up. Answering a threat is hardly a choice, and a four that builds nothing only delays.
-#[inline(always)]
-pub fn cost(pattern: Pattern, pressure: Pressure) -> f32 {
-    match pattern.makes_four() {
-        true if pattern.shapes()[2] < Shape::OpenTwo => IDLE_FOUR_COST,
-        false if pressure == Pressure::Threatened => DEFENCE_COST,
-        _ => 1.0,
+    /// The depth that a move uses up. Answering a threat is hardly a choice, and a four that builds nothing only delays.
+    #[inline(always)]
+    pub(super) fn cost(&self, pattern: Pattern, pressure: Pressure) -> f32 {
+        match pattern.makes_four() {
+            true if pattern.shapes()[2] < Shape::OpenTwo => self.idle_four_cost,
+            true => self.four_cost,
+            false if pressure == Pressure::Threatened => self.defence_cost,
+            false if pattern.is_at_least(Threat::Three) => self.three_cost,
+            false => 1.0,
+        }
+    }
+
+    /// Late-move reduction for a node's move number `count`, from 1.
+    #[inline(always)]
+    pub(super) fn reduction(&self, count: u32, policy_gap: f32, node: Node) -> f32 {
+        if count == 1 || node.depth <= 1.0 {
+            return 0.0;
+        }
+        let reach = logarithm(node.depth + 1.0);
+        let lateness = self.lmr_factor * reach * logarithm(count as f32)
+            + (self.lmr_gap_factor + self.lmr_gap_depth * reach) * policy_gap.min(LMR_GAP_LIMIT);
+        let expectation = self.lmr_cut_node * f32::from(node.is_cut_node) - self.lmr_pv_node * f32::from(node.is_pv());
+        (self.lmr_base + lateness + expectation).max(0.0)
+    }
+
+    pub(super) fn root_reduction(&self, index: usize, depth: usize) -> f32 {
+        let lateness = self.root_lmr_factor * logarithm(depth as f32) * logarithm(index as f32 + 1.0);
+        if depth >= ROOT_LMR_DEPTH && index > 0 { (lateness - self.root_lmr_offset).max(0.0) } else { 0.0 }
     }
 }
 
-/// Late-move reduction for a node's move number `count`, from 1.
+/// How far the node seems to be below alpha, in log-odds.
 #[inline(always)]
-pub fn reduction(count: u32, policy_gap: f32, depth: f32, is_cut_node: bool, is_pv: bool) -> f32 {
-    if count == 1 || depth <= 1.0 {
-        return 0.0;
-    }
-    let lateness =
-        LMR_FACTOR * logarithm(depth + 1.0) * logarithm(count as f32) + LMR_GAP_FACTOR * policy_gap.min(LMR_GAP_LIMIT);
-    let expectation = LMR_CUT_NODE * f32::from(is_cut_node) - LMR_PV_NODE * f32::from(is_pv);
-    (lateness + expectation).max(0.0)
-}
-
-pub fn root_reduction(index: usize, depth: usize) -> f32 {
-    if depth >= ROOT_LMR_DEPTH {
-        (ROOT_LMR_FACTOR * logarithm(depth as f32) * logarithm(index as f32 + 1.0) - ROOT_LMR_OFFSET).max(0.0)
-    } else {
-        0.0
-    }
+fn deficit(node: Node, info: &NodeInfo) -> f32 {
+    (node.alpha - info.estimate).clamp(-VALUE_SCALE, 2 * VALUE_SCALE) as f32 * (1.0 / VALUE_SCALE as f32)
 }
 
 /// The natural logarithm to within 0.06, read off the float's bits: the same on every platform, and quick.

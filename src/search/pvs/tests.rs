@@ -21,7 +21,9 @@ fn table() -> TranspositionTable {
 }
 
 fn threads<'a>(table: &'a TranspositionTable, busy_table: &'a BusyTable) -> [Selective<'a>; 2] {
-    [0, 1].map(|thread| Selective::new(&position(OPENING), Weights::embedded(), table, Some(busy_table.view(thread))))
+    [0, 1].map(|thread| {
+        Selective::new(&position(OPENING), Weights::embedded(), &Tuning::BEST, table, Some(busy_table.view(thread)))
+    })
 }
 
 fn subsearch(depth: f32, (alpha, beta): (RawScore, RawScore), is_reduced: bool) -> Subsearch {
@@ -34,6 +36,7 @@ fn a_claimed_move_comes_last_and_keeps_its_number() {
     let [mut search, _] = threads(&table, &busy_table);
     let info = NodeInfo {
         pressure: Pressure::Free,
+        estimate: 0,
         improving: false,
         table_move: None,
         table_move_extension: 0.0,

@@ -1,0 +1,58 @@
+//! `inarow train fit`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::cli::shared::{self, say};
+use crate::eval::Weights;
+use crate::journal;
+use crate::train::{self, FitSettings, TrainingGame};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files of games from `selfplay`
+    #[arg(required = true, value_name = "GAMES")]
+    files: Vec<PathBuf>,
+    /// The weights file to write; it must not exist
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Passes over the games
+    #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u16).range(1..))]
+    epochs: u16,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Go on from these weights; a rule with no games keeps its model [default: start from nothing]
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Fit plain pattern tables alone, without the rest of the network
+    #[arg(long, conflicts_with = "from")]
+    tables_only: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    ensure!(!args.out.exists(), "{} already exists: choose another name", args.out.display());
+    let start = args.from.as_deref().map(|path| shared::read_file(path, Weights::read)).transpose()?;
+    let mut games = Vec::new();
+    for path in &args.files {
+        journal::read(path, train::VERSION, |game: TrainingGame| game.check().map(|()| games.push(game)))?;
+    }
+    ensure!(!games.is_empty(), "the files hold no games");
+    // The file appears under its name only when whole, so a run that finds it can skip this step.
+    let partial = args.out.with_added_extension("partial");
+    let write = |bytes: &[u8]| std::fs::write(&partial, bytes).with_context(|| partial.display().to_string());
+    write(&[])?;
+    // Threads finish games in any order; the fit must not depend on it.
+    games.sort_by_key(|game| (game.seed, game.index));
+    let report = |line| eprintln!("{line}");
+    let settings = FitSettings {
+        epochs: args.epochs.into(),
+        seed: args.seed,
+        tables_only: args.tables_only,
+        start: start.as_ref(),
+        report: &report,
+    };
+    write(&train::fit(&games, &settings).to_bytes())?;
+    std::fs::rename(&partial, &args.out).with_context(|| args.out.display().to_string())?;
+    say!("{}: fitted to {} games", args.out.display(), games.len())
+}

@@ -1,0 +1,24 @@
+//! `inarow train`: self-play, fitting and tuning.
+
+mod fit;
+mod self_play;
+mod tune;
+mod workers;
+
+#[derive(clap::Subcommand)]
+pub enum Args {
+    /// Play games against itself, and append them to a file
+    Selfplay(self_play::Args),
+    /// Fit new weights to games
+    Fit(fit::Args),
+    /// Tune the search's numbers by SPSA, and print them
+    Tune(tune::Args),
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    match args {
+        Args::Selfplay(args) => self_play::run(&args),
+        Args::Fit(args) => fit::run(&args),
+        Args::Tune(args) => tune::run(&args),
+    }
+}

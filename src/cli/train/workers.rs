@@ -1,0 +1,48 @@
+//! What self-play and tuning share: the game that they play, and threads to play it on.
+
+use std::sync::Mutex;
+
+use anyhow::{Result, ensure};
+
+use crate::cli::shared::named;
+use crate::game::{Board, Position, Rule};
+use crate::tactics::ThreatBoard;
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct Game {
+    #[arg(long, default_value = "15x15")]
+    pub board: Board,
+    #[arg(long, value_parser = named::<Rule>(), ignore_case = true, default_value_t)]
+    pub rule: Rule,
+}
+
+impl Game {
+    pub fn check(self) -> Result<()> {
+        Position::empty(self.board, self.rule).check_playable()?;
+        let k = self.board.k();
+        ensure!(
+            ThreatBoard::supports(self.board),
+            "K = {k} is too long for the learned evaluation: expected at most 6"
+        );
+        Ok(())
+    }
+}
+
+/// Plays each of `indices` on one of the threads, and hands the results to `take` as they come, until that fails.
+pub fn run<T: Send>(
+    threads: u16,
+    indices: impl Iterator<Item = u64> + Send,
+    play: impl Fn(u64) -> T + Sync,
+    take: impl FnMut(T) -> Result<()>,
+) -> Result<()> {
+    let indices = Mutex::new(indices);
+    let (sender, finished) = crossbeam_channel::bounded(16);
+    std::thread::scope(|scope| {
+        for sender in vec![sender; threads.into()] {
+            let mut played = std::iter::from_fn(|| indices.lock().ok()?.next()).map(&play);
+            crate::control::thread("training")
+                .spawn_scoped(scope, move || played.all(|result| sender.send(result).is_ok()))?;
+        }
+        finished.into_iter().try_for_each(take)
+    })
+}
