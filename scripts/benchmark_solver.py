@@ -1,19 +1,24 @@
 #!/usr/bin/env python3
-"""Measures the solver and its certificates from outside, and prints the tables of docs/solver.md. Needs Linux."""
+"""Measures the solver and its certificates from outside, and prints the tables in docs/. Needs Linux."""
 
 import argparse
 import json
+import math
 import os
+import re
 import statistics
 import subprocess
 import tempfile
 import time
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from benchmark import ROOT, Engine, after, heading, row
 
 LARGE_HASH = 2048
+RAPFI_SECONDS = 1
 
 
 @dataclass
@@ -104,13 +109,65 @@ def measure_threads(arguments: argparse.Namespace) -> None:
         row(board, *cells, f"{one.wall_seconds / two.wall_seconds:.2f}")
 
 
+def first_mate(rapfi: str, position: str, rule: str) -> float:
+    """The seconds until a Gomocup engine first reports a win, or `RAPFI_SECONDS`."""
+    _, _, _, rows, mover = position.split()[:5]
+    cells = [re.sub(r"\d+", lambda run: "." * int(run[0]), line) for line in rows.split("/")]
+    own, other = (
+        [f"{x},{y},{code}" for y, line in enumerate(cells) for x, stone in enumerate(line) if stone == side]
+        for side, code in ((mover, 1), ("o" if mover == "x" else "x", 2))
+    )
+    turns = zip_longest(*((own, other) if mover == "x" else (other, own)))
+    limits = f"INFO rule {4 if rule == 'renju' else 0}", f"INFO timeout_turn {1000 * RAPFI_SECONDS}"
+    with Engine([rapfi], *limits, "START 15") as engine:
+        engine.until("OK")
+        time.sleep(0.1)
+        start = time.perf_counter()
+        engine.send("BOARD", *(stone for turn in turns for stone in turn if stone), "DONE")
+        while not (line := engine.until("")[-1])[:1].isdigit():
+            if "+M" in line:
+                return time.perf_counter() - start
+    return RAPFI_SECONDS
+
+
+def measure_open(arguments: argparse.Namespace) -> None:
+    """Puzzles are lines of a renju position, a tab, and a kind. A failure counts with the time that it took."""
+    sets = {board: [[board]] for board in ("15x15x4", "26x26x4")}
+    wins = (ROOT / "tests/data/forced-wins.tsv").read_text().splitlines()[1:]
+    sets["`forced-wins.tsv`"] = [["15x15", "--moves", *line.split("\t")[0].split()] for line in wins]
+    for line in Path(arguments.puzzles).read_text().splitlines()[1:] if arguments.puzzles else []:
+        position, kind = line.split("\t")[:2]
+        sets.setdefault(f"Renju, {kind}", []).append([position, "--rule", "renju"])
+    heading("Positions", "Proven", "Median", "Longest proof", *["Rapfi's first mate, median"] * bool(arguments.rapfi))
+    for name, inputs in sets.items():
+        with tempfile.TemporaryDirectory() as folder:
+            found = [prove(arguments.inarow, words, Path(folder, "proof")) for words in inputs]
+        won = [one["seconds"] for one in found if one["result"] == "win"]
+        times = [statistics.median(one["seconds"] for one in found), max(won, default=math.nan)]
+        if arguments.rapfi and len(inputs) > 1:
+            times.append(statistics.median(first_mate(arguments.rapfi, one["position"], one["rule"]) for one in found))
+        row(name, f"{len(won)} of {len(found)}", *(f"{1000 * seconds:,.1f} ms" for seconds in times))
+
+
+def prove(inarow: str, words: list[str], file: Path) -> dict[str, Any]:
+    """What `solve --json` says, once any certificate is verified."""
+    command = [inarow, "solve", *words, "--json", "--nodes", "5000000", "--proof", str(file)]
+    found: dict[str, Any] = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+    if found["result"] != "unknown" and after(run(inarow, "verify", file).output, "verified") != found["result"]:
+        raise ValueError(f"the certificate of {words} is for another result")
+    return found
+
+
 def main() -> None:
     groups = {"known": measure_known, "certificates": measure_certificates, "threads": measure_threads}
+    groups["open"] = measure_open
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="+", choices=groups)
     parser.add_argument("--inarow", default=os.environ.get("INAROW"), help="the program; by default it is built")
     parser.add_argument("--released", help="a released build, which solves the known boards too")
     parser.add_argument("--boards", nargs="+", default=["8x8x5"], help="the boards for certificates and threads")
+    parser.add_argument("--puzzles", help="a table of renju puzzles, for open")
+    parser.add_argument("--rapfi", help="the gomoku engine Rapfi, which is timed on the same positions")
     arguments = parser.parse_args()
     if not arguments.inarow:
         subprocess.run(["cargo", "build", "--quiet", "--release", "--target-dir", "target"], cwd=ROOT, check=True)

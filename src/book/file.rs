@@ -5,7 +5,7 @@ use std::io::Read;
 use serde::{Deserialize, Serialize};
 
 use super::opening::Openings;
-use super::{Database, Entry};
+use super::{Database, Entry, Strategy};
 use crate::game::{Board, Position, Rule, Symmetry};
 
 const MARK: &[u8; 12] = b"inarow book\n";
@@ -24,7 +24,7 @@ pub enum BookError {
     Version(u32),
     #[error("the book is cut short or damaged: expected its checksum to match")]
     Damaged,
-    #[error("the book is too large: expected at most 512 MiB, and 64 MiB of openings once unpacked")]
+    #[error("the book is too large: expected at most 512 MiB, packed or not, and 64 MiB of openings")]
     TooLarge,
     #[error("the book is for {0} {1}, and the position is {2} {3}")]
     OtherGame(Board, Rule, Board, Rule),
@@ -41,6 +41,8 @@ struct Header {
 pub enum Contents {
     Database(Database),
     Openings(Openings),
+    /// With the number of its moves.
+    Strategy(Box<Strategy>, u64),
 }
 
 pub struct Book {
@@ -66,12 +68,17 @@ impl Book {
             Contents::Openings(openings) => {
                 openings.positions(rule).map(|position| Symmetry::images(&position).len() as u64).sum()
             }
+            Contents::Strategy(_, moves) => *moves,
         };
         Self { board, rule, contents, positions, fingerprint: None }
     }
 
     pub fn kind(&self) -> &'static str {
-        if matches!(self.contents, Contents::Database(_)) { "database" } else { "openings" }
+        match self.contents {
+            Contents::Database(_) => "database",
+            Contents::Openings(_) => "openings",
+            Contents::Strategy(..) => "strategy",
+        }
     }
 
     pub fn check_game(&self, position: &Position) -> Result<(), BookError> {
@@ -85,6 +92,7 @@ impl Book {
         match &self.contents {
             Contents::Database(database) => database.entry(position),
             Contents::Openings(openings) => openings.entry(position),
+            Contents::Strategy(strategy, _) => strategy.entry(position),
         }
     }
 
@@ -97,6 +105,10 @@ impl Book {
             Contents::Openings(openings) => match serde_json::to_vec(openings).map_err(json)? {
                 text if text.len() > LARGEST_OPENINGS => return Err(BookError::TooLarge),
                 text => miniz_oxide::deflate::compress_to_vec(&text, 6),
+            },
+            Contents::Strategy(strategy, _) => match strategy.to_bytes().map_err(json)? {
+                bytes if bytes.len() as u64 > LARGEST_FILE => return Err(BookError::TooLarge),
+                bytes => miniz_oxide::deflate::compress_to_vec(&bytes, 2),
             },
         };
         let mut bytes =
@@ -138,6 +150,10 @@ impl Book {
             "openings" => {
                 let text = miniz_oxide::inflate::decompress_to_vec_with_limit(body, LARGEST_OPENINGS).ok()?;
                 Contents::Openings(serde_json::from_slice(&text).ok()?)
+            }
+            "strategy" => {
+                let bytes = miniz_oxide::inflate::decompress_to_vec_with_limit(body, LARGEST_FILE as usize).ok()?;
+                Contents::Strategy(Box::new(Strategy::from_bytes(&bytes, board, rule)?), positions)
             }
             _ => return None,
         };

@@ -1,11 +1,13 @@
-//! Stored answers, keyed by the canonical position: endgame databases and opening books, in one file format.
+//! Stored answers: endgame databases, opening books and winning strategies, in one file format.
 
 mod database;
 mod entry;
+mod extraction;
 mod file;
 mod growth;
 mod index;
 mod opening;
+mod strategy;
 #[cfg(test)]
 mod tests;
 
@@ -14,3 +16,4 @@ pub use entry::{BookMove, Entry};
 pub use file::{Book, Contents};
 pub use growth::Growth;
 pub use opening::StoredMove;
+pub use strategy::Strategy;

@@ -26,7 +26,8 @@ pub enum Task {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Progress {
     Analysis(Analysis),
-    Solution(Solution),
+    /// With its main line, once there is one.
+    Solution(Solution, Vec<Cell>),
     Step(Step),
     /// A `perft` count has reached this many sequences and goes on.
     Counting(u64),
@@ -36,7 +37,7 @@ pub enum Progress {
 #[derive(Clone, Debug)]
 pub enum Answer {
     Analysis(Analysis),
-    Solution(Solution),
+    Solution(Solution, Vec<Cell>),
     Opening(Vec<Cell>),
     /// It was refused, or there was no move to find.
     Nothing,
@@ -47,7 +48,7 @@ impl Answer {
     pub fn last_line(&self) -> Option<Progress> {
         match self {
             Self::Analysis(analysis) => Some(Progress::Analysis(analysis.clone())),
-            Self::Solution(solution) => Some(Progress::Solution(*solution)),
+            Self::Solution(solution, line) => Some(Progress::Solution(*solution, line.clone())),
             _ => None,
         }
     }
@@ -56,7 +57,7 @@ impl Answer {
     pub fn moves(&self) -> &[Cell] {
         match self {
             Self::Analysis(analysis) => &analysis.pv[..1],
-            Self::Solution(solution) => std::slice::from_ref(&solution.best_move),
+            Self::Solution(solution, _) => std::slice::from_ref(&solution.best_move),
             Self::Opening(moves) => moves,
             Self::Nothing => &[],
         }
@@ -64,7 +65,7 @@ impl Answer {
 
     /// The reply to ponder on, unless the move ends the game.
     fn expected_reply(&self, position: &Position) -> Option<Cell> {
-        if let Self::Analysis(Analysis { pv, .. }) = self
+        if let Self::Analysis(Analysis { pv, .. }) | Self::Solution(_, pv) = self
             && let Some(&reply) = pv.get(1)
         {
             return Some(reply);
@@ -138,9 +139,11 @@ impl Order {
                 (Answer::Analysis(with_wdl(found)), remark)
             }
             Task::Solve => {
-                let on_solution = &mut |&solution: &Solution| say(Progress::Solution(solution));
-                let solution = searcher.solve_unchecked(position, limits, control, on_solution);
-                (Answer::Solution(solution), solution.verdict().is_none().then_some(Remark::Unproven(solution.at_most)))
+                let on_solution = &mut |&solution: &Solution| say(Progress::Solution(solution, Vec::new()));
+                let (solution, variations) =
+                    searcher.solve_unchecked(position, (limits, Some(0)), control, on_solution);
+                let remark = solution.verdict().is_none().then_some(Remark::Unproven(solution.at_most));
+                (Answer::Solution(solution, variations.unwrap_or_default().main_line()), remark)
             }
             Task::Opening(plies) => (Answer::Opening(searcher.propose_opening(position, plies, limits, control)), None),
             Task::AnswerOffer => match searcher.answer_offer(position, limits, control, on_analysis) {

@@ -194,7 +194,7 @@ fn timeless(line: Progress) -> Progress {
     let elapsed = std::time::Duration::ZERO;
     match line {
         Progress::Analysis(analysis) => Progress::Analysis(Analysis { elapsed, ..analysis }),
-        Progress::Solution(solution) => Progress::Solution(Solution { elapsed, ..solution }),
+        Progress::Solution(solution, line) => Progress::Solution(Solution { elapsed, ..solution }, line),
         other => other,
     }
 }

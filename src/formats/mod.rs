@@ -21,4 +21,4 @@ pub use openings::{opening, openings};
 pub use psq::write as write_psq;
 pub use reader::{decoded, records};
 pub use record::{Given, Info, Move, Record, after, result};
-pub use sgf::{Annotation, write as write_sgf};
+pub use sgf::{Annotation, write as write_sgf, write_solution as write_sgf_solution};

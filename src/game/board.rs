@@ -79,6 +79,20 @@ impl Board {
         (0..self.rows()).rev().flat_map(move |row| (0..self.columns()).map(move |column| Cell::new(column, row)))
     }
 
+    /// A cell's place in [`Self::cells`].
+    pub(crate) fn number(self, cell: Cell) -> usize {
+        (self.rows() - 1 - cell.row()) * self.columns() + cell.column()
+    }
+
+    pub(crate) fn numbered(self, number: usize) -> Option<Cell> {
+        self.cell(number % self.columns(), (self.rows() - 1).checked_sub(number / self.columns())?)
+    }
+
+    /// The whole row, column or diagonal that `window` lies on.
+    pub(crate) fn line(self, window: Window) -> impl Iterator<Item = Cell> {
+        (-(MAX_SIDE as i32)..MAX_SIDE as i32).filter_map(move |steps| self.step(window.first, window.direction, steps))
+    }
+
     /// Every stretch of K cells in a line.
     pub(crate) fn windows(self) -> impl Iterator<Item = Window> {
         let k = self.k;

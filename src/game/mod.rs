@@ -18,6 +18,7 @@ mod symmetry;
 pub mod testing;
 #[cfg(test)]
 mod tests;
+mod variations;
 mod verdict;
 
 pub use board::{Board, MAX_CELLS, Window};
@@ -30,4 +31,5 @@ pub use player::Player;
 pub use position::{Outcome, Position};
 pub use rule::Rule;
 pub use symmetry::Symmetry;
+pub use variations::Variations;
 pub use verdict::Verdict;

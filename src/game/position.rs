@@ -239,6 +239,20 @@ impl Position {
         })
     }
 
+    /// The empty cells where the other side could block the winning lines through a stone of `player` on `cell`.
+    pub(crate) fn open_ends(&self, cell: Cell, player: Player) -> impl Iterator<Item = Cell> {
+        let ends = move |direction| {
+            let run = self.winning_run(cell, player, direction).filter(|_| self.rule.ends_can_block())?;
+            Some([run.before, run.after].map(|place| self.board.step(cell, direction, place as i32 - CENTRE as i32)))
+        };
+        Direction::ALL.into_iter().filter_map(ends).flatten().flatten().filter(|&end| self.stone(end).is_none())
+    }
+
+    /// Whether an X stone on the empty `cell` would make two threes under renju, even if one of them is false.
+    pub(crate) fn looks_like_double_three(&self, cell: Cell) -> bool {
+        renju::looks_like_double_three(self.board, &self.stones[0], &self.stones[1], cell)
+    }
+
     /// Whether a stone of `player` on `cell` would be part of a run longer than K.
     pub(crate) fn makes_overline(&self, cell: Cell, player: Player) -> bool {
         let length = |direction| Run::through_centre(self.stones[player.index()].around(cell, direction)).length();

@@ -12,6 +12,11 @@ pub fn is_foul(board: Board, x: &LineMasks, o: &LineMasks, cell: Cell) -> bool {
     has_enough_neighbours(x, cell) && FoulCheck { board, x: *x, o }.is_foul(cell)
 }
 
+/// Whether an X stone on the empty `cell` makes two threes, true or false.
+pub fn looks_like_double_three(board: Board, x: &LineMasks, o: &LineMasks, cell: Cell) -> bool {
+    FoulCheck { board, x: *x, o }.apparent_threes(cell).is_some()
+}
+
 /// Every foul needs four other stones on one line, or two on each of two.
 fn has_enough_neighbours(x: &LineMasks, cell: Cell) -> bool {
     Direction::ALL.iter().map(|&direction| (x.around(cell, direction) & REACH).count_ones() / 2).sum::<u32>() >= 2
@@ -74,11 +79,14 @@ impl FoulCheck<'_> {
         })
     }
 
-    fn is_double_three(&mut self, cell: Cell) -> bool {
+    /// The openers in each direction, if there are some in two.
+    fn apparent_threes(&self, cell: Cell) -> Option<[[Option<Cell>; 2]; 4]> {
         let threes = Direction::ALL.map(|direction| self.openers(cell, direction));
-        if threes.iter().filter(|openers| openers.iter().any(Option::is_some)).count() < 2 {
-            return false;
-        }
+        (threes.iter().filter(|openers| openers.iter().any(Option::is_some)).count() >= 2).then_some(threes)
+    }
+
+    fn is_double_three(&mut self, cell: Cell) -> bool {
+        let Some(threes) = self.apparent_threes(cell) else { return false };
         // A three is true only if X may really go on to the open four.
         self.x.toggle(cell);
         let mut playable = |&opener: &Cell| !self.makes_five(opener) && !self.is_foul(opener);

@@ -6,6 +6,8 @@ use super::{Board, Cell, Position};
 pub struct Symmetry(u8);
 
 impl Symmetry {
+    pub const IDENTITY: Self = Self(0);
+
     /// Eight for a square and four otherwise, the identity first.
     pub fn all(board: Board) -> impl Iterator<Item = Self> {
         (0..if board.rows() == board.columns() { 8 } else { 4 }).map(Self)
@@ -31,6 +33,21 @@ impl Symmetry {
         if self.0 & 4 == 0 { self } else { Self(4 | (self.0 & 1) << 1 | self.0 >> 1 & 1) }
     }
 
+    /// This one, and `next` after it.
+    pub fn then(self, next: Self) -> Self {
+        let flips = if self.0 & 4 == 0 { next.0 & 3 } else { (next.0 & 1) << 1 | next.0 >> 1 & 1 };
+        Self(self.0 ^ flips ^ next.0 & 4)
+    }
+
+    pub fn numbered(number: usize) -> Self {
+        Self(number as u8 & 7)
+    }
+
+    /// Its place in [`Self::all`].
+    pub fn number(self) -> usize {
+        self.0.into()
+    }
+
     pub fn image(self, position: &Position) -> Position {
         position.with_cells_moved(|cell| self.apply(position.board(), cell))
     }
@@ -53,7 +70,7 @@ impl Symmetry {
             key.sort_unstable();
             key
         };
-        Self::all(position.board()).min_by_key(key).unwrap_or(Self(0))
+        Self::all(position.board()).min_by_key(key).unwrap_or(Self::IDENTITY)
     }
 
     /// Keeps the first of each set of `moves` that are mirror images of each other in `position`.

@@ -7,12 +7,14 @@ use super::parameters::*;
 use super::pvs::{self, Plan, Resources};
 use super::root_moves::root_moves;
 use super::trap::Trap;
+use super::turns::{Terrain, is_within_reach};
 use super::vcf::{self, Vcf};
+use super::zones::{Means, WinProver};
 use crate::control::{Allowance, Budget, Counter, Limits, Reporter};
-use crate::eval::{DECIDED, Score};
-use crate::game::{Cell, Player, Position, Verdict};
-use crate::solver::{Solution, Solver};
-use crate::tactics::{ThreatBoard, WindowCounts};
+use crate::eval::{DECIDED, Score, Weights};
+use crate::game::{Cell, Position, Verdict};
+use crate::solver::Solver;
+use crate::tactics::ThreatBoard;
 
 pub struct Best<'a> {
     pub position: &'a Position,
@@ -136,27 +138,14 @@ impl Best<'_> {
         }
         // The solver knows no distances, but the board is full after this many plies.
         let win = Score::Win(self.position.empty_count());
-        match self.proven_line(verdict, best.best_move(), counter) {
+        match self
+            .solver
+            .variations(self.position, (verdict, best.best_move()), 0, counter)
+            .map(|tree| tree.main_line())
+        {
             Some(pv) => Analysis { score: if verdict == Verdict::Win { win } else { -win }, pv, ..best },
             None => best,
         }
-    }
-
-    /// One way in which a proven win or loss goes on from `first` to the end of the game.
-    fn proven_line(&mut self, verdict: Verdict, first: Cell, counter: &mut Counter) -> Option<Vec<Cell>> {
-        let mover = self.position.to_move();
-        let winner = if verdict == Verdict::Win { mover } else { mover.other() };
-        let (mut line, mut position) = (vec![first], self.position.after(first));
-        while position.outcome().is_none() {
-            let moves: Vec<Cell> = position.legal_moves().collect();
-            let cell = match position.to_move() == winner {
-                true => self.solver.successful_move(&position, &moves, winner, counter).ok()??,
-                false => Solution::unknown(&position, &moves).best_move,
-            };
-            position.play_unchecked(cell);
-            line.push(cell);
-        }
-        Some(line)
     }
 
     /// Whether `cell` can be proven, with the means left, to secure a win or a draw.
@@ -178,6 +167,11 @@ impl Best<'_> {
         }
         // In a game the proof is a nicety; in analysis it is the point.
         let budget = self.share(CONFIRM_SHARE, counter);
+        if Terrain::of(position) != Terrain::Closed {
+            let nodes = if self.limits.is_timed() { counter.nodes().max(OPEN_CONFIRM_NODES) } else { u64::MAX };
+            let budget = Budget { nodes: budget.nodes.min(nodes), ..budget };
+            return counter.within(budget, |counter| self.prove_by_zones(verdict, seen.best_move(), moves, counter));
+        }
         let is_hurried = self.limits.is_timed() || self.limits.nodes.is_some() || self.limits.depth.is_some();
         let budget =
             Budget { nodes: budget.nodes.min(if is_hurried { HURRIED_CONFIRM_NODES } else { u64::MAX }), ..budget };
@@ -189,6 +183,20 @@ impl Best<'_> {
             _ => self.solver.successful_move(position, moves, position.to_move().other(), counter) == Ok(None),
         });
         proven.then_some(verdict)
+    }
+
+    /// The search's table already holds most of the winner's moves.
+    fn prove_by_zones(&self, verdict: Verdict, best: Cell, moves: &[Cell], counter: &mut Counter) -> Option<Verdict> {
+        let (mover, weights) = (self.position.to_move(), self.resources.weights.unwrap_or_else(|| Weights::embedded()));
+        let (winner, moves) = if verdict == Verdict::Win { (mover, &[best][..]) } else { (mover.other(), moves) };
+        counter.check().ok()?;
+        let means = Means {
+            weights,
+            table: self.resources.table,
+            vct_bytes: CONFIRM_VCT_BYTES,
+            lemma_bytes: CONFIRM_LEMMA_BYTES,
+        };
+        WinProver::new(self.position, moves, winner, means).prove(counter).map(|proof| proof.verdict())
     }
 
     /// Among the moves that keep a draw, prefers the one after which most replies lose.
@@ -205,13 +213,4 @@ impl Best<'_> {
         let cell = counter.within(budget, |counter| trap.best(drawn.best_move(), moves, counter));
         if cell == drawn.best_move() { drawn } else { Analysis { pv: vec![cell], ..drawn } }
     }
-}
-
-/// Whether a proof is worth trying first. Elsewhere one is tried only of a win or loss that the search has seen.
-fn is_within_reach(position: &Position) -> bool {
-    let has_few_lines = || {
-        let counts = WindowCounts::new(position);
-        Player::BOTH.iter().all(|&player| counts.potential(player) <= SOLVABLE_POTENTIAL << position.board().k())
-    };
-    position.empty_count() <= SOLVABLE_CELLS || has_few_lines()
 }

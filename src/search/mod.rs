@@ -20,7 +20,9 @@ mod tests;
 pub mod textbook;
 mod trap;
 mod tuning;
+mod turns;
 mod vcf;
+mod zones;
 
 pub use analysis::{Analysis, Bound};
 pub use error::{SearchError, check_search};
@@ -30,4 +32,6 @@ pub use probe::{Prober, scattered_opening};
 pub use searcher::Searcher;
 pub use settings::{Algorithm, MAX_HASH_MEBIBYTES, MAX_THREADS, MEBIBYTE, Settings};
 pub use tuning::Tuning;
+pub use turns::{Terrain, Turns};
 pub use vcf::Vcf;
+pub use zones::Proof;

@@ -26,6 +26,10 @@ pub const VCF_SHORTENING_NODES: u64 = 10_000;
 /// The proof of a win or loss that the selective search has seen.
 pub const CONFIRM_SHARE: f64 = 0.8;
 pub const HURRIED_CONFIRM_NODES: u64 = 1500;
+/// On an open board, a timed search allows it this many nodes, or as many as it took to see the result.
+pub const OPEN_CONFIRM_NODES: u64 = 20_000;
+pub const CONFIRM_VCT_BYTES: usize = 1 << 20;
+pub const CONFIRM_LEMMA_BYTES: usize = 8 << 20;
 pub const TRAP_SHARE: f64 = 0.8;
 pub const TRAP_TIME: Duration = Duration::from_millis(250);
 /// Nodes times the cells of the board, since a node costs more on a larger one.
@@ -33,6 +37,13 @@ pub const TRAP_WORK: u64 = 1_600_000;
 /// The solver's nodes when nothing but a depth limits the search, and when only `stop` does.
 pub const PROOF_NODES: u64 = 400_000;
 pub const ANALYSIS_PROOF_NODES: u64 = 10_000_000;
+
+// The turns of the solver and the win prover, in the prover's nodes.
+
+pub const FIRST_TURN_NODES: u64 = 20_000;
+pub const TURN_GROWTH: u64 = 4;
+/// The less likely to succeed gets this many times less.
+pub const LESSER_TURN: u64 = 16;
 
 // Aspiration windows: a first window close around the last depth's score.
 

@@ -14,11 +14,11 @@ use super::root_moves::root_moves;
 use super::tables::Tables;
 use super::textbook::{Listener, Step, Textbook};
 use super::vcf::{self, Vcf};
-use super::{Algorithm, Analysis, Level, Prober, SearchError, Settings, Tuning, check_search};
+use super::{Algorithm, Analysis, Level, Prober, Proof, SearchError, Settings, Tuning, Turns, check_search};
 use crate::book::BookMove;
 use crate::control::{Allowance, Budget, Control, Counter, Limits, Reporter, StopSignal, Totals};
 use crate::eval::{Score, Weights};
-use crate::game::{Cell, Position, Verdict};
+use crate::game::{Cell, Position, Variations, Verdict};
 use crate::solver::Solution;
 use crate::tactics::ThreatBoard;
 
@@ -102,7 +102,7 @@ impl Searcher {
         mut on_progress: impl FnMut(&Solution),
     ) -> Result<Solution, SearchError> {
         check_search(position, limits)?;
-        Ok(self.solve_unchecked(position, limits, Control::new(stop), &mut on_progress))
+        Ok(self.solve_unchecked(position, (limits, None), Control::new(stop), &mut on_progress).0)
     }
 
     /// Does the slow part of setting up now, so that it does not count against a clock.
@@ -180,21 +180,39 @@ impl Searcher {
             .search(moves, counter)
     }
 
-    /// For a position and limits that have passed [`check_search`].
+    /// For a position and limits that have passed [`check_search`]. With `most_moves`, a win or a loss comes with its
+    /// solution: the main line, and variations up to that size.
     pub(crate) fn solve_unchecked(
         &mut self,
         position: &Position,
-        limits: &Limits,
+        (limits, most_moves): (&Limits, Option<usize>),
         control: Control,
         on_progress: &mut dyn FnMut(&Solution),
-    ) -> Solution {
-        let moves = limits.allowed_moves(position);
+    ) -> (Solution, Option<Variations>) {
+        let (moves, mover) = (&limits.allowed_moves(position), position.to_move());
         let allowance = limits.allowance(position, self.settings.overhead).map(Allowance::without_extension);
         let run = Run { control, budget: limits.budget(allowance), with_totals: Solution::with_totals, on_progress };
-        run.search(Solution::unknown(position, &moves), |counter, reporter| {
-            let solver = Tables::for_proof(&mut self.tables, position, &self.settings);
-            solver.solve(position, &moves, counter, |&so_far, counter| reporter.report(so_far, counter.totals()))
-        })
+        let (mut found, mut variations) = (Solution::unknown(position, moves), None);
+        let last = run.search(found, |counter, reporter| {
+            let (solver, bytes) = Tables::for_proof(&mut self.tables, position, &self.settings);
+            let (attackers, weights) = (&[mover, mover.other()], || self.settings.weights());
+            let proof = Turns { position, moves, attackers, weights: &weights, bytes, lemma_bytes: 0 }.run(
+                counter,
+                |counter| {
+                    found = solver
+                        .solve(position, moves, counter, |&so_far, counter| reporter.report(so_far, counter.totals()));
+                    found.verdict().is_some()
+                },
+            );
+            found = proof.as_ref().map_or(found, Proof::solution).with_totals(counter.totals());
+            variations = most_moves.and_then(|most| match proof {
+                Some(proof) => Some(proof.variations(most)),
+                None => solver.variations_of(position, &found, most, counter),
+            });
+            found
+        });
+        // The nodes are those of the proof alone.
+        (Solution { elapsed: last.elapsed, ..found }, variations)
     }
 
     /// Looks for a win by fours alone, on a board that has shapes. Without one, the move is a quick search's.

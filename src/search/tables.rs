@@ -1,7 +1,7 @@
 //! Divides `Hash` between the selective search's transposition table and the solver's.
 
-use super::Settings;
 use super::pvs::TranspositionTable;
+use super::{Settings, Terrain};
 use crate::game::{Board, Position, Rule};
 use crate::solver::Solver;
 
@@ -30,10 +30,17 @@ impl Tables {
         (selective, solver)
     }
 
-    pub fn for_proof<'t>(slot: &'t mut Option<Self>, position: &Position, settings: &Settings) -> &'t mut Solver {
-        let Self { selective, solver, .. } = Self::with_solver_limit(slot, position, settings, settings.hash_bytes);
+    /// The solver, and the bytes that it leaves for the win prover.
+    pub fn for_proof<'t>(
+        slot: &'t mut Option<Self>,
+        position: &Position,
+        settings: &Settings,
+    ) -> (&'t mut Solver, usize) {
+        let for_solver = Terrain::of(position).solver_bytes(settings.hash_bytes);
+        let Self { selective, solver, .. } = Self::with_solver_limit(slot, position, settings, for_solver);
         selective.set_limit(0);
-        solver
+        let left = settings.hash_bytes.saturating_sub(for_solver.max(solver.bytes_in_use()));
+        (solver, left.max(LEAST_FOR_SEARCH))
     }
 
     fn with_solver_limit<'t>(

@@ -29,6 +29,17 @@ macro_rules! tuning {
 }
 
 impl Tuning {
+    /// For puzzles, which are set around moves that look bad: it prunes less.
+    pub const THOROUGH: Self = Self {
+        razor_base: 250.0,
+        razor_linear: 200.0,
+        futility_per_ply: 100.0,
+        lmp_base: 8.0,
+        lmp_gap_base: 5.0,
+        lmr_gap_factor: 0.3,
+        ..Self::BEST
+    };
+
     /// In the order of [`Self::PARAMETERS`].
     pub fn values(&mut self) -> &mut [f32] {
         bytemuck::cast_slice_mut(std::slice::from_mut(self))

@@ -34,12 +34,22 @@ impl<W: Write> Writer<W> {
 
     /// Adds a step, whose `premises` are numbered as this writer returned them.
     pub fn add(&mut self, body: &[u8], premises: impl ExactSizeIterator<Item = Lemma>) -> io::Result<Lemma> {
-        let lemma = self.count(1)?;
         self.block.extend_from_slice(body);
         push_number(&mut self.block, premises.len());
         for premise in premises {
-            push_number(&mut self.block, (self.steps - premise.number()) << 3 | premise.view());
+            push_number(&mut self.block, (self.steps + 1 - premise.number()) << 3 | premise.view());
         }
+        self.end_step()
+    }
+
+    /// Adds a step that names its premises itself.
+    pub fn add_whole(&mut self, step: &[u8]) -> io::Result<Lemma> {
+        self.block.extend_from_slice(step);
+        self.end_step()
+    }
+
+    fn end_step(&mut self) -> io::Result<Lemma> {
+        let lemma = self.count(1)?;
         if self.block.len() >= BLOCK_BYTES {
             self.end_block()?;
         }

@@ -133,6 +133,36 @@ fn is_true(Claim { position, result }: &Claim) -> bool {
     }
 }
 
+/// Mutates a certificate in many ways, and counts those that pass, which must be true, and those that are refused.
+pub fn try_forgeries(position: &Position, file: &[u8], rng: &mut impl Rng) -> (usize, usize) {
+    let (mut passed, mut refused) = (0, 0);
+    let steps = unpack(file);
+    for _ in 0..60 {
+        let (mut steps, mut claim) =
+            (steps.clone(), Claim { position: position.clone(), result: *RESULTS.choose(rng).unwrap() });
+        let at = rng.random_range(0..steps.len());
+        match rng.random_range(0..6) {
+            0 | 1 => steps[at] ^= 1 << rng.random_range(0..8),
+            2 => drop(steps.remove(at)),
+            3 => steps.insert(at, rng.random()),
+            4 => steps.truncate(at),
+            _ => {
+                let (rule, to_move) = (RULES.choose(rng).unwrap(), Player::BOTH.choose(rng).copied());
+                let other = Position::from_stones(position.board(), *rule, position.stones(), to_move);
+                claim.position = other.unwrap_or(claim.position);
+            }
+        }
+        match verify(&pack(&claim, &steps)[..], 64) {
+            Ok(verified) => {
+                assert!(is_true(&verified.claim), "{verified:?}");
+                passed += 1;
+            }
+            Err(_) => refused += 1,
+        }
+    }
+    (passed, refused)
+}
+
 #[test]
 fn whatever_passes_after_a_mutation_is_true() {
     let (mut rng, mut passed, mut refused) = (rng(4), 0, 0);
@@ -142,30 +172,8 @@ fn whatever_passes_after_a_mutation_is_true() {
         if position.empty_count() > 9 {
             continue;
         }
-        let steps = unpack(&certify(&position, Shortcuts::all(true)).1);
-        for _ in 0..60 {
-            let (mut steps, mut claim) =
-                (steps.clone(), Claim { position: position.clone(), result: *RESULTS.choose(&mut rng).unwrap() });
-            let at = rng.random_range(0..steps.len());
-            match rng.random_range(0..6) {
-                0 | 1 => steps[at] ^= 1 << rng.random_range(0..8),
-                2 => drop(steps.remove(at)),
-                3 => steps.insert(at, rng.random()),
-                4 => steps.truncate(at),
-                _ => {
-                    let (rule, to_move) = (RULES.choose(&mut rng).unwrap(), Player::BOTH.choose(&mut rng).copied());
-                    let other = Position::from_stones(position.board(), *rule, position.stones(), to_move);
-                    claim.position = other.unwrap_or(claim.position);
-                }
-            }
-            match verify(&pack(&claim, &steps)[..], 64) {
-                Ok(verified) => {
-                    assert!(is_true(&verified.claim), "{verified:?}");
-                    passed += 1;
-                }
-                Err(_) => refused += 1,
-            }
-        }
+        let (good, bad) = try_forgeries(&position, &certify(&position, Shortcuts::all(true)).1, &mut rng);
+        (passed, refused) = (passed + good, refused + bad);
     }
     assert!(passed > 50 && refused > 5000, "{passed} passed, {refused} refused");
 }

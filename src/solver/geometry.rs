@@ -3,10 +3,6 @@
 use super::bits::Bits;
 use crate::game::{Board, Cell, Symmetry};
 
-pub fn number(board: Board, cell: Cell) -> usize {
-    (board.rows() - 1 - cell.row()) * board.columns() + cell.column()
-}
-
 pub struct Geometry<const N: usize> {
     board: Board,
     pub cells: Vec<Cell>,
@@ -37,8 +33,7 @@ impl<const N: usize> Geometry<N> {
         this.windows = windows.iter().map(|window| this.set(window.cells())).collect();
         this.window_cells = this.windows.iter().flat_map(|&window| window).map(|cell| cell as u16).collect();
         let symmetries: Vec<Symmetry> = Symmetry::all(board).collect();
-        let image =
-            |cell, view: usize| Bits::one(number(board, symmetries[view % symmetries.len()].apply(board, cell)));
+        let image = |cell, view: usize| Bits::one(board.number(symmetries[view % symmetries.len()].apply(board, cell)));
         this.images = board.cells().map(|cell| std::array::from_fn(|view| image(cell, view))).collect();
         let inverse = |symmetry: &Symmetry| symmetries.iter().position(|&other| other == symmetry.inverse());
         this.inverses = symmetries.iter().filter_map(inverse).collect();
@@ -46,7 +41,7 @@ impl<const N: usize> Geometry<N> {
     }
 
     pub fn number(&self, cell: Cell) -> usize {
-        number(self.board, cell)
+        self.board.number(cell)
     }
 
     /// The distance from the centre.

@@ -1,7 +1,6 @@
 //! One step of a certificate, as the solver writes it. docs/certificates.md has the format.
 
 use super::bits::Bits;
-use super::geometry::number;
 use crate::game::{Cell, MAX_CELLS, Player, Position, Rule, Symmetry};
 
 /// An earlier step: its number, from 1, above three bits for the symmetry through which it is seen.
@@ -119,12 +118,12 @@ impl Step {
         let prover_moves = matches!(answer, Answer::Succeeds(..));
         let prover = if prover_moves { position.to_move() } else { position.to_move().other() };
         let set = |owner| -> Bits<{ MAX_CELLS.div_ceil(64) }> {
-            board.cells().filter(|&cell| position.stone(cell) == owner).map(|cell| number(board, cell)).collect()
+            board.cells().filter(|&cell| position.stone(cell) == owner).map(|cell| board.number(cell)).collect()
         };
         let (kind, wins) = (Kind::Exact(prover), prover == attacker);
         let [empty, opponent, prover] = [None, Some(prover.other()), Some(prover)].map(set);
         let (argument, cells, premises) = match answer {
-            &Answer::Succeeds(cell, lemma) => (Argument::Move(number(board, cell)), Vec::new(), vec![lemma]),
+            &Answer::Succeeds(cell, lemma) => (Argument::Move(board.number(cell)), Vec::new(), vec![lemma]),
             Answer::Fails(refutations) => {
                 let (cells, premises) = with_mirror_images(position, refutations).into_iter().unzip();
                 (Argument::Replies, cells, premises)
@@ -160,7 +159,7 @@ fn with_mirror_images(position: &Position, refutations: &[(Cell, Lemma)]) -> Vec
     let (board, symmetries, mut all) = (position.board(), Symmetry::of(position), Vec::new());
     for (view, symmetry) in Symmetry::all(board).enumerate().filter(|(_, symmetry)| symmetries.contains(symmetry)) {
         for &(cell, lemma) in refutations.iter().filter(|(_, lemma)| lemma.number() != 0) {
-            all.push((number(board, symmetry.apply(board, cell)) as u16, lemma.through(view)));
+            all.push((board.number(symmetry.apply(board, cell)) as u16, lemma.through(view)));
         }
     }
     all.sort_by_key(|&(cell, _)| cell);

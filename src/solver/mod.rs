@@ -6,7 +6,7 @@ mod any_rule;
 mod bits;
 mod certificate;
 #[cfg(test)]
-mod certificate_tests;
+pub mod certificate_tests;
 mod dfpn;
 mod expansion;
 mod freestyle;
@@ -28,9 +28,10 @@ mod strategy;
 mod table;
 #[cfg(test)]
 mod tests;
+mod variations;
 
 pub use certificate::Writer;
-pub use lemma::{Answer, Lemma, Step, allows_stealing};
-pub use prover::Prover;
+pub use lemma::{Answer, Lemma, Step, allows_stealing, push_number};
+pub use prover::{LEAST_LOG_BYTES, Prover};
 pub use questions::Solver;
 pub use solution::Solution;

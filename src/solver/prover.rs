@@ -9,9 +9,9 @@ use super::log::Log;
 use super::questions::Solver;
 use super::solution::Solution;
 use crate::control::{Counter, Halted};
-use crate::game::{Cell, Player, Position, Verdict};
+use crate::game::{Cell, Player, Position, Variations, Verdict};
 
-const LEAST_LOG_BYTES: usize = 2 << 30;
+pub const LEAST_LOG_BYTES: usize = 2 << 30;
 
 /// Proves one claim about one unfinished position.
 pub struct Prover {
@@ -32,6 +32,7 @@ impl Prover {
 
     /// Proves the result of the position, as far as the counter's limits allow.
     pub fn solve(&mut self, counter: &mut Counter) -> Solution {
+        self.solver.conclusions.clear();
         let solution = self.solver.solve(&self.position, &self.moves(), counter, |_, _| {});
         let Some(verdict) = solution.verdict() else { return solution };
         let mut conclusions = std::mem::take(&mut self.solver.conclusions);
@@ -61,6 +62,11 @@ impl Prover {
         };
         self.proven = Some((result, std::mem::take(&mut self.solver.conclusions)));
         Ok(found)
+    }
+
+    /// After [`Self::solve`].
+    pub fn variations(&mut self, found: &Solution, most: usize, counter: &mut Counter) -> Option<Variations> {
+        self.solver.variations_of(&self.position, found, most, counter)
     }
 
     /// Whether it was halted because the lemmas had filled their memory.

@@ -1,6 +1,6 @@
 //! A set of cells as a bitboard.
 
-use std::ops::{BitAndAssign, BitOrAssign};
+use std::ops::{BitAndAssign, BitOrAssign, Sub};
 
 use crate::game::{Cell, MAX_SIDE};
 
@@ -17,6 +17,24 @@ impl CellSet {
         let mut set = Self::default();
         (0..rows.min(MAX_SIDE)).for_each(|r| set.0[r / 2] |= u64::from(row(r)) << (r % 2 * 32));
         set
+    }
+
+    pub fn of(cells: impl IntoIterator<Item = Cell>) -> Self {
+        let mut set = Self::default();
+        cells.into_iter().for_each(|cell| set.insert(cell));
+        set
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.0).fold(0, |common, (word, other)| common | word & other) != 0
     }
 
     #[inline(always)]
@@ -60,5 +78,13 @@ impl BitAndAssign<&Self> for CellSet {
 impl BitOrAssign<&Self> for CellSet {
     fn bitor_assign(&mut self, other: &Self) {
         self.0.iter_mut().zip(other.0).for_each(|(word, other)| *word |= other);
+    }
+}
+
+impl Sub<&Self> for CellSet {
+    type Output = Self;
+
+    fn sub(self, other: &Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
     }
 }

@@ -73,7 +73,7 @@ impl ThreatBoard {
         match pressure {
             Pressure::Free => {
                 let near = self.near_stones();
-                if near == CellSet::default() { self.empty_cells() } else { near }
+                if near.is_empty() { self.empty_cells() } else { near }
             }
             Pressure::Forced => self.answers(self.cells_with(them, Threat::Five), Shape::Five),
             Pressure::Threatened => {
@@ -83,6 +83,16 @@ impl ThreatBoard {
                 moves
             }
         }
+    }
+
+    /// With no pressure: the likely answers to a four-three that may not be a sure one. A proof cannot rest on them.
+    pub fn answers_to_likely_four_three(&self) -> Option<CellSet> {
+        let (us, them) = (self.to_move(), self.to_move().other());
+        let mut threats = self.cells_with(them, Threat::FourThree).filter(|_| self.can_foul(them));
+        let mut moves = self.answers_to_four_three(threats.next()?);
+        threats.for_each(|cell| moves &= &self.answers_to_four_three(cell));
+        moves |= self.fours(us);
+        Some(moves)
     }
 
     /// The empty cells that are no candidates when there is no pressure.

@@ -1,12 +1,15 @@
 //! Checks each step against the ones before it, and then that they prove the claim.
 
+use std::collections::BTreeMap;
 use std::io::{BufReader, Read};
 
 use super::claim::Claim;
+use super::finding::{Finding, Listener, Teller};
 use super::lemma::{Argument, Fault, Kind, Lemma, Step, require};
 use super::lines::Lines;
-use super::reader;
+use super::reader::{self, Entry};
 use super::set::Set;
+use super::zone::Zone;
 use crate::game::{Board, Cell, Outcome, Player, Position, Rule, Symmetry};
 
 /// The memory for lemmas that a caller should allow, unless the user asks for more.
@@ -22,82 +25,149 @@ pub struct Verified {
 pub fn verify(input: impl Read, mebibytes: u64) -> Result<Verified, String> {
     let mut input = BufReader::new(input);
     let claim = Claim::read(&mut input)?;
-    let steps = match claim.position.board().area().div_ceil(64) {
-        1 => Checker::<1>::new(&claim.position).run(&claim, input, mebibytes),
-        2 => Checker::<2>::new(&claim.position).run(&claim, input, mebibytes),
-        3 | 4 => Checker::<4>::new(&claim.position).run(&claim, input, mebibytes),
-        _ => Checker::<11>::new(&claim.position).run(&claim, input, mebibytes),
-    }?;
-    Ok(Verified { claim, steps })
+    Ok(Verified { steps: verify_steps(&claim, input, mebibytes, None)?, claim })
+}
+
+/// Reads what follows the claim, and returns the number of steps.
+pub fn verify_steps(claim: &Claim, input: impl Read, mebibytes: u64, listener: Listener) -> Result<usize, String> {
+    let teller = &mut Teller(listener);
+    match claim.position.board().area().div_ceil(64) {
+        1 => Checker::<1>::new(&claim.position).run(claim, input, mebibytes, teller),
+        2 => Checker::<2>::new(&claim.position).run(claim, input, mebibytes, teller),
+        3 | 4 => Checker::<4>::new(&claim.position).run(claim, input, mebibytes, teller),
+        _ => Checker::<11>::new(&claim.position).run(claim, input, mebibytes, teller),
+    }
 }
 
 pub struct Checker<const N: usize> {
     board: Board,
     rule: Rule,
-    cells: Vec<Cell>,
+    pub cells: Vec<Cell>,
     all: Set<N>,
     pub windows: Vec<Set<N>>,
     /// Where each symmetry takes each cell.
     images: Vec<Vec<usize>>,
+    /// And each window.
+    window_images: Vec<Vec<usize>>,
+    /// The whole row, column or diagonal of each window.
+    pub lines: Vec<Set<N>>,
     pub proven: Vec<Lemma<N>>,
+    /// Those of the steps with a strategy, by their place in `proven`.
+    zones: BTreeMap<usize, Zone<N>>,
 }
 
 impl<const N: usize> Checker<N> {
     pub fn new(position: &Position) -> Self {
         let board = position.board();
-        let number = |cell: Cell| (board.rows() - 1 - cell.row()) * board.columns() + cell.column();
+        let number = |cell: Cell| board.number(cell);
         let image = |symmetry: Symmetry| board.cells().map(|cell| number(symmetry.apply(board, cell))).collect();
+        let images: Vec<Vec<usize>> = Symmetry::all(board).map(image).collect();
+        let windows: Vec<Set<N>> = board.windows().map(|window| Set::of(window.cells().map(number))).collect();
+        let indices: BTreeMap<Set<N>, usize> = windows.iter().copied().zip(0..).collect();
+        let window_image = |image: &Vec<usize>| windows.iter().map(|window| indices[&window.moved(image)]).collect();
         Self {
             board,
             rule: position.rule(),
             cells: board.cells().collect(),
             all: Set::of(0..board.area()),
-            windows: board.windows().map(|window| Set::of(window.cells().map(number))).collect(),
-            images: Symmetry::all(board).map(image).collect(),
+            window_images: images.iter().map(window_image).collect(),
+            lines: board.windows().map(|window| Set::of(board.line(window).map(number))).collect(),
+            windows,
+            images,
             proven: Vec::new(),
+            zones: BTreeMap::new(),
         }
     }
 
     /// Returns the number of steps.
-    fn run(mut self, claim: &Claim, mut input: impl Read, mebibytes: u64) -> Result<usize, String> {
-        let most_steps = mebibytes.saturating_mul(1 << 20) / size_of::<Lemma<N>>() as u64;
+    fn run(
+        mut self,
+        claim: &Claim,
+        mut input: impl Read,
+        mebibytes: u64,
+        teller: &mut Teller,
+    ) -> Result<usize, String> {
+        let zone_bytes = 2 * size_of::<Zone<N>>() + self.windows.len();
         while let Some(block) = reader::block(&mut input).map_err(|fault| self.refusal(&fault))? {
             let mut bytes = &block[..];
             while !bytes.is_empty() {
-                if self.proven.len() as u64 >= most_steps {
+                let used = (self.proven.len() + 1) * size_of::<Lemma<N>>() + self.zones.len() * zone_bytes;
+                if used as u64 > mebibytes.saturating_mul(1 << 20) {
                     return Err(self.refusal(&format!("the lemmas need more than the {mebibytes} MiB allowed")));
                 }
-                let checked = reader::step(&mut bytes, self.cells.len()).and_then(|step| self.check(&step));
-                self.proven.push(checked.map_err(|fault| self.refusal(fault))?);
+                self.take_step(&mut bytes, teller).map_err(|fault| self.refusal(fault))?;
             }
         }
-        match claim.aims().into_iter().find(|&(prover, wins)| !self.has_shown(&claim.position, prover, wins)) {
-            Some((prover, true)) => Err(format!("the claim fails: no step shows that {prover} wins")),
-            Some((prover, false)) => Err(format!("the claim fails: no step shows that {prover} does not lose")),
-            None => Ok(self.proven.len()),
+        for (prover, wins) in claim.aims() {
+            match claim.position.outcome() {
+                Some(outcome) if suits(outcome, prover, wins) => {}
+                None if let Some(step) = self.step_showing(&claim.position, prover, wins) => {
+                    teller.tell(|| Finding::Conclusion(step))
+                }
+                _ if wins => return Err(format!("the claim fails: no step shows that {prover} wins")),
+                _ => return Err(format!("the claim fails: no step shows that {prover} does not lose")),
+            }
         }
+        Ok(self.proven.len())
+    }
+
+    /// Checks the step at the front of `bytes`, and keeps its lemma.
+    fn take_step(&mut self, bytes: &mut &[u8], teller: &mut Teller) -> Result<(), Fault> {
+        let lemma = match reader::entry(bytes, self.cells.len())? {
+            Entry::Step(step) => self.check(&step).inspect(|_| self.tell_of(&step, teller))?,
+            Entry::Strategy(lemma) => {
+                self.zones.insert(self.proven.len(), self.check_strategy(&lemma, bytes, teller)?);
+                lemma
+            }
+        };
+        teller.tell(|| Finding::Step);
+        self.proven.push(lemma);
+        Ok(())
+    }
+
+    /// For a step that has passed. It names moves if it leads from one position straight to the next.
+    fn tell_of(&self, Step { lemma, argument, cells, premises }: &Step<N>, teller: &mut Teller) {
+        if teller.0.is_none() || !matches!(lemma.kind, Kind::Exact(_)) {
+            return teller.tell(|| Finding::Abstract);
+        }
+        for (index, &cell) in cells.iter().enumerate() {
+            teller.tell(|| match premises.get(index) {
+                None => Finding::Over,
+                Some(&premise) if self.premise(premise) == Ok(lemma.after(cell)) => self.finding(premise),
+                Some(_) => Finding::Abstract,
+            });
+            let cell = self.cells[cell];
+            teller.tell(|| if lemma.prover_moves { Finding::Move(cell) } else { Finding::Answers(vec![cell]) });
+        }
+        if *argument == Argument::Replies {
+            teller.tell(|| Finding::Replies(cells.len()));
+        }
+    }
+
+    pub fn finding(&self, (distance, symmetry): (usize, usize)) -> Finding {
+        Finding::Premise(self.proven.len() - distance, Symmetry::numbered(symmetry))
     }
 
     fn refusal(&self, fault: &str) -> String {
         format!("step {} fails: {fault}", self.proven.len() + 1)
     }
 
-    fn has_shown(&self, position: &Position, prover: Player, wins: bool) -> bool {
+    fn step_showing(&self, position: &Position, prover: Player, wins: bool) -> Option<usize> {
         let set = |owner| Set::of((0..self.cells.len()).filter(|&cell| position.stone(self.cells[cell]) == owner));
         let (kind, prover_moves) = (Kind::Exact(prover), position.to_move() == prover);
         let [empty, opponent, stones] = [None, Some(prover.other()), Some(prover)].map(set);
         let wanted = Lemma { kind, prover_moves, wins, empty, opponent, prover: stones };
         let shows = |lemma: &Lemma<N>| lemma.wins >= wins && Lemma { wins, ..*lemma } == wanted;
-        position.outcome().map_or_else(|| self.proven.iter().rev().any(shows), |outcome| suits(outcome, prover, wins))
+        self.proven.iter().rposition(shows)
+    }
+
+    pub fn check_sets(&self, &Lemma { empty, opponent, prover, .. }: &Lemma<N>) -> Result<(), Fault> {
+        let are_disjoint = !empty.meets(opponent) && !prover.meets(empty | opponent);
+        require(are_disjoint && (empty | opponent | prover).is_within(self.all), "its sets overlap or leave the board")
     }
 
     pub fn check(&self, step: &Step<N>) -> Result<Lemma<N>, Fault> {
-        let Lemma { empty, opponent, prover, .. } = step.lemma;
-        let are_disjoint = !empty.meets(opponent) && !prover.meets(empty | opponent);
-        require(
-            are_disjoint && (empty | opponent | prover).is_within(self.all),
-            "its sets overlap or leave the board",
-        )?;
+        self.check_sets(&step.lemma)?;
         let premises = step.premises.iter().map(|&premise| self.premise(premise)).collect::<Result<Vec<_>, _>>()?;
         require(premises.iter().all(|premise| premise.wins >= step.lemma.wins), "a win rests on a mere hold")?;
         let prover_moves_next = step.lemma.prover_moves == (step.argument == Argument::Same);
@@ -115,8 +185,19 @@ impl<const N: usize> Checker<N> {
         let index = self.proven.len().checked_sub(distance);
         let lemma = *index.and_then(|index| self.proven.get(index)).ok_or("a premise is not an earlier step")?;
         let image = self.images.get(symmetry).ok_or("the board has no such symmetry")?;
-        let turn = |set: Set<N>| if symmetry == 0 { set } else { Set::of(set.cells().map(|cell| image[cell])) };
+        let turn = |set: Set<N>| if symmetry == 0 { set } else { set.moved(image) };
         Ok(Lemma { empty: turn(lemma.empty), opponent: turn(lemma.opponent), prover: turn(lemma.prover), ..lemma })
+    }
+
+    /// The zone of an earlier strategy for the same prover, with the same side to move as `here`.
+    pub fn zone_of_premise(&self, (distance, symmetry): (usize, usize), here: &Lemma<N>) -> Result<Zone<N>, Fault> {
+        let premise = self.premise((distance, symmetry))?;
+        require((premise.kind, premise.prover_moves) == (here.kind, here.prover_moves), "a premise is out of turn")?;
+        let zone = self.zones.get(&(self.proven.len() - distance)).ok_or("a premise has no strategy")?;
+        let [prover, empty, kept] = [zone.prover, zone.empty, zone.kept].map(|set| set.moved(&self.images[symmetry]));
+        let mut caps = zone.caps.clone();
+        self.window_images[symmetry].iter().zip(&zone.caps).for_each(|(&index, &cap)| caps[index] = cap);
+        Ok(Zone { prover, empty, kept, caps })
     }
 
     /// Whether what `premise` states carries over to `game`. A freestyle position is a game of lines too.

@@ -5,12 +5,16 @@
 
 mod checker;
 mod claim;
+mod finding;
 mod lemma;
 mod lines;
 mod reader;
 mod set;
+mod strategy;
 #[cfg(test)]
 mod tests;
+mod zone;
 
-pub use checker::{DEFAULT_MEBIBYTES, Verified, verify};
+pub use checker::{DEFAULT_MEBIBYTES, Verified, verify, verify_steps};
 pub use claim::{Claim, Claimed};
+pub use finding::Finding;

@@ -33,20 +33,30 @@ pub fn block(input: &mut impl Read) -> Result<Option<Vec<u8>>, String> {
     Ok(Some(unpacked.map_err(|_| "a block is corrupt, or unpacks to more than 2 MiB")?))
 }
 
+pub enum Entry<const N: usize> {
+    Step(Step<N>),
+    /// Its strategy comes next.
+    Strategy(Lemma<N>),
+}
+
 /// Takes one step off the front of `bytes`, for a board of `area` cells.
-pub fn step<const N: usize>(bytes: &mut &[u8], area: usize) -> Result<Step<N>, Fault> {
+pub fn entry<const N: usize>(bytes: &mut &[u8], area: usize) -> Result<Entry<N>, Fault> {
     let head = usize::from(take(bytes, 1)?[0]);
-    require(head < 64, "it is of a kind that this program does not know")?;
+    let has_strategy = head & 0b1110_1011 == 0b0110_1000;
+    require(head < 64 || has_strategy, "it is of a kind that this program does not know")?;
     let argument = [Argument::Potential, Argument::Move, Argument::Replies, Argument::Same][head & 3];
-    let kind = [Kind::OneSided, Kind::TwoSided, Kind::Exact(Player::X), Kind::Exact(Player::O)][head >> 4];
+    let kind = [Kind::OneSided, Kind::TwoSided, Kind::Exact(Player::X), Kind::Exact(Player::O)][head >> 4 & 3];
     let mut set = || take(bytes, area.div_ceil(8)).map(Set::from_bytes);
     let (empty, opponent) = (set()?, set()?);
     let prover = if kind == Kind::OneSided { Set::NONE } else { set()? };
     let lemma = Lemma { kind, prover_moves: head & 4 != 0, wins: head & 8 != 0, empty, opponent, prover };
+    if has_strategy {
+        return Ok(Entry::Strategy(lemma));
+    }
     let cells = list(bytes, area)?;
     require(cells.iter().all(|&cell| cell < area), "it names a cell off the board")?;
     let premises = list(bytes, area)?.into_iter().map(|number| (number >> 3, number & 7)).collect();
-    Ok(Step { lemma, argument, cells, premises })
+    Ok(Entry::Step(Step { lemma, argument, cells, premises }))
 }
 
 fn take<'a>(bytes: &mut &'a [u8], count: usize) -> Result<&'a [u8], Fault> {
@@ -64,7 +74,7 @@ fn list(bytes: &mut &[u8], area: usize) -> Result<Vec<usize>, Fault> {
 }
 
 /// Unsigned LEB128.
-fn number(bytes: &mut &[u8]) -> Result<usize, Fault> {
+pub fn number(bytes: &mut &[u8]) -> Result<usize, Fault> {
     let mut number = 0_u64;
     for shift in [0, 7, 14, 21, 28] {
         let byte = take(bytes, 1)?[0];

@@ -29,6 +29,11 @@ impl<const N: usize> Set<N> {
         })
     }
 
+    /// Each cell goes to its place in `image`.
+    pub fn moved(self, image: &[usize]) -> Self {
+        Self::of(self.cells().map(|cell| image[cell]))
+    }
+
     pub fn len(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }

@@ -17,6 +17,7 @@ mod gomocup;
 mod harness;
 mod inputs;
 mod known_values;
+mod open_boards;
 mod play;
 mod ponder;
 mod promises;

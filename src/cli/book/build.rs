@@ -1,19 +1,20 @@
 //! `inarow book build`.
 
-use std::io::Write;
+use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use indicatif::{HumanCount, ProgressBar};
 
 use super::openings;
-use crate::book::{Book, Contents, Database};
-use crate::cli::shared::{named, say, stop_on_interrupt};
+use crate::book::{Book, Contents, Database, Strategy};
+use crate::cli::shared::{named, open_regular_file, say, stop_on_interrupt};
 use crate::control::{Budget, Control, Counter, StopSignal, Totals};
 use crate::game::{Board, Position, Rule};
+use crate::verify::{Claim, DEFAULT_MEBIBYTES};
 
 #[derive(clap::Args)]
-#[command(group(clap::ArgGroup::new("kind").required(true).args(["all", "plies"])))]
+#[command(group(clap::ArgGroup::new("kind").required(true).args(["all", "plies", "proof"])))]
 pub struct Args {
     /// ROWSxCOLUMNS[xK]
     board: Board,
@@ -25,6 +26,9 @@ pub struct Args {
     /// Every position that play can reach, with its result and distance; at most 20 cells
     #[arg(long, conflicts_with_all = ["positions", "nodes", "width", "threads", "resume"])]
     all: bool,
+    /// The winning strategy in this certificate, from `solve --proof` on an open board
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["positions", "nodes", "width", "threads", "resume"])]
+    proof: Option<PathBuf>,
     #[command(flatten)]
     openings: openings::Args,
 }
@@ -36,16 +40,17 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!(!out.exists(), "{} already exists: choose another name", out.display());
     // A folder that cannot be written should come to light before the work, not after it.
     drop(temporary_beside(out)?);
-    let (stop, journal) = (stop_on_interrupt()?, out.with_added_extension("partial"));
-    let contents = match args.all {
-        true => Contents::Database(build_database(board, rule, &stop)?),
-        false => openings::grow(&args.openings, empty, &journal, &stop)?,
+    let journal = out.with_added_extension("partial");
+    let contents = match &args.proof {
+        Some(path) => extract(path, &empty).with_context(|| format!("cannot use {}", path.display()))?,
+        None if args.all => Contents::Database(build_database(board, rule, &stop_on_interrupt()?)?),
+        None => openings::grow(&args.openings, empty, &journal, &stop_on_interrupt()?)?,
     };
     let book = Book::new(board, rule, contents);
     let (mut file, bytes) = (temporary_beside(out)?, book.to_bytes()?);
     let written = file.write_all(&bytes).and_then(|()| file.as_file().sync_all());
     written.and_then(|()| Ok(file.persist_noclobber(out)?)).with_context(|| out.display().to_string())?;
-    if !args.all {
+    if matches!(book.contents, Contents::Openings(_)) {
         std::fs::remove_file(&journal).with_context(|| journal.display().to_string())?;
     }
     say!("{}: {} positions of {board} {rule}, {} bytes", out.display(), book.positions, bytes.len())
@@ -56,6 +61,15 @@ fn temporary_beside(path: &Path) -> Result<tempfile::NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path));
     file.with_context(|| path.display().to_string())
+}
+
+fn extract(path: &Path, empty: &Position) -> Result<Contents> {
+    let Claim { position, .. } = Claim::read(&mut BufReader::new(open_regular_file(path)?)).map_err(Error::msg)?;
+    let (board, rule) = (position.board(), position.rule());
+    ensure!((board, rule) == (empty.board(), empty.rule()), "it is for another game: expected {board} --rule {rule}");
+    let (strategy, moves) =
+        Strategy::from_certificate(open_regular_file(path)?, DEFAULT_MEBIBYTES).map_err(Error::msg)?;
+    Ok(Contents::Strategy(Box::new(strategy), moves))
 }
 
 fn build_database(board: Board, rule: Rule, stop: &StopSignal) -> Result<Database> {

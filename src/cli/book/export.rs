@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::book::{Book, Contents};
 use crate::cli::shared::read_file;
@@ -28,6 +28,10 @@ struct Row {
 
 pub fn run(args: &Args) -> Result<()> {
     let book = read_file(&args.file, Book::read)?;
+    ensure!(
+        !matches!(book.contents, Contents::Strategy(..)),
+        "a strategy holds moves, not positions: expected a database or an opening book"
+    );
     let out = &mut BufWriter::new(io::stdout().lock());
     writeln!(
         out,
@@ -45,6 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
         Contents::Openings(openings) => {
             openings.positions(book.rule).try_for_each(|position| write_images(&position))?
         }
+        Contents::Strategy(..) => {}
     }
     Ok(out.flush()?)
 }

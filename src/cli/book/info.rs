@@ -39,6 +39,7 @@ pub fn run(args: &Args) -> Result<()> {
             let plies = openings.positions(rule).map(|position| position.stone_count() + 1).max();
             (proven.map(|position| Symmetry::images(&position).len() as u64).sum(), plies.unwrap_or(0), None)
         }
+        Contents::Strategy(..) => (positions, board.area(), None),
     };
     let (kind, first) = (book.kind(), best(&empty));
     let result = first.as_ref().and_then(|first| first.verdict).map(|verdict| verdict.to_string());
@@ -48,6 +49,13 @@ pub fn run(args: &Args) -> Result<()> {
             "plies": plies, "result": result, "probe_ns": nanoseconds,
         });
         return say!("{json}");
+    }
+    if let Contents::Strategy(strategy, _) = &book.contents {
+        return say!(
+            "A strategy of {board} {rule}: {positions} moves, with which {} wins from {}.",
+            strategy.winner,
+            strategy.start
+        );
     }
     let title = if matches!(book.contents, Contents::Database(_)) { "An endgame database" } else { "An opening book" };
     say!("{title} of {board} {rule}: {positions} positions, {proven} of them proven, for up to {plies} plies.")?;

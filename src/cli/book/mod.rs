@@ -9,7 +9,7 @@ use anyhow::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Args {
-    /// Work out every position of a small board, or grow an opening book by search
+    /// Work out every position of a small board, grow an opening book by search, or take the moves of a proof
     Build(build::Args),
     /// Describe a book
     Info(info::Args),

@@ -9,14 +9,21 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::proof::{Resources, check_writable, save};
+use super::proof::{Evidence, Resources, check_writable, save};
+use crate::control::Budget;
+use crate::eval::Weights;
 use crate::game::{Cell, Player, Position, Rule};
+use crate::search::{Prober, Terrain};
 use crate::verify::Claimed;
 use crate::words::Named;
 
 const VERSION: u64 = 1;
 /// Room for every cell of the largest board.
 const LONGEST_LINE: u64 = 1 << 14;
+/// With no other limit, a job is split after this many nodes, which the default table holds.
+const JOB_NODES: u64 = 4_000_000;
+/// For the move to try first on an open board.
+const PROBE_NODES: u64 = 200_000;
 
 #[derive(Clone)]
 pub struct Job {
@@ -79,6 +86,17 @@ impl Job {
         self.position.to_move() == self.attacker
     }
 
+    pub fn is_on_open_board(&self) -> bool {
+        Terrain::of(&self.position) == Terrain::Open
+    }
+
+    /// On an open board, most of a defender's replies fall to the same proofs, which jobs could not share. So only its
+    /// first replies get a job each.
+    fn usual_budget(&self) -> Budget {
+        let follows_a_reply = self.moves.len() > usize::from(!self.is_attackers_turn());
+        if follows_a_reply && self.is_on_open_board() { Budget::UNLIMITED } else { Budget::nodes(JOB_NODES) }
+    }
+
     pub fn path(&self, folder: &Path) -> PathBuf {
         folder.join(format!("{self}.job"))
     }
@@ -114,17 +132,24 @@ impl Job {
         let path = self.path(folder);
         std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
         check_writable(&path)?;
-        let (prover, (found, totals)) = resources.prove(&self.position, &self.to_string(), |prover, counter| {
-            (prover.answer(self.attacker, counter), counter.totals())
-        });
-        let (state, words) = match found {
-            Ok(success) => {
-                save(&path, |output| Ok(prover.write(output)?))?;
-                let attacker_wins = success.is_some() == self.is_attackers_turn();
+        let resources = &Resources { budget: resources.budget.or(Some(self.usual_budget())), ..resources.clone() };
+        let mut found = Err(Vec::new());
+        let (evidence, totals) =
+            resources.prove(&self.position, &[self.attacker], &self.to_string(), |prover, counter| {
+                found =
+                    prover.answer(self.attacker, counter).map(|success| success.is_some() == self.is_attackers_turn());
+                found.is_ok() || prover.is_out_of_memory()
+            });
+        let (state, words) = match if matches!(evidence, Evidence::Zones(_)) { Ok(true) } else { found } {
+            Ok(attacker_wins) => {
+                save(&path, |output| Ok(evidence.write(output)?))?;
                 (State::Proven { attacker_wins }, if attacker_wins { "won" } else { "held" })
             }
             Err(_) if resources.stop.is_raised() => bail!("interrupted in job {self}: run the command again to go on"),
-            Err(order) => {
+            Err(mut order) => {
+                if self.is_on_open_board() {
+                    order.insert(0, Prober::new(Weights::embedded()).probe(&self.position, PROBE_NODES).best_move());
+                }
                 let (position, rule) = (self.position.to_string(), self.position.rule());
                 let heading = Heading { version: VERSION, position, rule, result: None, split: Some(order.clone()) };
                 save(&path, |output| Ok(writeln!(output, "{}", serde_json::to_string(&heading)?)?))?;

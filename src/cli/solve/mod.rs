@@ -4,6 +4,7 @@ mod job;
 mod plan;
 mod progress;
 mod proof;
+mod report;
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -14,21 +15,17 @@ use anyhow::{Context, Result, anyhow, ensure};
 use job::Job;
 use plan::Plan;
 use progress::Progress;
-use proof::Resources;
-use serde_json::json;
+use proof::{Evidence, Resources};
+use report::{Format, Map, Report, draw, reminder};
 
 use super::input::Input;
-use super::shared::say;
-use crate::control::{Limits, StopSignal, Totals};
+use super::shared::{named, say};
+use crate::control::{Control, Limits, StopSignal, Totals};
 use crate::engine::Options;
 use crate::formats::Record;
-use crate::game::{Cell, Diagram, Position, Symmetry, Verdict};
+use crate::game::{Cell, Position, Symmetry, Variations, Verdict};
 use crate::search::Searcher;
 use crate::solver::{Solution, Writer};
-
-const JSON_VERSION: u32 = 1;
-/// With no other limit, a job is split after this many nodes, which the default table holds.
-const JOB_NODES: u64 = 4_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,14 +45,16 @@ pub struct Args {
     /// Also solve every legal move, and draw the results on the board
     #[arg(long)]
     map: bool,
-    /// Print one JSON object
-    #[arg(long)]
+    #[arg(long, value_parser = named::<Format>(), ignore_case = true, default_value = "text")]
+    format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
     json: bool,
     /// Also write a certificate, for `inarow verify`
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
     /// Split the proof into jobs, and keep their results in this folder, so that it can be resumed
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["map", "json"])]
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["map", "json", "format"])]
     jobs: Option<PathBuf>,
     /// Only print the jobs that can run now
     #[arg(long, requires = "jobs", conflicts_with_all = ["proof", "only"])]
@@ -71,12 +70,17 @@ struct Session {
     stop: StopSignal,
 }
 
-/// The result after each move, where it is known.
-type Map = Vec<(Cell, Option<Verdict>)>;
+impl Args {
+    fn format(&self) -> Format {
+        if self.json { Format::Json } else { self.format }
+    }
+}
 
 pub fn run(args: &Args) -> Result<()> {
     let record = args.input.one()?;
     let position = record.end();
+    ensure!(!args.map || args.format != Format::Sgf, "--map cannot be written as SGF: expected --format text or json");
+    position.check_playable()?;
     let mut options = Options::default();
     for (name, value) in [("Threads", args.threads), ("Hash", args.hash), ("MoveOverhead", 0)] {
         options.set(name, &value.to_string()).map_err(|cause| anyhow!(cause))?;
@@ -89,12 +93,14 @@ pub fn run(args: &Args) -> Result<()> {
     let resources = Resources {
         table_bytes: options.search.hash_bytes,
         threads: options.search.threads,
-        budget: limits.budget(limits.allowance(position, Duration::ZERO)),
+        budget: limits.is_open_ended().then(|| limits.budget(limits.allowance(position, Duration::ZERO))),
         stop: super::shared::stop_on_interrupt()?,
     };
     args.proof.as_deref().map_or(Ok(()), proof::check_writable)?;
     // A proof can take hours, so the board comes first, unless it is to carry the map.
-    if !(args.json || args.list || args.only.is_some()) && (!args.map || position.outcome().is_some()) {
+    if !(args.format() != Format::Text || args.list || args.only.is_some())
+        && (!args.map || position.outcome().is_some())
+    {
         draw(position, &Map::new())?;
     }
     match (position.outcome(), &args.jobs) {
@@ -118,49 +124,48 @@ fn report_finished(args: &Args, record: &Record, verdict: Verdict) -> Result<()>
         let write = |output: &mut BufWriter<&File>| Ok(Writer::new(output, record.end(), verdict..=verdict)?.finish()?);
         announce(path, proof::save(path, write)?);
     }
-    match args.json {
-        _ if args.list => Ok(()),
-        true => say!("{}", as_json(record, Some(verdict), None, None)),
-        false => say!("{verdict} for {}: the game is over{}", record.end().to_move(), reminder(record)),
-    }
+    let report = Report { record, verdict: Some(verdict), found: None, variations: None, map: None };
+    if args.list { Ok(()) } else { report.print(args.format()) }
 }
 
 fn solve_whole(args: &Args, record: &Record, mut session: Session, resources: &Resources) -> Result<()> {
-    let position = record.end();
-    let found = match &args.proof {
-        Some(path) => certify(position, path, resources)?,
-        None => session.solve(position, None)?,
+    let (position, most_moves) = (record.end(), args.format().most_moves());
+    let (found, variations) = match &args.proof {
+        Some(path) => certify(position, path, most_moves, resources)?,
+        None => session.solve(position, None, Some(most_moves)),
     };
-    let map = args.map.then(|| session.map(position)).transpose()?;
-    if args.json {
-        say!("{}", as_json(record, found.verdict(), Some(&found), map))?;
-    } else {
-        if let Some(map) = map {
-            draw(position, &map)?;
-            say!("After each move of {}: W it wins, D it draws, L it loses, ? unknown", position.to_move())?;
-        }
-        say!("{}{}", conclusion(position, &found), reminder(record))?;
-    }
+    let map = args.map.then(|| session.map(position));
+    Report { record, verdict: found.verdict(), found: Some(found), variations, map }.print(args.format())?;
     ensure!(args.proof.is_none() || found.verdict().is_some(), "no certificate was written: the result is unknown");
     Ok(())
 }
 
-fn certify(position: &Position, path: &Path, resources: &Resources) -> Result<Solution> {
-    let (prover, found) =
-        resources.prove(position, "solving", |prover, counter| prover.solve(counter).with_totals(counter.totals()));
+fn certify(
+    position: &Position,
+    path: &Path,
+    most_moves: usize,
+    resources: &Resources,
+) -> Result<(Solution, Option<Variations>)> {
+    let (mut found, mut variations, mover) = (None, None, position.to_move());
+    let (evidence, totals) = resources.prove(position, &[mover, mover.other()], "solving", |prover, counter| {
+        let solution = found.insert(prover.solve(counter).with_totals(counter.totals()));
+        variations = prover.variations(solution, most_moves, counter);
+        solution.verdict().is_some() || prover.is_out_of_memory()
+    });
+    if let Evidence::Zones(proof) = &evidence {
+        (found, variations) = (Some(proof.solution().with_totals(totals)), Some(proof.variations(most_moves)));
+    }
+    let found = found.context("the search has not started")?;
     if found.verdict().is_some() {
-        announce(path, proof::save(path, |output| Ok(prover.write(output)?))?);
-    } else if prover.is_out_of_memory() {
+        announce(path, proof::save(path, |output| Ok(evidence.write(output)?))?);
+    } else if matches!(evidence, Evidence::Solver(prover) if prover.is_out_of_memory()) {
         eprintln!("the lemmas have filled their memory: raise --hash, or split the proof with --jobs");
     }
-    Ok(found)
+    Ok((found, variations))
 }
 
-fn run_jobs(args: &Args, record: &Record, folder: &Path, mut resources: Resources) -> Result<()> {
+fn run_jobs(args: &Args, record: &Record, folder: &Path, resources: Resources) -> Result<()> {
     let position = record.end();
-    if args.nodes.is_none() && args.movetime.is_none() {
-        resources.budget.nodes = JOB_NODES;
-    }
     if let Some(name) = &args.only {
         return Job::named(position, name)
             .context("--only needs a name from --list")?
@@ -185,65 +190,29 @@ fn announce(path: &Path, steps: usize) {
     eprintln!("wrote {}: {steps} steps", path.display());
 }
 
-fn draw(position: &Position, map: &Map) -> Result<()> {
-    let label =
-        |verdict: Option<Verdict>| verdict.map_or("?".to_owned(), |verdict| verdict.to_string()[..1].to_uppercase());
-    let labels: Vec<(Cell, String)> = map.iter().map(|&(cell, verdict)| (cell, label(verdict))).collect();
-    say!("{}", Diagram::new(position).labels(&labels).lines().join("\n"))?;
-    say!("{} in a row, {}: {} to move", position.board().k(), position.rule(), position.to_move())
-}
-
-fn conclusion(position: &Position, found: &Solution) -> String {
-    let (mover, cost) = (position.to_move(), format!("{} nodes, {:.3} s", found.nodes, found.elapsed.as_secs_f64()));
-    match found.verdict() {
-        Some(verdict) => format!("{verdict} for {mover}, move {}, {cost}", found.best_move),
-        None if found.at_most == Verdict::Draw => format!("unknown for {mover}, who cannot win; {cost}"),
-        None => format!("unknown for {mover}; {cost}"),
-    }
-}
-
-fn reminder(record: &Record) -> String {
-    record.side_reminder().map(|reminder| format!(". {reminder}")).unwrap_or_default()
-}
-
-/// `found` is `None` for a finished game.
-fn as_json(record: &Record, verdict: Option<Verdict>, found: Option<&Solution>, map: Option<Map>) -> serde_json::Value {
-    let word = |verdict: Option<Verdict>| verdict.map_or("unknown".to_owned(), |verdict| verdict.to_string());
-    let entry = |(cell, verdict): (Cell, Option<Verdict>)| (cell.to_string(), json!(word(verdict)));
-    json!({
-        "version": JSON_VERSION,
-        "position": record.end().to_string(),
-        "rule": record.end().rule(),
-        "to_move": record.end().to_move(),
-        "to_move_assumed": record.is_side_assumed,
-        "result": word(verdict),
-        "at_least": word(found.map(|found| found.at_least).or(verdict)),
-        "at_most": word(found.map(|found| found.at_most).or(verdict)),
-        "move": found.filter(|_| verdict.is_some()).map(|found| found.best_move),
-        "nodes": found.map_or(0, |found| found.nodes),
-        "seconds": found.map_or(0.0, |found| found.elapsed.as_secs_f64()),
-        "map": map.map(|map| map.into_iter().map(entry).collect::<serde_json::Map<_, _>>()),
-    })
-}
-
 impl Session {
-    fn solve(&mut self, position: &Position, only: Option<Cell>) -> Result<Solution> {
+    fn solve(
+        &mut self,
+        position: &Position,
+        only: Option<Cell>,
+        most_moves: Option<usize>,
+    ) -> (Solution, Option<Variations>) {
         let subject = only.map_or_else(|| "solving".to_owned(), |cell| format!("solving {cell}"));
         let progress = Progress::new(subject);
-        let show = |&Solution { deepest_ply, nodes, elapsed, .. }: &Solution| {
+        let show = &mut |&Solution { deepest_ply, nodes, elapsed, .. }: &Solution| {
             progress.show(Totals { nodes, elapsed, deepest_ply });
         };
         let limits = Limits { moves: only.into_iter().collect(), ..self.limits.clone() };
-        Ok(self.searcher.solve(position, &limits, &self.stop, show)?)
+        self.searcher.solve_unchecked(position, (&limits, most_moves), Control::new(&self.stop), show)
     }
 
-    fn map(&mut self, position: &Position) -> Result<Map> {
+    fn map(&mut self, position: &Position) -> Map {
         let symmetries = Symmetry::of(position);
         let mut map = Map::new();
         for cell in Symmetry::distinct_moves(position, &position.legal_moves().collect::<Vec<_>>()) {
-            let verdict = self.solve(position, Some(cell))?.verdict();
+            let verdict = self.solve(position, Some(cell), None).0.verdict();
             map.extend(symmetries.iter().map(|symmetry| (symmetry.apply(position.board(), cell), verdict)));
         }
-        Ok(map)
+        map
     }
 }

@@ -67,7 +67,8 @@ fn settle(job: Job, folder: &Path, waiting: &mut Vec<Job>) -> Result<Option<Tree
     }
 }
 
-/// Long proofs are mostly of draws, so all attacks wait at once, and a defence only when those before it have failed.
+/// The moves of the side that is expected to fail all wait at once, and each of the other's only when those before it
+/// have failed. That side is the defender on an open board, and elsewhere the attacker.
 fn settle_split(job: Job, order: &[Cell], folder: &Path, waiting: &mut Vec<Job>) -> Result<Option<Tree>> {
     let mut moves = Symmetry::distinct_moves(&job.position, &job.position.legal_moves().collect::<Vec<_>>());
     moves.sort_by_key(|cell| order.iter().position(|other| other == cell).unwrap_or(order.len()));
@@ -83,7 +84,7 @@ fn settle_split(job: Job, order: &[Cell], folder: &Path, waiting: &mut Vec<Job>)
                 }));
             }
             Some(tree) => refuted.push((cell, tree)),
-            None if is_attack => {}
+            None if is_attack != job.is_on_open_board() => {}
             None => break,
         }
     }
@@ -99,8 +100,9 @@ pub fn complete(position: &Position, folder: &Path, resources: &Resources) -> Re
             Plan::Waiting(jobs) => jobs,
         };
         for job in jobs {
-            // A win, here or below a split, may make the other jobs needless.
-            if !matches!(job.run(folder, resources)?, State::Proven { attacker_wins: false }) {
+            // A surprise, here or below a split, may make the other jobs needless.
+            if !matches!(job.run(folder, resources)?, State::Proven { attacker_wins } if attacker_wins == job.is_on_open_board())
+            {
                 break;
             }
         }

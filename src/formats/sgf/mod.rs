@@ -6,4 +6,4 @@ mod write;
 
 pub use read::games;
 pub use split::is_in;
-pub use write::{Annotation, write};
+pub use write::{Annotation, write, write_solution};

@@ -1,7 +1,7 @@
 //! A game as SGF, with any remarks and variations.
 
 use crate::formats::record::Record;
-use crate::game::{Board, Cell, Player};
+use crate::game::{Board, Cell, Player, Variations};
 
 /// What is said about a move.
 #[derive(Clone, Debug, Default)]
@@ -81,5 +81,22 @@ pub fn write(record: &Record, annotations: &[Annotation]) -> String {
         sgf += &format!("{node}{properties}{}\n", property("C", &lines.collect::<Vec<_>>().join("\n")));
     }
     sgf.extend(endings.into_iter().rev());
+    sgf + ")\n"
+}
+
+/// The last position of `record` as a puzzle: its stones are set up, and the moves are the solution.
+pub fn write_solution(record: &Record, comment: &str, solution: &Variations) -> String {
+    fn write_after(sgf: &mut String, tree: &Variations, parent: usize, board: Board, player: Player) {
+        let (open, close) = if tree.after(parent).len() > 1 { ("\n(", ")") } else { ("", "") };
+        for &(cell, next) in tree.after(parent) {
+            sgf.extend([open, &node(board, player, Some(cell))]);
+            write_after(sgf, tree, next, board, player.other());
+            *sgf += close;
+        }
+    }
+    let mut puzzle = Record::new(record.end().clone());
+    puzzle.info.title.clone_from(&record.info.title);
+    let mut sgf = format!("({}{}\n", root(&puzzle), property("C", comment));
+    write_after(&mut sgf, solution, Variations::ROOT, record.end().board(), record.end().to_move());
     sgf + ")\n"
 }

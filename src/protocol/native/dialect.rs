@@ -97,8 +97,8 @@ impl Native {
         let style = InfoStyle { name: &|cell| cell.to_string(), marks_bounds: self.is_uci };
         output.line(match reply {
             Reply::Progress(Progress::Analysis(analysis)) => format!("info {}", style.analysis(analysis)),
-            Reply::Progress(Progress::Solution(solution)) => {
-                format!("info {}", style.solution(solution, engine.options().shows_wdl))
+            Reply::Progress(Progress::Solution(solution, line)) => {
+                format!("info {}", style.solution(solution, line, engine.options().shows_wdl))
             }
             Reply::Progress(Progress::Step(step)) => format::step(step),
             Reply::Progress(Progress::Counting(count)) => format!("info string counted {count} so far"),

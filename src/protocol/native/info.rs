@@ -42,7 +42,7 @@ impl InfoStyle<'_> {
     }
 
     /// Results are written as 1, 0 and -1, and the bounds proven so far as the window.
-    pub fn solution(&self, solution: &Solution, shows_wdl: bool) -> String {
+    pub fn solution(&self, solution: &Solution, line: &[Cell], shows_wdl: bool) -> String {
         let Solution { at_least, at_most, nodes, elapsed, .. } = *solution;
         self.analysis(&Analysis {
             depth: solution.deepest_ply,
@@ -55,6 +55,7 @@ impl InfoStyle<'_> {
                 .map(|verdict| [1, 0, -1].map(|each| 1000 * u32::from(each == verdict as i32))),
             nodes,
             elapsed,
+            pv: if line.is_empty() { vec![solution.best_move] } else { line.to_vec() },
             ..Analysis::unsearched(solution.best_move)
         })
     }

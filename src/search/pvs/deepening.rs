@@ -16,14 +16,14 @@ pub struct Conclusion {
 pub struct Deepening<'a, D> {
     reporter: &'a Reporter<'a, Analysis>,
     /// One for each thread.
-    searches: Vec<D>,
+    searches: &'a mut [D],
     plan: Plan,
     root: Root,
 }
 
 impl<'a, D: RootSearch> Deepening<'a, D> {
     /// `moves` are in the order to try first. Neither they nor `searches` may be empty.
-    pub fn new(searches: Vec<D>, moves: Vec<RootMove>, plan: Plan, reporter: &'a Reporter<Analysis>) -> Self {
+    pub fn new(searches: &'a mut [D], moves: Vec<RootMove>, plan: Plan, reporter: &'a Reporter<Analysis>) -> Self {
         let plan = Plan { multi_pv: plan.multi_pv.min(moves.len()), ..plan };
         Self { reporter, searches, plan, root: Root::new(moves, plan) }
     }
@@ -87,7 +87,7 @@ impl<'a, D: RootSearch> Deepening<'a, D> {
         if self.searches.len() == 1 || pass.depth < FIRST_SHARED_DEPTH {
             return self.root.search(pass, &mut self.searches[0], counter);
         }
-        let attempts = race(counter, &mut self.searches, |search, counter| {
+        let attempts = race(counter, self.searches.iter_mut(), |search, counter| {
             let mut root = self.root.clone();
             (root.search(pass, search, counter), root)
         });

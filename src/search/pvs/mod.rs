@@ -5,6 +5,7 @@ mod abdada;
 mod busy_table;
 mod deepening;
 mod full_width;
+mod guide;
 mod move_picker;
 mod node;
 mod ordering;
@@ -24,6 +25,7 @@ use busy_table::BusyTable;
 pub use deepening::Conclusion;
 use deepening::Deepening;
 use full_width::FullWidth;
+pub use guide::Guide;
 pub use plan::Plan;
 use root::RootMove;
 use selective::Selective;
@@ -56,7 +58,7 @@ pub fn search_full_width(
     };
     let stride = (1024 / position.board().area() as u64).max(2);
     let conclusion =
-        counter.with_stride(stride, |counter| Deepening::new(vec![search], moves, plan, reporter).run(counter));
+        counter.with_stride(stride, |counter| Deepening::new(&mut [search], moves, plan, reporter).run(counter));
     Conclusion { is_final: conclusion.is_final && FullWidth::is_exact(position), ..conclusion }
 }
 
@@ -96,5 +98,5 @@ pub fn search_selectively(
     }
     let for_mate = plan.mate_plies.map_or(usize::MAX, |plies| plies + MATE_SEARCH_EXTRA_DEPTH);
     let plan = Plan { last_depth: plan.last_depth.min(for_mate).min(selective::MAX_DEPTH), ..plan };
-    Deepening::new(searches, moves, plan, reporter).run(counter)
+    Deepening::new(&mut searches, moves, plan, reporter).run(counter)
 }

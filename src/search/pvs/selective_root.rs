@@ -24,7 +24,7 @@ impl Selective<'_> {
         let wins = |cell: Cell| board.pattern(cell, mover).is(Threat::Five);
         // On an empty board the move is the centre, as renju demands.
         let middle = moves.iter().copied().min_by_key(|&cell| board.board().off_centre(cell));
-        let is_likely = |cell: Cell| match self.root.stone_count() {
+        let is_likely = |cell: Cell| match self.root.stone_count() + board.ply() {
             0 => Some(cell) == middle,
             _ => candidates.contains(cell) || wins(cell),
         };
@@ -41,7 +41,7 @@ impl Selective<'_> {
                 _ if is_likely(cell) => {}
                 Pressure::Free => root_move.is_remote = true,
                 Pressure::Threatened => root_move.lost = Some(self.score_of_ignoring()),
-                Pressure::Forced => root_move.lost = Some(score::loss_in(2)),
+                Pressure::Forced => root_move.lost = Some(score::loss_in(board.ply() + 2)),
             }
             root_move
         };
@@ -109,20 +109,20 @@ impl RootSearch for Selective<'_> {
         (alpha, beta): (RawScore, RawScore),
         counter: &mut Counter,
     ) -> Result<RawScore, Halted> {
-        let mover = self.board.to_move();
-        self.pv.clear(1);
+        let (mover, ply) = (self.board.to_move(), self.board.ply());
+        self.pv.clear(ply + 1);
         if self.board.pattern(cell, mover).is(Threat::Five) {
-            return counter.visit().map(|()| score::win_in(1));
+            return counter.visit().map(|()| score::win_in(ply + 1));
         }
         if self.board.is_foul(cell, mover) {
-            return counter.visit().map(|()| score::loss_in(1));
+            return counter.visit().map(|()| score::loss_in(ply + 1));
         }
-        self.root_depth = depth;
-        self.static_values[0] = self.evaluator.value(&self.board);
+        self.root_depth = depth + ply / 2;
+        self.static_values[ply] = self.evaluator.value(&self.board);
         let node = Node { depth: depth as f32 - 1.0, alpha, beta, is_cut_node: false };
         let result =
             self.try_move(self.abdada.busy, cell, index == 0, self.tuning.root_reduction(index, depth), node, counter);
-        self.undo_to(0);
+        self.undo_to(ply);
         // An answer is taken up by the subsearch that it is for, so only a halt comes this far.
         result.map_err(|_| Halted)
     }
@@ -134,7 +134,7 @@ impl RootSearch for Selective<'_> {
     }
 
     fn continuation(&self) -> &[Cell] {
-        self.pv.at(1)
+        self.pv.at(self.board.ply() + 1)
     }
 
     fn is_final(&self, score: RawScore, depth: usize, decisive_depths: usize) -> bool {

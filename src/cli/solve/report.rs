@@ -1,0 +1,128 @@
+//! What `inarow solve` prints: text, JSON or SGF.
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::cli::shared::say;
+use crate::formats::{Record, write_sgf_solution};
+use crate::game::{Cell, Diagram, Position, Variations, Verdict, join_cells};
+use crate::solver::Solution;
+use crate::words::Named;
+
+const JSON_VERSION: u32 = 1;
+/// Viewers grow slow on larger trees, and nobody reads them.
+const MOST_SGF_MOVES: usize = 10_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Json,
+    Sgf,
+}
+
+impl Named for Format {
+    const VALUES: &'static [(Self, &'static str, &'static str)] = &[
+        (Self::Text, "text", "the board, the main line and the result"),
+        (Self::Json, "json", "the same, for programs"),
+        (Self::Sgf, "sgf", "the solution as a tree, with the defences that matter"),
+    ];
+}
+
+impl Format {
+    /// The size of the solution that it shows; the main line is always whole.
+    pub fn most_moves(self) -> usize {
+        if self == Self::Sgf { MOST_SGF_MOVES } else { 0 }
+    }
+}
+
+/// The result after each move, where it is known.
+pub type Map = Vec<(Cell, Option<Verdict>)>;
+
+pub struct Report<'a> {
+    pub record: &'a Record,
+    pub verdict: Option<Verdict>,
+    /// There is none for a finished game.
+    pub found: Option<Solution>,
+    pub variations: Option<Variations>,
+    pub map: Option<Map>,
+}
+
+impl Report<'_> {
+    pub fn print(&self, format: Format) -> Result<()> {
+        match format {
+            Format::Text => self.print_text(),
+            Format::Json => say!("{}", self.json()),
+            Format::Sgf => say!("{}", self.sgf().trim_end()),
+        }
+    }
+
+    fn main_line(&self) -> Option<Vec<Cell>> {
+        self.variations.as_ref().map(Variations::main_line)
+    }
+
+    fn print_text(&self) -> Result<()> {
+        let position = self.record.end();
+        if let Some(map) = &self.map {
+            draw(position, map)?;
+            say!("After each move of {}: W it wins, D it draws, L it loses, ? unknown", position.to_move())?;
+        }
+        if let Some(line) = self.main_line() {
+            say!("Main line: {}", join_cells(&line, " "))?;
+        }
+        say!("{}{}", self.conclusion(), reminder(self.record))
+    }
+
+    fn conclusion(&self) -> String {
+        let (mover, result) = (self.record.end().to_move(), word(self.verdict));
+        let Some(found) = self.found else { return format!("{result} for {mover}: the game is over") };
+        let cost = format!("{} nodes, {:.3} s", found.nodes, found.elapsed.as_secs_f64());
+        match self.verdict {
+            Some(_) => format!("{result} for {mover}, move {}, {cost}", found.best_move),
+            None if found.at_most == Verdict::Draw => format!("{result} for {mover}, who cannot win; {cost}"),
+            None => format!("{result} for {mover}; {cost}"),
+        }
+    }
+
+    fn sgf(&self) -> String {
+        let is_cut_short = self.variations.as_ref().is_some_and(|tree| tree.is_cut_short);
+        let note = is_cut_short.then(|| format!(". Variations after the first {MOST_SGF_MOVES} moves are left out"));
+        let comment = self.conclusion() + &note.unwrap_or_default() + &reminder(self.record);
+        write_sgf_solution(self.record, &comment, self.variations.as_ref().unwrap_or(&Variations::default()))
+    }
+
+    fn json(&self) -> serde_json::Value {
+        let Self { record, verdict, found, .. } = *self;
+        let entry = |&(cell, verdict): &(Cell, Option<Verdict>)| (cell.to_string(), json!(word(verdict)));
+        json!({
+            "version": JSON_VERSION,
+            "position": record.end().to_string(),
+            "rule": record.end().rule(),
+            "to_move": record.end().to_move(),
+            "to_move_assumed": record.is_side_assumed,
+            "result": word(verdict),
+            "at_least": word(found.map(|found| found.at_least).or(verdict)),
+            "at_most": word(found.map(|found| found.at_most).or(verdict)),
+            "move": found.filter(|_| verdict.is_some()).map(|found| found.best_move),
+            "line": self.main_line(),
+            "nodes": found.map_or(0, |found| found.nodes),
+            "seconds": found.map_or(0.0, |found| found.elapsed.as_secs_f64()),
+            "map": self.map.as_ref().map(|map| map.iter().map(entry).collect::<serde_json::Map<_, _>>()),
+        })
+    }
+}
+
+fn word(verdict: Option<Verdict>) -> String {
+    verdict.map_or("unknown".to_owned(), |verdict| verdict.to_string())
+}
+
+pub fn draw(position: &Position, map: &Map) -> Result<()> {
+    let label =
+        |verdict: Option<Verdict>| verdict.map_or("?".to_owned(), |verdict| verdict.to_string()[..1].to_uppercase());
+    let labels: Vec<(Cell, String)> = map.iter().map(|&(cell, verdict)| (cell, label(verdict))).collect();
+    say!("{}", Diagram::new(position).labels(&labels).lines().join("\n"))?;
+    say!("{} in a row, {}: {} to move", position.board().k(), position.rule(), position.to_move())
+}
+
+pub fn reminder(record: &Record) -> String {
+    record.side_reminder().map(|reminder| format!(". {reminder}")).unwrap_or_default()
+}

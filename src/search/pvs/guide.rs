@@ -1,0 +1,88 @@
+//! The selective search as an adviser that follows a proof from position to position, and keeps what it has seen.
+
+use std::cmp::Reverse;
+
+use super::deepening::Deepening;
+use super::node::Node;
+use super::plan::Plan;
+use super::score::{self, SLOWEST_WIN, UNBOUNDED};
+use super::selective::{MAX_DEPTH, Selective};
+use super::table::TranspositionTable;
+use crate::control::{Budget, Counter, Halted, Reporter};
+use crate::eval::{Score, Weights};
+use crate::game::{Cell, Position};
+use crate::search::{Analysis, Tuning};
+use crate::tactics::{CellSet, MAX_PLY, ThreatBoard};
+
+pub struct Guide<'a>(Selective<'a>);
+
+impl<'a> Guide<'a> {
+    pub fn new(position: &Position, weights: &'a Weights, tuning: &Tuning, table: &'a TranspositionTable) -> Self {
+        Self(Selective::new(position, weights, tuning, table, None))
+    }
+
+    pub fn board(&self) -> &ThreatBoard {
+        &self.0.board
+    }
+
+    /// Whether it can follow a move and its reply, and still search.
+    pub fn has_room(&self) -> bool {
+        self.board().ply() + 4 < MAX_PLY
+    }
+
+    /// `cell` must not end the game.
+    pub fn play(&mut self, cell: Cell) {
+        self.0.board.play(cell);
+    }
+
+    pub fn undo(&mut self) {
+        self.0.undo();
+    }
+
+    /// A move that wins by the threat counts, by the table or by a run of fours. There must be no four to block.
+    pub fn evident_win(&mut self, counter: &mut Counter) -> Result<Option<Cell>, Halted> {
+        let (search, node) =
+            (&mut self.0, Node { depth: 0.0, alpha: SLOWEST_WIN - 1, beta: UNBOUNDED, is_cut_node: false });
+        let ply = search.board.ply();
+        let result = search.search(node, counter);
+        search.undo_to(ply);
+        let is_win = score::is_win(result.map_err(|_| Halted)?);
+        Ok(search.pv.at(ply).first().copied().filter(|_| is_win))
+    }
+
+    /// The best of `moves` after a search that ends at the first win, or else after `nodes`.
+    pub fn propose(&mut self, moves: &[Cell], nodes: u64, counter: &mut Counter) -> Result<(Cell, Score), Halted> {
+        let moves = self.0.order_root(moves);
+        let reporter = Reporter::new(Analysis::unsearched(moves[0].cell), &|_, _| {});
+        let plan = Plan { last_depth: MAX_DEPTH, mate_plies: Some(MAX_PLY), plays: false, ..Plan::PROBE };
+        let deepening = Deepening::new(std::slice::from_mut(&mut self.0), moves, plan, &reporter);
+        let found = counter.within(Budget::nodes(nodes), |counter| deepening.run(counter).best);
+        counter.check().map(|()| (found.best_move(), found.score))
+    }
+
+    /// What the position is worth to the side to move, with no search.
+    pub fn value(&mut self) -> i32 {
+        self.0.evaluator.value(&self.0.board)
+    }
+
+    /// Tells `take` the policy's score for each of `moves`.
+    pub fn score_moves(&mut self, moves: &CellSet, take: impl FnMut(Cell, i32)) {
+        let Selective { board, evaluator, .. } = &mut self.0;
+        evaluator.score_moves(board, board.pressure(), moves, take);
+    }
+
+    /// Fouls come first, and the most promising move last.
+    pub fn in_rising_order(&mut self, moves: &CellSet) -> Vec<Cell> {
+        if moves.len() <= 1 {
+            return moves.iter().collect();
+        }
+        let mut scored = Vec::new();
+        self.score_moves(moves, |cell, score| scored.push((cell, score)));
+        let Selective { board, table, .. } = &self.0;
+        let remembered = table.get(board.key()).and_then(|entry| entry.best);
+        scored.sort_by_cached_key(|&(cell, score)| {
+            (Reverse(board.is_foul(cell, board.to_move())), Some(cell) == remembered, score)
+        });
+        scored.into_iter().map(|(cell, _)| cell).collect()
+    }
+}

@@ -1,0 +1,45 @@
+//! The numbers that steer the win prover. None can make a proof wrong. Values are 200 to a unit of log-odds.
+
+// An attempt gives the guide up to so many nodes for a move, in searches that grow from the first size.
+
+pub const FIRST_EFFORT: u64 = 5000;
+pub const FIRST_PROPOSAL_NODES: u64 = 320;
+pub const EFFORT_GROWTH: u64 = 4;
+/// How many of the guide's moves are tried in one position.
+pub const PROPOSALS: usize = 2;
+/// With more stones than this, the position may be a puzzle, and the guide prunes less.
+pub const OPENING_STONES: usize = 5;
+
+// Guesses: moves that are tried although the guide has seen no win behind them.
+
+/// From this effort on, a line may have so many.
+pub const GUESSING_EFFORT: u64 = 320_000;
+pub const GUESSES: usize = 20;
+/// The value that a guess needs after the full effort, and after a shorter search of at least so many nodes.
+pub const PROMISING_VALUE: i32 = 600;
+pub const SURE_VALUE: i32 = 1500;
+pub const SURE_NODES: u64 = 5000;
+/// A move that has won in a like position is preferred if it has this share of the best value.
+pub const HINT_SHARE: f32 = 0.8;
+
+/// How many remote replies may come before the likely ones, if the first covers too little.
+pub const PASSES: usize = 4;
+/// A win is filed as a lemma if it has this many defences, or took this many nodes.
+pub const LEMMA_SIZE: usize = 24;
+pub const LEMMA_NODES: u64 = 500;
+
+// The search over threats.
+
+/// Its nodes for each of the guide's: before guessing begins, and after.
+pub const VCT_SHARES: [f32; 2] = [2.0, 0.25];
+/// It stays with a move until that is so many times as hard as its rival.
+pub const VCT_PATIENCE: f32 = 1.5;
+/// The first guess at the work behind a four, a three, a move that only prepares one, and the move that last won.
+pub const VCT_FOUR: f32 = 1.5;
+pub const VCT_THREE: f32 = 2.5;
+pub const VCT_QUIET: f32 = 6.0;
+pub const VCT_KILLER: f32 = 0.5;
+/// It grows with the policy gap, and by a factor of e for each fall of the value by this much, up to so many.
+pub const VCT_GAP: f32 = 0.3;
+pub const VCT_VALUE_SCALE: f32 = 600.0;
+pub const VCT_CLAMP: f32 = 2.5;

@@ -1,0 +1,275 @@
+//! The proof itself: one move for the attacker, and an answer to every reply.
+
+use std::cmp::Reverse;
+
+use super::lemmas::{Attack, Defence, Lemmas, Win};
+use super::parameters::*;
+use super::vct::Vct;
+use super::windows::{Stones, Windows};
+use super::zone::Zone;
+use crate::control::{Counter, Halted};
+use crate::eval::Score;
+use crate::game::{Cell, Outcome, Player, Position};
+use crate::search::pvs::Guide;
+use crate::tactics::{CellSet, Pressure, Threat, zobrist};
+
+/// `None` says only that no win was found.
+pub type Attempt<S> = Result<Option<(S, Win)>, Halted>;
+
+/// How hard to look for the attacker's moves.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// The most for one search of the guide.
+    pub nodes: u64,
+    /// How many moves of one line may be tried although no win has been seen behind them.
+    pub guesses: usize,
+}
+
+pub struct Walk<'a> {
+    pub position: Position,
+    pub attacker: Player,
+    pub guide: Guide<'a>,
+    pub lemmas: Lemmas,
+    /// Whether the attacker has been shown to win after some reply in the first position.
+    pub has_threat: bool,
+    /// Moves that are known to win, by the key of their position.
+    known: Vec<(u64, Cell)>,
+    stones: Stones,
+    vct: Vct,
+    windows: Windows,
+    lemma_bytes: usize,
+    /// Every empty cell, the farthest from the attacker's stones first.
+    outermost: Vec<Cell>,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(position: &Position, attacker: Player, guide: Guide<'a>, vct_bytes: usize, lemma_bytes: usize) -> Self {
+        let (board, windows) = (position.board(), Windows::new(position.board()));
+        let mut stones = Stones::new(&windows);
+        position.stones().for_each(|(cell, owner)| stones.toggle(cell, owner == attacker, &windows));
+        let mut outermost: Vec<Cell> = position.empty_cells().collect();
+        let distance = |cell: Cell| stones.attacker.iter().map(|stone| stone.distance(cell)).min();
+        outermost.sort_by_cached_key(|&cell| Reverse((distance(cell), board.off_centre(cell))));
+        let (position, lemmas, vct) = (position.clone(), Lemmas::default(), Vct::new(attacker, vct_bytes));
+        Self {
+            position,
+            attacker,
+            guide,
+            lemmas,
+            has_threat: false,
+            known: Vec::new(),
+            stones,
+            vct,
+            windows,
+            lemma_bytes,
+            outermost,
+        }
+    }
+
+    pub fn is_out_of_memory(&self) -> bool {
+        self.lemmas.bytes > self.lemma_bytes
+    }
+
+    /// Takes the attacker's moves in `line`, a win from the first position, before any others.
+    pub fn follow(&mut self, line: &[Cell]) {
+        let mut key = self.guide.board().key();
+        for (&cell, player) in line.iter().zip([self.attacker, self.attacker.other()].into_iter().cycle()) {
+            self.known.push((key, cell));
+            key = !(key ^ zobrist(cell, player));
+        }
+    }
+
+    /// Runs `work` after `cell`, or says how that move ends the game.
+    fn after<T>(&mut self, cell: Cell, work: impl FnOnce(&mut Self) -> T) -> Result<T, Outcome> {
+        let is_attackers = self.position.to_move() == self.attacker;
+        self.position.play_unchecked(cell);
+        let result = self.position.outcome().map_or(Ok(()), Err).map(|()| {
+            self.guide.play(cell);
+            self.stones.toggle(cell, is_attackers, &self.windows);
+            let result = work(self);
+            self.stones.toggle(cell, is_attackers, &self.windows);
+            self.guide.undo();
+            result
+        });
+        self.position.undo(cell);
+        result
+    }
+
+    /// A win for the attacker, who is to move.
+    pub fn attack(&mut self, effort: Effort, counter: &mut Counter) -> Attempt<Attack> {
+        counter.visit_promptly()?;
+        counter.reach(self.guide.board().ply() + 1);
+        let five = self.guide.board().cells_with(self.attacker, Threat::Five).next();
+        if let Some(cell) = five {
+            return self.try_move(cell, effort, counter);
+        }
+        if let Some(found) = self.lemmas.find(&self.stones, &self.windows) {
+            return Ok(Some(found));
+        }
+        let (board, start) = (self.guide.board(), counter.nodes());
+        let Some((attack, win)) = self.attack_with(board.candidates(board.pressure()), effort, counter)? else {
+            return Ok(None);
+        };
+        if win.size < LEMMA_SIZE && counter.nodes() - start < LEMMA_NODES {
+            return Ok(Some((attack, win)));
+        }
+        if self.is_out_of_memory() { Err(Halted) } else { Ok(Some(self.lemmas.add(attack, win, &self.stones))) }
+    }
+
+    /// Tries the likeliest of `candidates` in turn. Threats alone are the cheapest way to find one, then a short search,
+    /// and so on with more and more nodes.
+    pub fn attack_with(&mut self, candidates: CellSet, effort: Effort, counter: &mut Counter) -> Attempt<Attack> {
+        let (board, mut untried) = (self.guide.board(), candidates);
+        let five = board.cells_with(self.attacker, Threat::Five).find(|&cell| candidates.contains(cell));
+        let (known, pressure) = (self.known.iter().find(|known| known.0 == board.key()), board.pressure());
+        if five.is_none() && pressure != Pressure::Free {
+            untried &= &board.candidates(pressure);
+        }
+        let evident = match five.or(known.map(|known| known.1)) {
+            None if pressure != Pressure::Forced => self.guide.evident_win(counter)?,
+            evident => evident,
+        };
+        if let Some(cell) = evident.filter(|&cell| untried.contains(cell)) {
+            if let Some(found) = self.try_move(cell, effort, counter)? {
+                return Ok(Some(found));
+            }
+            untried.toggle_if(cell, true);
+        }
+        let mut moves: Vec<Cell> =
+            untried.iter().filter(|&cell| !self.guide.board().is_foul(cell, self.attacker)).collect();
+        if let [only] = moves[..] {
+            return self.try_move(only, effort, counter);
+        }
+        let (mut nodes, mut failures) = (FIRST_PROPOSAL_NODES.min(effort.nodes), 0);
+        while !moves.is_empty() && failures < PROPOSALS {
+            let threat = self.vct.find(
+                &mut self.guide,
+                self.stones.keys[0],
+                (nodes as f32 * VCT_SHARES[usize::from(effort.nodes >= GUESSING_EFFORT)]) as u64,
+                counter,
+            )?;
+            let (cell, score) = match threat.filter(|cell| moves.contains(cell)) {
+                Some(cell) => (cell, Score::Win(0)),
+                None => self.propose(&moves, nodes, counter)?,
+            };
+            let is_last = nodes >= effort.nodes;
+            nodes = nodes.saturating_mul(EFFORT_GROWTH).min(effort.nodes);
+            let guesses = match score {
+                Score::Win(_) => effort.guesses,
+                Score::Value(value)
+                    if !is_last && (value < SURE_VALUE || nodes <= SURE_NODES || effort.guesses == 0) =>
+                {
+                    continue;
+                }
+                Score::Value(value) if value >= PROMISING_VALUE && effort.guesses > 0 => effort.guesses - 1,
+                _ => break,
+            };
+            if let Some(found) = self.try_move(cell, Effort { guesses, ..effort }, counter)? {
+                return Ok(Some(found));
+            }
+            moves.retain(|&other| other != cell);
+            failures += 1;
+        }
+        Ok(None)
+    }
+
+    /// The guide's choice; or, if it is nearly as good, the move that has won in a like position.
+    fn propose(&mut self, moves: &[Cell], nodes: u64, counter: &mut Counter) -> Result<(Cell, Score), Halted> {
+        let best = self.guide.propose(moves, nodes, counter)?;
+        let (Score::Value(value), Some(hint)) = (best.1, self.lemmas.hint(&self.stones, &self.windows)) else {
+            return Ok(best);
+        };
+        if value < PROMISING_VALUE || hint == best.0 || !moves.contains(&hint) {
+            return Ok(best);
+        }
+        let familiar = self.guide.propose(&[hint], nodes / 2, counter)?;
+        Ok(if familiar.1.value().0 as f32 >= HINT_SHARE * value as f32 { familiar } else { best })
+    }
+
+    fn try_move(&mut self, cell: Cell, effort: Effort, counter: &mut Counter) -> Attempt<Attack> {
+        if !self.guide.has_room() {
+            return Ok(None);
+        }
+        let (defences, mut win) = match self
+            .after(cell, |this| this.defend(this.guide.board().empty_cells(), effort, counter))
+        {
+            Ok(Ok(Some(found))) => found,
+            Ok(Err(Halted)) => return Err(Halted),
+            Err(Outcome::Won(winner)) if winner == self.attacker => {
+                let mut zone = Zone::unrestricted(&self.windows);
+                zone.empty = CellSet::of(self.position.open_ends(cell, self.attacker).chain([cell]));
+                return Ok(Some((Attack::Move(cell, Box::default()), Win { zone, first: cell, plies: 1, size: 0 })));
+            }
+            _ => return Ok(None),
+        };
+        win.zone.take_back(cell, &self.windows);
+        if self.position.mover_can_foul() {
+            if self.position.looks_like_double_three(cell) {
+                win.zone = self.exact_zone();
+            }
+            win.zone.keep(self.windows.through(cell).flat_map(|window| self.windows.all[window].cells()), &self.stones);
+        }
+        Ok(Some((Attack::Move(cell, defences), Win { first: cell, plies: win.plies + 1, ..win })))
+    }
+
+    fn exact_zone(&self) -> Zone {
+        Zone::exact(self.guide.board().empty_cells(), &self.stones, &self.windows)
+    }
+
+    /// A win against each of the defender's `replies`. Its zone holds only if those are all the empty cells.
+    pub fn defend(&mut self, replies: CellSet, effort: Effort, counter: &mut Counter) -> Attempt<Box<[Defence]>> {
+        if self.guide.board().cells_with(self.attacker.other(), Threat::Five).any(|cell| replies.contains(cell)) {
+            return Ok(None);
+        }
+        // The defender's stones count as replies too: in another position, those cells may be empty.
+        let mut open = replies;
+        open |= &self.stones.defender;
+        let (mut zone, mut size) = (Zone::without_fives(&self.stones, &self.windows), 0);
+        let (mut defences, mut likeliest, mut key_point) = (Vec::new(), Vec::new(), None);
+        while let Some(cell) = key_point
+            .take()
+            .or_else(|| self.next_reply(&(open - &self.stones.defender), defences.len(), &mut likeliest))
+        {
+            let (covered, plies, attack) = match self.after(cell, |this| this.attack(effort, counter)) {
+                Ok(Ok(Some((attack, win)))) => {
+                    let covered = win.zone.covered(cell, &open, &self.stones, &self.windows);
+                    zone.cover(&covered, &win.zone, &self.windows);
+                    size += win.size;
+                    // The first threat's own cell is a reply that every position in the zone has, for its main line.
+                    key_point = Some(win.first).filter(|&first| defences.is_empty() && open.contains(first));
+                    (covered, win.plies + 1, Some(attack))
+                }
+                Ok(Err(Halted)) => return Err(Halted),
+                Err(Outcome::Won(winner)) if winner == self.attacker => (CellSet::of([cell]), 1, None),
+                _ => return Ok(None),
+            };
+            self.has_threat |= self.guide.board().ply() == 0;
+            open = open - &covered;
+            defences.push(Defence { cell, plies, attack });
+        }
+        zone.kept |= &open;
+        if defences.iter().any(|defence| defence.attack.is_none()) {
+            zone = self.exact_zone();
+        }
+        let Some(&Defence { cell: first, plies, .. }) = defences.iter().max_by_key(|defence| defence.plies) else {
+            return Ok(None);
+        };
+        size += defences.len();
+        Ok(Some((defences.into(), Win { zone, first, plies, size })))
+    }
+
+    /// Which of the `open` replies to refute next, after `done` others. `likeliest` keeps their order, last first.
+    fn next_reply(&mut self, open: &CellSet, done: usize, likeliest: &mut Vec<Cell>) -> Option<Cell> {
+        // A remote reply is like a pass: the win after it is the quickest, and covers the most.
+        let (loads, windows) = (&self.stones.loads, &self.windows);
+        let is_remote = |&cell: &Cell| open.contains(cell) && windows.through(cell).all(|window| loads[window] == 0);
+        let wants_pass = done == 0 || done < PASSES && 2 * open.len() > self.position.empty_count();
+        if wants_pass && let Some(cell) = self.outermost.iter().copied().find(is_remote) {
+            return Some(cell);
+        }
+        if likeliest.is_empty() {
+            *likeliest = self.guide.in_rising_order(open);
+        }
+        std::iter::from_fn(|| likeliest.pop()).find(|&cell| open.contains(cell))
+    }
+}
