@@ -1,12 +1,8 @@
 //! Answers that must be right, over the native protocol.
 
-use crate::harness::{Engine, field, output, replies, scratch, table};
+use crate::harness::{Engine, field, output, pv, replies, scratch, table};
 
 const GOMOKU: &str = "setoption name Board value 15x15";
-
-fn pv(info: &str) -> &str {
-    info.split_once(" pv ").unwrap().1
-}
 
 #[test]
 fn mating_lines_reach_the_five_from_both_sides() {

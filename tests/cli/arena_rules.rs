@@ -1,13 +1,12 @@
 //! What a match counts as evidence, how it deals openings and ends games, and pondering.
 
 use std::collections::HashSet;
-use std::process::Command;
 
 use serde_json::{Value, json};
 
 use crate::arena_faults::mock;
 use crate::arena_matches::{RANDOM, games};
-use crate::harness::{INAROW, data, failure, json, output, run, scratch, words};
+use crate::harness::{data, failure, json, output, run, scratch, sharded};
 
 /// The games of a match, in order.
 fn play(call: &str) -> Vec<Value> {
@@ -181,20 +180,10 @@ fn a_report_grows_with_its_file_and_prints_names_as_text() {
 
 #[test]
 fn shards_on_other_hosts_get_the_openings_and_are_tested_together() {
-    let (folder, bin) = scratch("bin");
-    let root = env!("CARGO_MANIFEST_DIR");
-    std::fs::create_dir(&bin).unwrap();
-    std::os::unix::fs::symlink(format!("{root}/tests/mock-parallel.sh"), format!("{bin}/parallel")).unwrap();
-    std::fs::write(folder.path().join("book"), "a1\nb1\n").unwrap();
+    let (folder, book) = scratch("book");
+    std::fs::write(book, "a1\nb1\n").unwrap();
     let engines = "--engine depth=9 --engine option.Search=random depth=1";
-    let done = Command::new(format!("{root}/scripts/sharded.sh"))
-        .args(words(&format!("2 out -S mock -- {engines} --openings book --json --games=5000 --sprt -10,50")))
-        .env("PATH", format!("{bin}:{}", std::env::var("PATH").unwrap()))
-        .env("INAROW", INAROW)
-        .current_dir(&folder)
-        .output()
-        .unwrap();
-    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
-    let result: Value = serde_json::from_slice(&done.stdout).unwrap();
+    let arguments = format!("2 out -S mock -- {engines} --openings book --json --games=5000 --sprt -10,50");
+    let result: Value = serde_json::from_str(&sharded(folder.path(), &arguments)).unwrap();
     assert!(result["sprt"]["verdict"] == "H1 accepted" && result["games"] == 200, "{result}");
 }

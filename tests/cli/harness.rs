@@ -1,6 +1,7 @@
 //! Starting the program and talking to it.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
 
@@ -160,4 +161,24 @@ impl Drop for Engine {
         self.child.kill().ok();
         self.child.wait().ok();
     }
+}
+
+pub fn pv(info: &str) -> &str {
+    info.split_once(" pv ").unwrap().1
+}
+
+/// What `scripts/sharded.sh` prints when it runs in `folder`, with a stand-in for GNU parallel and its hosts.
+pub fn sharded(folder: &Path, arguments: &str) -> String {
+    let (root, bin) = (env!("CARGO_MANIFEST_DIR"), folder.join("bin"));
+    std::fs::create_dir(&bin).unwrap();
+    std::os::unix::fs::symlink(format!("{root}/tests/mock-parallel.sh"), bin.join("parallel")).unwrap();
+    let done = Command::new(format!("{root}/scripts/sharded.sh"))
+        .args(words(arguments))
+        .env("PATH", format!("{}:{}", bin.display(), std::env::var("PATH").unwrap()))
+        .env("INAROW", INAROW)
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+    String::from_utf8(done.stdout).unwrap()
 }

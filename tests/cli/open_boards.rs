@@ -1,12 +1,8 @@
 //! Wins on open boards: their proofs, main lines and solutions.
 
-use crate::harness::{Engine, failure, field, json, output, scratch, table};
+use crate::harness::{Engine, failure, field, json, output, pv, scratch, table};
 
 const GOMOKU: &str = "setoption name Board value 15x15";
-
-fn pv(info: &str) -> &str {
-    info.split_once(" pv ").unwrap().1
-}
 
 fn short_wins() -> impl Iterator<Item = String> {
     table("forced-wins.tsv").into_iter().filter(|row| row[1].parse::<u32>().unwrap() <= 13).map(|row| row[0].clone())

@@ -1,8 +1,6 @@
 //! Resuming and sharding self-play, self-play with odd weights, and tuning.
 
-use std::process::Command;
-
-use crate::harness::{INAROW, data, failure, output, run, scratch, words};
+use crate::harness::{data, failure, output, run, scratch, sharded};
 
 /// A weights file whose numbers repeat `pattern`.
 fn write_weights(path: &str, pattern: &[i16]) {
@@ -66,26 +64,15 @@ fn swap2_adds_two_stones_if_neither_side_is_the_better() {
 
 #[test]
 fn shards_of_self_play_on_other_hosts_add_up_to_the_whole() {
-    let (folder, bin) = scratch("bin");
-    let root = env!("CARGO_MANIFEST_DIR");
-    std::fs::create_dir(&bin).unwrap();
-    std::os::unix::fs::symlink(format!("{root}/tests/mock-parallel.sh"), format!("{bin}/parallel")).unwrap();
-    write_weights(&format!("{bin}/weights"), &[1, -2, 3]);
+    let (folder, weights) = scratch("weights");
+    write_weights(&weights, &[1, -2, 3]);
     let flags = "--board 7x7 --nodes 100 --games 5";
-    let done = Command::new(format!("{root}/scripts/sharded.sh"))
-        .args(words(&format!("2 out -S mock -- train selfplay {flags} --weights bin/weights")))
-        .env("PATH", format!("{bin}:{}", std::env::var("PATH").unwrap()))
-        .env("INAROW", INAROW)
-        .current_dir(&folder)
-        .output()
-        .unwrap();
-    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
-    output(&format!("train selfplay {flags} --weights {bin}/weights --out {bin}/whole"), "");
+    let files = sharded(folder.path(), &format!("2 out -S mock -- train selfplay {flags} --weights weights"));
+    output(&format!("train selfplay {flags} --weights {weights} --out {weights}.whole"), "");
     let games = |file: &str| -> Vec<String> {
         std::fs::read_to_string(folder.path().join(file)).unwrap().lines().map(str::to_owned).collect()
     };
-    let (shards, whole): (Vec<_>, _) =
-        (str::from_utf8(&done.stdout).unwrap().lines().map(games).collect(), games("bin/whole"));
+    let (shards, whole): (Vec<_>, _) = (files.lines().map(games).collect(), games("weights.whole"));
     assert_eq!(shards.concat(), [0, 2, 4, 1, 3].map(|index| whole[index].clone()));
 }
 
