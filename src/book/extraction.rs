@@ -1,7 +1,7 @@
 //! Takes the strategy out of a certificate, while the checker reads it.
 
 use std::collections::HashMap;
-use std::io::{BufReader, Read};
+use std::io::Read;
 
 use super::strategy::{Link, NOTHING, Strategy};
 use crate::game::{Board, Cell, Symmetry};
@@ -13,10 +13,8 @@ const MOST_LISTED: usize = 8;
 const ABSTRACT: Link = 1;
 
 impl Strategy {
-    /// Checks the certificate, and gives its strategy and the number of the winner's nodes in it.
-    pub fn from_certificate(input: impl Read, mebibytes: u64) -> Result<(Self, u64), String> {
-        let input = &mut BufReader::new(input);
-        let claim = Claim::read(input)?;
+    /// Checks the `input` that follows a certificate's claim, and gives its strategy and the number of the winner's nodes in it.
+    pub fn from_certificate(claim: Claim, input: impl Read, mebibytes: u64) -> Result<(Self, u64), String> {
         let winner = match claim.result {
             Claimed::Win => claim.position.to_move(),
             Claimed::Loss => claim.position.to_move().other(),

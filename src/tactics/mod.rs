@@ -15,5 +15,5 @@ pub use live_windows::{Gaps, LiveWindows, slot};
 pub use pattern::{COMBINATIONS, Pattern, QUIET_COMBINATIONS, Threat, combination_shapes};
 pub use replies::Pressure;
 pub use shape::{MAX_K, SHAPES, Shape};
-pub use threat_board::{MAX_PLY, ThreatBoard, zobrist};
+pub use threat_board::{MAX_PLY, ThreatBoard, next_key, zobrist};
 pub use window_counts::{WindowCounts, erdos_selfridge_holds};

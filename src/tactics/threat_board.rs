@@ -168,6 +168,12 @@ pub fn zobrist(cell: Cell, player: Player) -> u64 {
     mixed ^ mixed >> 31
 }
 
+/// The key of a position after `player` has moved in it.
+#[inline(always)]
+pub fn next_key(key: u64, cell: Cell, player: Player) -> u64 {
+    !(key ^ zobrist(cell, player))
+}
+
 impl ThreatBoard {
     pub fn supports(board: Board) -> bool {
         board.k() <= MAX_K
@@ -310,7 +316,7 @@ impl ThreatBoard {
     }
 
     pub fn key_after(&self, cell: Cell) -> u64 {
-        !(self.key ^ zobrist(cell, self.to_move))
+        next_key(self.key, cell, self.to_move)
     }
 
     /// The move made `plies_ago` plies before the latest one.

@@ -8,7 +8,7 @@ use indicatif::{HumanCount, ProgressBar};
 
 use super::openings;
 use crate::book::{Book, Contents, Database, Strategy};
-use crate::cli::shared::{named, open_regular_file, say, stop_on_interrupt};
+use crate::cli::shared::{named, open_regular_file, say, stop_on_interrupt, temporary_beside};
 use crate::control::{Budget, Control, Counter, StopSignal, Totals};
 use crate::game::{Board, Position, Rule};
 use crate::verify::{Claim, DEFAULT_MEBIBYTES};
@@ -39,7 +39,8 @@ pub fn run(args: &Args) -> Result<()> {
     empty.check_playable()?;
     ensure!(!out.exists(), "{} already exists: choose another name", out.display());
     // A folder that cannot be written should come to light before the work, not after it.
-    drop(temporary_beside(out)?);
+    let temporary = || temporary_beside(out).with_context(|| out.display().to_string());
+    drop(temporary()?);
     let journal = out.with_added_extension("partial");
     let contents = match &args.proof {
         Some(path) => extract(path, &empty).with_context(|| format!("cannot use {}", path.display()))?,
@@ -47,7 +48,7 @@ pub fn run(args: &Args) -> Result<()> {
         None => openings::grow(&args.openings, empty, &journal, &stop_on_interrupt()?)?,
     };
     let book = Book::new(board, rule, contents);
-    let (mut file, bytes) = (temporary_beside(out)?, book.to_bytes()?);
+    let (mut file, bytes) = (temporary()?, book.to_bytes()?);
     let written = file.write_all(&bytes).and_then(|()| file.as_file().sync_all());
     written.and_then(|()| Ok(file.persist_noclobber(out)?)).with_context(|| out.display().to_string())?;
     if matches!(book.contents, Contents::Openings(_)) {
@@ -56,19 +57,12 @@ pub fn run(args: &Args) -> Result<()> {
     say!("{}: {} positions of {board} {rule}, {} bytes", out.display(), book.positions, bytes.len())
 }
 
-/// With the permissions of an ordinary new file, since it becomes one.
-fn temporary_beside(path: &Path) -> Result<tempfile::NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path));
-    file.with_context(|| path.display().to_string())
-}
-
 fn extract(path: &Path, empty: &Position) -> Result<Contents> {
-    let Claim { position, .. } = Claim::read(&mut BufReader::new(open_regular_file(path)?)).map_err(Error::msg)?;
-    let (board, rule) = (position.board(), position.rule());
+    let input = &mut BufReader::new(open_regular_file(path)?);
+    let claim = Claim::read(input).map_err(Error::msg)?;
+    let (board, rule) = (claim.position.board(), claim.position.rule());
     ensure!((board, rule) == (empty.board(), empty.rule()), "it is for another game: expected {board} --rule {rule}");
-    let (strategy, moves) =
-        Strategy::from_certificate(open_regular_file(path)?, DEFAULT_MEBIBYTES).map_err(Error::msg)?;
+    let (strategy, moves) = Strategy::from_certificate(claim, input, DEFAULT_MEBIBYTES).map_err(Error::msg)?;
     Ok(Contents::Strategy(Box::new(strategy), moves))
 }
 

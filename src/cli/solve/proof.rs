@@ -5,9 +5,9 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use tempfile::NamedTempFile;
 
 use super::progress::Progress;
+use crate::cli::shared::temporary_beside;
 use crate::control::{Budget, Control, Counter, StopSignal, Totals};
 use crate::eval::Weights;
 use crate::game::{Player, Position};
@@ -80,9 +80,4 @@ pub fn save<T>(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> Result<
         anyhow::Ok(written)
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
-}
-
-fn temporary_beside(path: &Path) -> std::io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::value_parser;
 
-use super::workers::{self, Game};
+use super::workers::{self, Run};
 use crate::cli::shared::{self, say};
 use crate::eval::Weights;
 use crate::journal::Journal;
@@ -20,34 +20,27 @@ pub struct Args {
     /// The file of steps
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Go on with the file if it exists
-    #[arg(long)]
-    resume: bool,
     /// The weights to play with [default: the embedded ones]
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
     #[command(flatten)]
-    game: Game,
+    run: Run,
     /// How many pairs of games there should be in the end
     #[arg(long, default_value_t = 10_000, value_parser = value_parser!(u64).range(1..))]
     pairs: u64,
     /// The time for each move
     #[arg(long, default_value_t = 10, value_name = "MS", value_parser = value_parser!(u64).range(1..=60_000))]
     movetime: u64,
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
-    threads: u16,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let Args { game: Game { board, rule }, pairs, movetime, seed, .. } = *args;
-    args.game.check()?;
+    let Args { run: Run { board, rule, resume, seed, threads }, pairs, movetime, .. } = *args;
+    args.run.check()?;
     let weights = args.weights.as_deref().map(|path| shared::read_file(path, Weights::read)).transpose()?;
     let weights = weights.as_ref().unwrap_or_else(|| Weights::embedded());
     let conditions = Conditions { seed, board, rule, movetime, weights: train::fingerprint(weights) };
     let (mut spsa, mut done) = (Spsa { tuning: Tuning::BEST, seed, pairs }, HashSet::new());
-    let mut journal = Journal::open(&args.out, args.resume, TUNING_VERSION, |step: TuningStep| {
+    let mut journal = Journal::open(&args.out, resume, TUNING_VERSION, |step: TuningStep| {
         done.insert(step.index);
         conditions.check_same(&step.conditions)?;
         spsa.restore(&step.values)
@@ -59,7 +52,7 @@ pub fn run(args: &Args) -> Result<()> {
         let rivals = lock().rivals(index);
         (index, duel.play_pair(index, rivals.map(|tuning| (weights, tuning))))
     };
-    workers::run(args.threads, (0..pairs).filter(|index| !done.contains(index)), play, |(index, result)| {
+    workers::run(threads, (0..pairs).filter(|index| !done.contains(index)), play, |(index, result)| {
         lock().learn(index, result);
         let (conditions, values) = (conditions.clone(), lock().values());
         bar.inc(2);

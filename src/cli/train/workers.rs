@@ -1,4 +1,4 @@
-//! What self-play and tuning share: the game that they play, and threads to play it on.
+//! What self-play and tuning share: their flags, and threads to play on.
 
 use std::sync::Mutex;
 
@@ -9,14 +9,21 @@ use crate::game::{Board, Position, Rule};
 use crate::tactics::ThreatBoard;
 
 #[derive(clap::Args, Clone, Copy)]
-pub struct Game {
+pub struct Run {
     #[arg(long, default_value = "15x15")]
     pub board: Board,
     #[arg(long, value_parser = named::<Rule>(), ignore_case = true, default_value_t)]
     pub rule: Rule,
+    /// Go on with the file if it exists
+    #[arg(long)]
+    pub resume: bool,
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub threads: u16,
 }
 
-impl Game {
+impl Run {
     pub fn check(self) -> Result<()> {
         Position::empty(self.board, self.rule).check_playable()?;
         let k = self.board.k();

@@ -11,7 +11,7 @@ use crate::control::{Counter, Halted};
 use crate::eval::Score;
 use crate::game::{Cell, Outcome, Player, Position};
 use crate::search::pvs::Guide;
-use crate::tactics::{CellSet, Pressure, Threat, zobrist};
+use crate::tactics::{CellSet, Pressure, Threat, next_key};
 
 /// `None` says only that no win was found.
 pub type Attempt<S> = Result<Option<(S, Win)>, Halted>;
@@ -75,7 +75,7 @@ impl<'a> Walk<'a> {
         let mut key = self.guide.board().key();
         for (&cell, player) in line.iter().zip([self.attacker, self.attacker.other()].into_iter().cycle()) {
             self.known.push((key, cell));
-            key = !(key ^ zobrist(cell, player));
+            key = next_key(key, cell, player);
         }
     }
 
