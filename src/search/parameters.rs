@@ -48,7 +48,6 @@ pub const LESSER_TURN: u64 = 16;
 // Aspiration windows: a first window close around the last depth's score.
 
 pub const ASPIRATION_DEPTH: usize = 5;
-pub const ASPIRATION_MARGIN: i32 = 30;
 /// The margin grows by the score divided by this.
 pub const ASPIRATION_DIVISOR: i32 = 8;
 /// A window that reaches this far is opened altogether.
@@ -86,7 +85,7 @@ pub const HISTORY_BONUS_LIMIT: f32 = 1500.0;
 
 /// What an entry loses in worth for each search since it was stored.
 pub const TABLE_AGE_PENALTY: i64 = 24;
-/// A bound does not replace an entry of this search that is this much deeper.
+/// Only a win or a loss replaces an entry for the same position that is this much deeper.
 pub const TABLE_KEEP_DEPTH: u64 = 12;
 /// Room for what a thread stores in about 25 moves, for each microsecond that one move may take.
 pub const TABLE_BYTES_PER_MICROSECOND: u128 = 64;

@@ -36,7 +36,9 @@ impl Tuning {
         futility_per_ply: 100.0,
         lmp_base: 8.0,
         lmp_gap_base: 5.0,
+        root_gap_base: 6.0,
         lmr_gap_factor: 0.3,
+        root_lmr_gap_factor: 0.0,
         ..Self::BEST
     };
 
@@ -47,6 +49,12 @@ impl Tuning {
 }
 
 tuning! {
+    // The first window at the root reaches this far to each side of the last depth's score.
+    aspiration_margin: 24.0, step 8.0 in 5.0..=100.0;
+
+    // A threat is answered even this far beyond the horizon.
+    threat_extension: 0.6, step 0.35 in 0.0..=3.0;
+
     // Razoring: a node this far below alpha gets only a search over fours.
     razor_base: 70.0, step 30.0 in 0.0..=400.0;
     razor_linear: 90.0, step 20.0 in 0.0..=300.0;
@@ -75,6 +83,8 @@ tuning! {
     lmp_gap_base: 3.0, step 0.6 in 0.0..=10.0;
     lmp_gap_per_ply: 0.9, step 0.2 in 0.05..=3.0;
     lmp_deficit: 0.8, step 0.4 in 0.0..=4.0;
+    root_gap_base: 3.0, step 0.6 in 0.0..=10.0;
+    root_gap_per_ply: 0.7, step 0.2 in 0.3..=3.0;
 
     // The depth that a move uses up, where it is not one ply.
     idle_four_cost: 1.35, step 0.4 in 0.3..=4.0;
@@ -90,10 +100,12 @@ tuning! {
     lmr_cut_node: 0.7, step 0.4 in 0.0..=4.0;
     lmr_pv_node: 0.7, step 0.4 in 0.0..=4.0;
     root_lmr_factor: 0.7, step 0.15 in 0.0..=2.0;
+    root_lmr_gap_factor: 0.3, step 0.15 in 0.0..=2.0;
     root_lmr_offset: 0.5, step 0.4 in -2.0..=3.0;
 
-    // Move ordering: what history at its limit, and being the killer, add to a move's log-odds.
+    // Move ordering: what history at its limit, and being the killer or the countermove, add to a move's log-odds.
     history_weight: 1.6, step 0.7 in 0.0..=8.0;
     history_bonus_per_ply: 120.0, step 40.0 in 10.0..=600.0;
     killer_bonus: 0.8, step 0.35 in 0.0..=4.0;
+    countermove_bonus: 0.8, step 0.35 in 0.0..=4.0;
 }

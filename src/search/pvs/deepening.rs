@@ -60,8 +60,9 @@ impl<'a, D: RootSearch> Deepening<'a, D> {
         guess: RawScore,
         counter: &mut Counter,
     ) -> Result<RawScore, Halted> {
-        let mut margin = ASPIRATION_MARGIN + guess.abs() / ASPIRATION_DIVISOR;
-        let narrow = D::ASPIRES && depth >= ASPIRATION_DEPTH && !score::is_decisive(guess);
+        let least_margin = self.searches[0].aspiration_margin();
+        let mut margin = least_margin.unwrap_or(0) + guess.abs() / ASPIRATION_DIVISOR;
+        let narrow = least_margin.is_some() && depth >= ASPIRATION_DEPTH && !score::is_decisive(guess);
         let (mut alpha, mut beta) = if narrow { (guess - margin, guess + margin) } else { (-UNBOUNDED, UNBOUNDED) };
         loop {
             let pass = Pass { line, depth, window: (alpha, beta) };

@@ -2,7 +2,7 @@
 //! the fallback for lines too long to have shapes.
 
 use super::pv_table::PvTable;
-use super::root::RootSearch;
+use super::root::{RootMove, RootSearch};
 use super::score::{self, RawScore, UNBOUNDED};
 use crate::control::{Counter, Halted};
 use crate::game::{Cell, GRID, MoveCursor, Player, Position, Symmetry, Verdict};
@@ -225,17 +225,15 @@ impl FullWidth {
 }
 
 impl RootSearch for FullWidth {
-    const ASPIRES: bool = false;
-
     fn search_move(
         &mut self,
-        cell: Cell,
+        root_move: &RootMove,
         index: usize,
         depth: usize,
         window: (RawScore, RawScore),
         counter: &mut Counter,
     ) -> Result<RawScore, Halted> {
-        self.try_move(cell, index == 0, depth, window, counter)
+        self.try_move(root_move.cell, index == 0, depth, window, counter)
     }
 
     fn continuation(&self) -> &[Cell] {

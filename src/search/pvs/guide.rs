@@ -42,7 +42,7 @@ impl<'a> Guide<'a> {
     /// A move that wins by the threat counts, by the table or by a run of fours. There must be no four to block.
     pub fn evident_win(&mut self, counter: &mut Counter) -> Result<Option<Cell>, Halted> {
         let (search, node) =
-            (&mut self.0, Node { depth: 0.0, alpha: SLOWEST_WIN - 1, beta: UNBOUNDED, is_cut_node: false });
+            (&mut self.0, Node { depth: f32::MIN, alpha: SLOWEST_WIN - 1, beta: UNBOUNDED, is_cut_node: false });
         let ply = search.board.ply();
         let result = search.search(node, counter);
         search.undo_to(ply);

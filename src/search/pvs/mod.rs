@@ -91,7 +91,9 @@ pub fn search_selectively(
     let mut searches: Vec<_> =
         threads.map(|thread| Selective::new(position, weights, resources.tuning, table, busy(thread))).collect();
     let mut moves = searches[0].order_root(moves);
-    moves.iter_mut().for_each(|root_move| root_move.is_remote &= !plan.searches_all);
+    if plan.searches_all {
+        moves.iter_mut().for_each(RootMove::trust);
+    }
     if let Some(line) = known_win {
         moves.retain(|other| other.cell != line[0]);
         moves.insert(0, RootMove::winning(line));

@@ -21,9 +21,12 @@ pub struct MoveOrdering {
     history: Box<[[i16; GRID]; 2]>,
     /// The killer move of each ply: the one that last caused a cut-off there.
     killers: [Option<Cell>; MAX_PLY + 2],
+    /// By player and the opponent's last move: the answer that last caused a cut-off.
+    countermoves: Box<[[Option<Cell>; GRID]; 2]>,
     /// In the policy's units.
     history_weight: i32,
     killer_bonus: i32,
+    countermove_bonus: i32,
     bonus_per_ply: f32,
 }
 
@@ -37,8 +40,10 @@ impl MoveOrdering {
             stride,
             history: Box::new([[0; GRID]; 2]),
             killers: [None; MAX_PLY + 2],
+            countermoves: Box::new([[None; GRID]; 2]),
             history_weight: scaled(tuning.history_weight),
             killer_bonus: scaled(tuning.killer_bonus),
+            countermove_bonus: scaled(tuning.countermove_bonus),
             bonus_per_ply: tuning.history_bonus_per_ply,
         }
     }
@@ -53,13 +58,16 @@ impl MoveOrdering {
         cells: &CellSet,
     ) -> Pending {
         let first = board.ply() * self.stride;
-        let (history, killer) = (&self.history[board.to_move().index()], self.killers[board.ply()]);
+        let mover = board.to_move().index();
+        let (history, killer) = (&self.history[mover], self.killers[board.ply()]);
+        let countermove = board.recent_move(0).and_then(|last| self.countermoves[mover][last.index()]);
         let mut count = 0;
-        let Self { history_weight, killer_bonus, .. } = *self;
+        let Self { history_weight, killer_bonus, countermove_bonus, .. } = *self;
         let keys = &mut self.keys[first..first + self.stride];
         evaluator.score_moves(board, pressure, cells, |cell, score| {
             let learned = ((i32::from(history[cell.index()]) * history_weight) >> HISTORY_LIMIT.ilog2())
-                + killer_bonus * i32::from(Some(cell) == killer);
+                + killer_bonus * i32::from(Some(cell) == killer)
+                + countermove_bonus * i32::from(Some(cell) == countermove);
             keys[count] = (score + learned) << 10 | cell.index() as i32;
             count += 1;
         });
@@ -88,6 +96,9 @@ impl MoveOrdering {
         nudge(cell, bonus);
         tried.iter().for_each(|&cell| nudge(cell, -bonus / 2));
         self.killers[ply] = Some(cell);
+        if let Some(last) = board.recent_move(0) {
+            self.countermoves[mover.index()][last.index()] = Some(cell);
+        }
     }
 
     /// Killers two plies down came from another part of the tree.

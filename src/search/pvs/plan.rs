@@ -9,7 +9,7 @@ pub struct Plan {
     pub allowance: Option<Allowance>,
     /// Whether only the move matters, so that a forced one needs no deep search.
     pub plays: bool,
-    /// Whether the caller has named the moves, so that even remote ones deserve a search.
+    /// Whether the caller has named the moves, so that even unlikely ones deserve a search.
     pub searches_all: bool,
     /// A win within this many plies ends the search.
     pub mate_plies: Option<usize>,

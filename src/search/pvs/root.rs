@@ -12,14 +12,21 @@ use crate::search::{Analysis, Bound};
 
 /// A search below the root.
 pub trait RootSearch: Send {
-    /// Whether scores are smooth enough for a narrow first window to pay.
-    const ASPIRES: bool;
+    /// Half the width of a first window, if scores are smooth enough for a narrow one to pay.
+    fn aspiration_margin(&self) -> Option<RawScore> {
+        None
+    }
 
-    /// The root's score for `cell`, its move number `index`, searched within `(alpha, beta)`. A score at or
+    /// Whether a move is too unlikely to be tried at this depth.
+    fn prunes(&self, _: &RootMove, _depth: usize) -> bool {
+        false
+    }
+
+    /// The root's score for its move number `index`, searched within `(alpha, beta)`. A score at or
     /// outside the window is only a bound.
     fn search_move(
         &mut self,
-        cell: Cell,
+        root_move: &RootMove,
         index: usize,
         depth: usize,
         window: (RawScore, RawScore),
@@ -57,6 +64,8 @@ pub struct RootMove {
     pub cell: Cell,
     /// Whether it is worth a search for the best line only if all other moves lose.
     pub is_remote: bool,
+    /// How much less likely than the likeliest move it is, in log-odds; 0 once it has been the best.
+    pub policy_gap: f32,
     /// A score that it is known not to beat, once it is known to lose.
     pub lost: Option<RawScore>,
     /// In this pass; `-UNBOUNDED` for a move that is only known to be worse than the best.
@@ -73,6 +82,7 @@ impl RootMove {
         Self {
             cell,
             is_remote: false,
+            policy_gap: 0.0,
             lost: None,
             score: -UNBOUNDED,
             latest: None,
@@ -84,6 +94,11 @@ impl RootMove {
     /// The first move of a forced win, which `line` plays out.
     pub fn winning(line: &[Cell]) -> Self {
         Self { continuation: line[1..].to_vec(), shown: Some(score::win_in(line.len() | 1)), ..Self::new(line[0]) }
+    }
+
+    /// From now on it is searched like the likeliest move.
+    pub fn trust(&mut self) {
+        (self.is_remote, self.policy_gap) = (false, 0.0);
     }
 
     fn won(&self) -> Option<RawScore> {
@@ -141,7 +156,8 @@ impl Root {
         let mut queue: VecDeque<_> = (line..self.moves.len()).map(|index| (index, index > line)).collect();
         while let Some((index, may_wait)) = queue.pop_front() {
             let RootMove { cell, lost, is_remote, .. } = self.moves[index];
-            if lost.is_some_and(|lost| lost <= best) || is_remote && line == 0 && !score::is_loss(best) {
+            let is_unlikely = is_remote || search.prunes(&self.moves[index], pass.depth);
+            if lost.is_some_and(|lost| lost <= best) || is_unlikely && line == 0 && !score::is_loss(best) {
                 continue;
             }
             if may_wait && search.is_taken(cell) {
@@ -176,7 +192,7 @@ impl Root {
         counter: &mut Counter,
     ) -> Result<RawScore, Halted> {
         let (window, root_move) = ((alpha, pass.window.1), &mut self.moves[index]);
-        let found = search.search_move(root_move.cell, index - pass.line, pass.depth, window, counter)?;
+        let found = search.search_move(root_move, index - pass.line, pass.depth, window, counter)?;
         // A win or a loss stays true when a later search, pruning differently, misses it.
         let score = found.min(root_move.lost.unwrap_or(UNBOUNDED)).max(root_move.won().unwrap_or(-UNBOUNDED));
         root_move.latest = Some((Pass { window, ..pass }, score));
@@ -192,7 +208,7 @@ impl Root {
         let (cell, is_lost) = (root_move.cell, root_move.lost.is_some());
         if score > alpha && !is_lost {
             if pass.line == 0 {
-                root_move.is_remote = false;
+                root_move.trust();
                 self.instability += f32::from(cell != self.best.best_move());
             }
             self.show(pass, index, score, search, counter)?;

@@ -122,7 +122,9 @@ impl<'a> Selective<'a> {
         }
         // 4. At the horizon, or far below alpha (razoring), only a run of fours can change the verdict.
         let may_prune = |bound: RawScore| !node.is_pv() && !score::is_decisive(bound);
-        if node.depth <= 0.0 || may_prune(node.alpha) && self.tuning.razors(estimate, node.alpha, node.depth) {
+        if node.depth <= self.tuning.horizon(pressure)
+            || may_prune(node.alpha) && self.tuning.razors(estimate, node.alpha, node.depth)
+        {
             if estimate >= node.beta {
                 return Ok(estimate);
             }

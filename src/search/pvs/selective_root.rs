@@ -8,6 +8,7 @@ use super::root::{RootMove, RootSearch};
 use super::score::{self, RawScore, UNBOUNDED};
 use super::selective::Selective;
 use crate::control::{Counter, Halted};
+use crate::eval::POLICY_SCALE;
 use crate::game::{Cell, Outcome, Position};
 use crate::search::parameters::*;
 use crate::tactics::{MAX_PLY, Pressure, Threat};
@@ -35,8 +36,10 @@ impl Selective<'_> {
             let promise = (near.contains(cell), scores[cell.index()]);
             (Reverse((urgency, promise)), cell.distance(centre))
         });
-        let root_move = |cell| {
+        let top = moves.iter().filter(|&&cell| is_likely(cell)).map(|cell| scores[cell.index()]).max();
+        let root_move = |cell: Cell| {
             let mut root_move = RootMove::new(cell);
+            root_move.policy_gap = top.map_or(0, |top| top - scores[cell.index()]).max(0) as f32 / POLICY_SCALE as f32;
             match pressure {
                 _ if is_likely(cell) => {}
                 Pressure::Free => root_move.is_remote = true,
@@ -99,11 +102,17 @@ impl Selective<'_> {
 }
 
 impl RootSearch for Selective<'_> {
-    const ASPIRES: bool = true;
+    fn aspiration_margin(&self) -> Option<RawScore> {
+        Some(self.tuning.aspiration_margin as RawScore)
+    }
+
+    fn prunes(&self, root_move: &RootMove, depth: usize) -> bool {
+        self.tuning.prunes_root_move(root_move.policy_gap, depth)
+    }
 
     fn search_move(
         &mut self,
-        cell: Cell,
+        &RootMove { cell, policy_gap, .. }: &RootMove,
         index: usize,
         depth: usize,
         (alpha, beta): (RawScore, RawScore),
@@ -120,8 +129,8 @@ impl RootSearch for Selective<'_> {
         self.root_depth = depth + ply / 2;
         self.static_values[ply] = self.evaluator.value(&self.board);
         let node = Node { depth: depth as f32 - 1.0, alpha, beta, is_cut_node: false };
-        let result =
-            self.try_move(self.abdada.busy, cell, index == 0, self.tuning.root_reduction(index, depth), node, counter);
+        let reduction = self.tuning.root_reduction(index, policy_gap, depth);
+        let result = self.try_move(self.abdada.busy, cell, index == 0, reduction, node, counter);
         self.undo_to(ply);
         // An answer is taken up by the subsearch that it is for, so only a halt comes this far.
         result.map_err(|_| Halted)

@@ -9,6 +9,12 @@ use crate::search::{Bound, Tuning};
 use crate::tactics::{Pattern, Pressure, Shape, Threat};
 
 impl Tuning {
+    /// The depth at which a node is left to the quiescence search.
+    #[inline(always)]
+    pub(super) fn horizon(&self, pressure: Pressure) -> f32 {
+        if pressure == Pressure::Threatened { -self.threat_extension } else { 0.0 }
+    }
+
     /// Razoring: so far below alpha that quiet moves will not make it up in this depth.
     #[inline(always)]
     pub(super) fn razors(&self, estimate: RawScore, alpha: RawScore, depth: f32) -> bool {
@@ -37,7 +43,7 @@ impl Tuning {
     /// Late move pruning, and pruning of moves that the policy thinks very unlikely.
     #[inline(always)]
     pub(super) fn prunes_late_move(&self, count: u32, policy_gap: f32, node: Node, info: &NodeInfo) -> bool {
-        let depth = node.depth;
+        let depth = node.depth.max(0.0);
         let patience = (self.lmp_base + (self.lmp_linear + self.lmp_square * depth) * depth)
             * if info.improving { self.lmp_improving } else { 1.0 };
         count as f32 >= patience
@@ -69,8 +75,14 @@ impl Tuning {
         (self.lmr_base + lateness + expectation).max(0.0)
     }
 
-    pub(super) fn root_reduction(&self, index: usize, depth: usize) -> f32 {
-        let lateness = self.root_lmr_factor * logarithm(depth as f32) * logarithm(index as f32 + 1.0);
+    /// Without this, a search of a few hundred nodes spends half of them on the root's hopeless moves.
+    pub(super) fn prunes_root_move(&self, policy_gap: f32, depth: usize) -> bool {
+        policy_gap > self.root_gap_base + self.root_gap_per_ply * depth as f32
+    }
+
+    pub(super) fn root_reduction(&self, index: usize, policy_gap: f32, depth: usize) -> f32 {
+        let lateness = self.root_lmr_factor * logarithm(depth as f32) * logarithm(index as f32 + 1.0)
+            + self.root_lmr_gap_factor * policy_gap.min(LMR_GAP_LIMIT);
         if depth >= ROOT_LMR_DEPTH && index > 0 { (lateness - self.root_lmr_offset).max(0.0) } else { 0.0 }
     }
 }

@@ -146,10 +146,8 @@ impl TranspositionTable {
         let depth_steps = pack_depth(entry.depth);
         let mut best = entry.best.map_or(NO_MOVE, |cell| cell.index() as u64);
         if old.holds(key) {
-            if entry.bound != Bound::Exact
-                && old.age() == self.age
-                && old.depth_steps() > depth_steps + TABLE_KEEP_DEPTH
-            {
+            // The first depths of a search must not wipe out what the last search found.
+            if !entry.is_proof() && old.depth_steps() > depth_steps + TABLE_KEEP_DEPTH {
                 return;
             }
             best = if entry.best.is_some() { best } else { old.best() };

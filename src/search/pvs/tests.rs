@@ -3,7 +3,7 @@ use std::time::Duration;
 use super::abdada::Subsearch;
 use super::move_picker::MovePicker;
 use super::node::{Node, NodeInfo};
-use super::score::RawScore;
+use super::score::{RawScore, win_in};
 use super::table::Entry;
 use super::*;
 use crate::game::testing::position;
@@ -122,5 +122,16 @@ fn the_table_is_emptied_only_for_a_search_that_needs_more_room() {
         table.put(12345, CUT);
         table.start_search(Some(Duration::from_millis(milliseconds)), 1, &mut Counter::with_nodes(u64::MAX));
         assert_eq!(table.get(12345).is_some(), is_kept, "{milliseconds} ms");
+    }
+}
+
+#[test]
+fn a_deep_entry_of_an_earlier_search_gives_way_only_to_a_proof() {
+    let mut table = table();
+    table.put(12345, CUT);
+    table.start_search(None, 1, &mut Counter::with_nodes(u64::MAX));
+    for (bound, score, kept) in [(Bound::Upper, 5, 77), (Bound::Exact, 5, 77), (Bound::Lower, win_in(9), win_in(9))] {
+        table.put(12345, Entry { score, bound, depth: 1.0, best: None });
+        assert_eq!(table.get(12345).unwrap().score, kept);
     }
 }
