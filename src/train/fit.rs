@@ -31,6 +31,8 @@ pub struct FitSettings<'a> {
     pub tables_only: bool,
     /// The weights to go on from.
     pub start: Option<&'a Weights>,
+    /// Whether the first rule with games passes its new model on to all others, as it does when there is no `start`.
+    pub spreads: bool,
     /// Hears a line about each finished epoch.
     pub report: &'a (dyn Fn(String) + Sync),
 }
@@ -38,7 +40,7 @@ pub struct FitSettings<'a> {
 /// From nothing, the first rule with games is learned first. The others start from it, or share it if they have none.
 pub fn fit(games: &[TrainingGame], settings: &FitSettings) -> Weights {
     let mut rng = ChaCha8Rng::seed_from_u64(settings.seed);
-    let mut weights = settings.start.cloned();
+    let (mut weights, mut spreads) = (settings.start.cloned(), settings.spreads);
     for rules in FAMILIES {
         let games: Vec<&TrainingGame> = games.iter().filter(|game| rules.contains(&game.rule)).collect();
         if games.is_empty() {
@@ -55,7 +57,8 @@ pub fn fit(games: &[TrainingGame], settings: &FitSettings) -> Weights {
         trainer.train(&games, rate, settings, &mut rng);
         let mut models: Vec<Model> = bytemuck::zeroed_vec(trainer.networks.len());
         trainer.networks.iter_mut().zip(&mut models).for_each(|(network, model)| network.export(model));
-        weights = Some(match weights {
+        let replaces_all = std::mem::take(&mut spreads);
+        weights = Some(match weights.filter(|_| !replaces_all) {
             Some(weights) => weights.with_models(rules, &models),
             None => Weights::seed().with_models(&FAMILIES.concat(), &models),
         });

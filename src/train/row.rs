@@ -39,11 +39,10 @@ impl Row {
 
     /// This slope, where `value` is above `floor`, and otherwise 0.
     #[inline(always)]
-    pub fn where_above(mut self, value: Self, floor: Self) -> Self {
-        for lane in 0..LANES {
-            self.0[lane] = if value.0[lane] > floor.0[lane] { self.0[lane] } else { 0.0 };
-        }
-        self
+    pub fn where_above(self, value: Self, floor: Self) -> Self {
+        // The compiler vectorises a mask, but takes a choice apart.
+        let mask = value.zip(floor, |value, floor| f32::from_bits(if value > floor { u32::MAX } else { 0 }));
+        self.zip(mask, |slope, mask| f32::from_bits(slope.to_bits() & mask.to_bits()))
     }
 
     /// This slope, where `value` is strictly between the two, and otherwise 0.

@@ -6,7 +6,7 @@ use crate::game::{Cell, Game, GameError, Player, Position};
 use crate::tactics::{CellSet, Gaps, LiveWindows, MAX_PLY, Pressure, ThreatBoard};
 
 /// How much of a position's target comes from later in the game, and not from its own search.
-const HINDSIGHT: f32 = 0.75;
+const HINDSIGHT: f32 = 0.9;
 
 /// A position that a model would be asked about: one with no forced move and no quick win.
 pub struct Sample<'a> {

@@ -1,5 +1,7 @@
 //! Games of the selective search against itself, with what it thought at each move.
 
+use std::ops::RangeInclusive;
+
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -23,6 +25,8 @@ const LEVEL_VALUE: i32 = 90;
 const DECIDED_DIVISOR: u64 = 5;
 /// How often a move is drawn from the policy, so that the data shows mistakes and their punishment too.
 const EXPLORATION: f64 = 0.06;
+/// There are too few openings of one stone: their games would repeat.
+const OPENING_STONES: RangeInclusive<usize> = 2..=10;
 /// Openings more lopsided than this give games that are over at once.
 const OPENING_IMBALANCE: i32 = 240;
 
@@ -67,7 +71,7 @@ impl SelfPlay<'_> {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(index);
         let mut prober = Prober::new(self.weights);
-        let mut candidates = (0..12).map(|_| scattered_opening(self.board, self.rule, 1..=9, &mut rng));
+        let mut candidates = (0..12).map(|_| scattered_opening(self.board, self.rule, OPENING_STONES, &mut rng));
         let opening = candidates
             .find(|game| prober.probe(game.position(), self.nodes / 8).score.value().0.abs() <= OPENING_IMBALANCE)
             .unwrap_or_else(|| scattered_opening(self.board, self.rule, 1..=4, &mut rng));

@@ -135,14 +135,16 @@ fn a_model_survives_being_made_a_network_and_rounded_again() {
 }
 
 #[test]
-fn a_fit_from_other_weights_changes_only_the_rules_that_have_games() {
+fn a_fit_from_other_weights_changes_only_the_rules_that_have_games_unless_it_spreads() {
     let (start, mut games) = (Weights::embedded(), games());
     games.iter_mut().for_each(|game| game.rule = Rule::Caro);
-    let settings = FitSettings { epochs: 1, seed: 1, tables_only: false, start: Some(start), report: &drop };
-    let fitted = fit(&games, &settings);
-    let is_same = |rule| bytemuck::bytes_of(start.models(rule)[1]) == bytemuck::bytes_of(fitted.models(rule)[1]);
+    let settings =
+        FitSettings { epochs: 1, seed: 1, tables_only: false, start: Some(start), spreads: false, report: &drop };
+    let (fitted, spread) = (fit(&games, &settings), fit(&games, &FitSettings { spreads: true, ..settings }));
+    let model = |weights: &Weights, rule| bytemuck::bytes_of(weights.models(rule)[1]).to_vec();
     let rules = [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro, Rule::CaroExact];
-    assert_eq!(rules.map(is_same), [true, true, true, false, false]);
+    assert_eq!(rules.map(|rule| model(start, rule) == model(&fitted, rule)), [true, true, true, false, false]);
+    assert!(rules.into_iter().all(|rule| model(&spread, rule) == model(&fitted, Rule::Caro)));
 }
 
 #[test]

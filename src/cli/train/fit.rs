@@ -25,6 +25,9 @@ pub struct Args {
     /// Go on from these weights; a rule with no games keeps its model [default: start from nothing]
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// The first rule with games passes its new model on to all others, as it does without --from
+    #[arg(long, requires = "from")]
+    spread: bool,
     /// Fit plain pattern tables alone, without the rest of the network
     #[arg(long, conflicts_with = "from")]
     tables_only: bool,
@@ -50,6 +53,7 @@ pub fn run(args: &Args) -> Result<()> {
         seed: args.seed,
         tables_only: args.tables_only,
         start: start.as_ref(),
+        spreads: args.spread,
         report: &report,
     };
     write(&train::fit(&games, &settings).to_bytes())?;
