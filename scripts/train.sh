@@ -47,4 +47,19 @@ fit renju.bin 3 100 --from round-4.bin
 play 101 8000 600 --weights renju.bin --rule renju
 play 200 6000 600 --weights round-4.bin --rule standard
 play 300 4000 600 --weights round-4.bin --rule caro
-fit weights.bin 3 '100 101 200 300' --from round-4.bin
+fit round-5.bin 3 '100 101 200 300' --from round-4.bin
+
+play 6 10000 600 --weights round-5.bin
+fit round-6.bin 2 '4 5 6' --from round-5.bin
+play 7 20000 600 --weights round-6.bin
+fit round-7.bin 2 '5 6 7' --from round-6.bin
+play 8 30000 600 --weights round-7.bin
+play 9 3000 600 --weights round-7.bin --board 20x20
+fit round-8.bin 2 '6 7 8 9' --from round-7.bin
+play 10 36500 600 --weights round-8.bin
+fit round-9.bin 2 '7 8 9 10 101 200 300' --from round-8.bin --spread
+
+play 102 3000 600 --weights round-9.bin --rule renju
+play 201 4000 600 --weights round-8.bin --rule standard
+play 301 2500 600 --weights round-9.bin --rule caro
+fit weights.bin 2 '101 102 200 201 300 301' --from round-9.bin

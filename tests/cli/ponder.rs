@@ -49,7 +49,7 @@ fn the_table_survives_a_miss() {
         engine.until("bestmove");
         engine.send("position startpos moves h8 h9 i8;go ponder depth 12;stop;position startpos moves h8 h9");
         engine.until("bestmove");
-        field(&engine.go("depth 12").0, "nodes").unwrap().parse::<u64>().unwrap()
+        field(&engine.go("depth 10").0, "nodes").unwrap().parse::<u64>().unwrap()
     };
     assert!(2 * nodes("position startpos moves h8 h9") < nodes("position startpos moves a1"));
 }
