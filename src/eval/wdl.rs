@@ -4,9 +4,9 @@ use super::Score;
 use crate::game::Position;
 
 // From `scripts/fit_wdl.py`. A win is as likely as not at a value that grows as the board fills.
-const EVEN_WIN_WHEN_EMPTY: f64 = 30.0;
-const EVEN_WIN_GROWTH: f64 = 3730.0;
-const SPREAD: f64 = 208.0;
+const EVEN_WIN_WHEN_EMPTY: f64 = 82.0;
+const EVEN_WIN_GROWTH: f64 = 3901.0;
+const SPREAD: f64 = 155.0;
 
 /// For the side to move, in thousandths that add up to 1000.
 pub fn wdl(score: Score, position: &Position) -> [u32; 3] {
