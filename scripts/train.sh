@@ -62,4 +62,7 @@ fit round-9.bin 2 '7 8 9 10 101 200 300' --from round-8.bin --spread
 play 102 3000 600 --weights round-9.bin --rule renju
 play 201 4000 600 --weights round-8.bin --rule standard
 play 301 2500 600 --weights round-9.bin --rule caro
-fit weights.bin 2 '101 102 200 201 300 301' --from round-9.bin
+fit round-10.bin 2 '101 102 200 201 300 301' --from round-9.bin
+
+# A fit whose file exists is skipped, so the result has a name of its own: the schedule may grow.
+cp round-10.bin weights.bin
