@@ -140,3 +140,10 @@ fn a_book_from_a_certificate_wins_against_any_reply() {
 fn a_stored_strategy_still_wins() {
     plays_by_the_book(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/strategy-v1.book"), "15x15x4", "standard", "");
 }
+
+/// A guide that misses h7 here is still searching after 240 million nodes.
+#[test]
+#[ignore = "takes minutes; run it after changing the weights or the search"]
+fn a_close_reply_in_gomoku_is_refuted_in_few_nodes() {
+    assert_eq!(json("solve 15x15 --moves h8 g9 --hash 1024 --nodes 60000000 --json")["result"], "win");
+}

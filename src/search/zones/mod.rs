@@ -46,7 +46,7 @@ pub struct WinProver<'a> {
 impl<'a> WinProver<'a> {
     /// The side to move must choose among `moves`. The board must be one that has shapes.
     pub fn new(position: &Position, moves: &[Cell], attacker: Player, means: Means<'a>) -> Self {
-        let tuning = if position.stone_count() > OPENING_STONES { Tuning::THOROUGH } else { Tuning::BEST };
+        let tuning = if position.stone_count() > OPENING_STONES { Tuning::THOROUGH } else { Tuning::OPENING };
         let guide = Guide::new(position, means.weights, &tuning, means.table);
         let mut moves = moves.to_vec();
         // Where fouls are not named, they must be refuted all the same: a certificate covers every cell.
