@@ -12,9 +12,9 @@ const FIRST_NODES: u64 = 150;
 const THINNING: usize = 3;
 const GROWTH: u64 = 4;
 /// How much further from level a line may turn out to be, for each rung that it has not climbed.
-const DOUBT: u32 = 20;
-/// A value that moves with more search will move again, so the last error counts too, divided by this.
-const MEMORY: u32 = 3;
+const DOUBT: u32 = 10;
+/// How much the value of a depth counts, beside that of the next.
+const MEMORY: f32 = 0.6;
 
 /// Moves, and how far from the aim their value is thought to be.
 #[derive(Clone)]
@@ -46,6 +46,15 @@ impl Rung {
     }
 }
 
+/// The root mean square of the distances from `aim`, with more weight on the later values. A value that has swung with
+/// the depth will swing again, so one that only happens to end near the aim is not good enough.
+fn error(values: &[i32], aim: i32) -> u32 {
+    let (squares, weights) = values.iter().fold((0.0, 0.0), |(squares, weights), &value| {
+        (MEMORY * squares + (value.abs_diff(aim) as f32).powi(2), MEMORY * weights + 1.0)
+    });
+    (squares / weights).sqrt() as u32
+}
+
 /// Of `lines`, the one after which the value for the side that is now to move is nearest to `bias`. It tries new lines
 /// and searches the best ones longer, until the lines or the limits run out: asynchronous successive halving.
 pub fn most_level(
@@ -66,14 +75,13 @@ pub fn most_level(
             continue;
         }
         let (nodes, before) = (FIRST_NODES * GROWTH.pow(height as u32), counter.nodes());
-        let value = counter.within(Budget::nodes(nodes), |counter| prober.probe_until(&next, counter)).score.value();
+        let values = counter.within(Budget::nodes(nodes), |counter| prober.values_by_depth(&next, counter));
         let is_over = counter.check().is_err();
         if is_over && height > 0 && counter.nodes() - before <= nodes / GROWTH {
             rungs[height - 1].add(line);
             break;
         }
-        let error = (if line.moves.len() % 2 == 1 { -value } else { value }).0.abs_diff(bias);
-        line.error = error + line.error / MEMORY;
+        line.error = error(&values, if line.moves.len() % 2 == 1 { bias.saturating_neg() } else { bias });
         rungs.resize_with(rungs.len().max(height + 1), Rung::default);
         rungs[height].add(line);
         if is_over {
@@ -81,7 +89,7 @@ pub fn most_level(
         }
     }
     let bests = rungs.into_iter().rev().zip(0..).filter_map(|(mut rung, lack)| Some((rung.waiting.pop()?, lack)));
-    bests.min_by_key(|(line, lack)| line.error + DOUBT * lack).map(|(line, _)| line)
+    bests.min_by_key(|(line, lack)| line.error.saturating_add(DOUBT * lack)).map(|(line, _)| line)
 }
 
 /// Each of `moves` once, in random order; or for two plies, with random replies and without end.
@@ -100,4 +108,16 @@ pub fn random_lines(
         let first = *firsts.choose(rng)?;
         Some([first].into_iter().chain(position.after(first).legal_moves().choose(rng)).collect())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::error;
+
+    #[test]
+    fn a_steady_value_is_nearer_than_one_that_swings_to_the_aim() {
+        assert!(error(&[22, 18, 22, 18], 5) < error(&[90, -80, 70, 5], 5));
+        assert!(error(&[90, 5, 5, 5], 5) < error(&[5, 5, 5, 90], 5));
+        assert_eq!(error(&[-30], 10), 40);
+    }
 }

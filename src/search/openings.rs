@@ -11,6 +11,8 @@ const FEW_LINES: usize = 256;
 const MANY_LINES: usize = 100_000;
 /// Within this value of level, a search cannot tell which side is the better.
 const TOO_CLOSE: u32 = 20;
+/// The most error for two stones that are offered. It includes the swing of their value from depth to depth.
+const LEVEL_ENOUGH: u32 = 30;
 
 /// What to do about Swap2's first three stones.
 pub enum Choice {
@@ -80,7 +82,7 @@ impl Searcher {
         let prober = &mut Prober::tuned(self.settings.weights(), Tuning::BEST, TABLE_BYTES);
         let is_allowed = |line: &Vec<Cell>| line.iter().all(|cell| moves.contains(cell));
         match most_level(position, lines.filter(is_allowed), 0, prober, counter) {
-            Some(line) if line.error < TOO_CLOSE => Choice::TwoStones(line.moves),
+            Some(line) if line.error < LEVEL_ENOUGH => Choice::TwoStones(line.moves),
             _ => Choice::Side(found),
         }
     }

@@ -1,5 +1,6 @@
 //! Quick, repeatable looks at positions, for making openings and training games.
 
+use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
 use rand::Rng;
@@ -8,7 +9,7 @@ use rand::seq::IteratorRandom;
 use super::pvs::{self, Plan, Resources, TranspositionTable};
 use super::root_moves::root_moves;
 use super::{Analysis, Tuning};
-use crate::control::{Counter, Reporter};
+use crate::control::{Counter, Reporter, Totals};
 use crate::eval::Weights;
 use crate::game::{Board, Cell, Game, Position, Rule};
 use crate::tactics::ThreatBoard;
@@ -34,11 +35,33 @@ impl<'w> Prober<'w> {
     }
 
     pub fn probe_until(&mut self, position: &Position, counter: &mut Counter) -> Analysis {
-        self.probe_among(position, &root_moves(position, &position.legal_moves().collect::<Vec<_>>(), 1), counter)
+        self.probe_among(position, &all_moves(position), counter)
+    }
+
+    /// The value that each depth gives, and last the one with which the search ends.
+    pub fn values_by_depth(&mut self, position: &Position, counter: &mut Counter) -> Vec<i32> {
+        let values = RefCell::new(Vec::new());
+        let note = |found: &Analysis| {
+            let mut values = values.borrow_mut();
+            values.truncate(found.depth.saturating_sub(1));
+            values.push(found.score.value().0);
+        };
+        note(&self.search(position, &all_moves(position), counter, &|found, _| note(found)));
+        values.into_inner()
     }
 
     pub fn probe_among(&mut self, position: &Position, moves: &[Cell], counter: &mut Counter) -> Analysis {
-        let reporter = &Reporter::new(Analysis::unsearched(moves[0]), &|_, _| {});
+        self.search(position, moves, counter, &|_, _| {})
+    }
+
+    fn search(
+        &mut self,
+        position: &Position,
+        moves: &[Cell],
+        counter: &mut Counter,
+        on_progress: &dyn Fn(&Analysis, Totals),
+    ) -> Analysis {
+        let reporter = &Reporter::new(Analysis::unsearched(moves[0]), on_progress);
         if !ThreatBoard::supports(position.board()) {
             return pvs::search_full_width(position, moves, Plan::PROBE, true, counter, reporter).best;
         }
@@ -67,6 +90,10 @@ impl<'w> Prober<'w> {
         }
         best.1
     }
+}
+
+fn all_moves(position: &Position) -> Vec<Cell> {
+    root_moves(position, &position.legal_moves().collect::<Vec<_>>(), 1)
 }
 
 /// A game begun with a number of random moves, close together somewhere on the board, and not over.
