@@ -7,7 +7,7 @@ pub const FIRST_PROPOSAL_NODES: u64 = 320;
 pub const EFFORT_GROWTH: u64 = 4;
 /// How many of the guide's moves are tried in one position.
 pub const PROPOSALS: usize = 2;
-/// With more stones than this, the position may be a puzzle, and the guide prunes less.
+/// With more stones than this, the position may be a puzzle, and the guide is tuned for that, not for an opening.
 pub const OPENING_STONES: usize = 5;
 
 // Guesses: moves that are tried although the guide has seen no win behind them.
