@@ -47,7 +47,7 @@ impl Resumption {
         if let (Some(game), Some((header, _))) = (self.merge.enter(entry)?, &self.merge.opened)
             && self.owed.remove(&game.index).is_none()
         {
-            self.owed.insert(game.index ^ 1, game.replay_opening(header)?);
+            self.owed.insert(game.index ^ 1, game.replay_opening(header.board, header.rule)?);
         }
         Ok(())
     }

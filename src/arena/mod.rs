@@ -14,7 +14,6 @@ mod referee;
 mod repeats;
 mod runner;
 mod schedule;
-pub mod sgf;
 mod standings;
 mod statistics;
 mod summary;

@@ -1,29 +1,17 @@
-//! The match file: JSON Lines, a header and then one line for each finished game.
+//! The header of a match's file.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::entrant::Entrant;
 use super::schedule::Format;
-use crate::game::{Board, Cell, Game, Player, Position, Rule};
+use crate::formats::match_record::MatchLine;
+pub use crate::formats::match_record::{Body, GameRecord, MoveRecord, Reason, Thoughts, VERSION};
+use crate::game::{Board, Rule};
 
-/// The newest version of the format.
-pub const VERSION: u32 = 2;
 pub const MOST_ENGINES: usize = 1000;
 
-#[derive(Serialize, Deserialize)]
-pub struct Entry {
-    pub version: u32,
-    #[serde(flatten)]
-    pub body: Body,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-pub enum Body {
-    Match(Header),
-    Game(GameRecord),
-}
+pub type Entry = MatchLine<Header>;
 
 /// Everything that decides what game number `n` is. Files that agree on it can be continued and merged.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,13 +55,6 @@ pub struct Agreement {
 }
 
 impl Header {
-    /// A line of this match. It has version 2 only if a reader of version 1 would miss one of the settings.
-    pub fn entry(&self, body: Body) -> Entry {
-        let has_new_keys = self.engines.iter().any(|engine| engine.dir.is_some() || engine.ponder);
-        let is_new = self.shuffle || self.symmetry || !is_default(&self.adjudication) || has_new_keys;
-        Entry { version: if is_new { VERSION } else { 1 }, body }
-    }
-
     /// Says how `other` is not the same match, if it is not.
     pub fn check_same(&self, other: &Self) -> Result<(), String> {
         if self == other {
@@ -100,82 +81,5 @@ fn difference(key: &str, ours: &Value, theirs: &Value) -> Option<String> {
             Some(format!("it has {} engines, not {}", other.len(), one.len()))
         }
         _ => (ours != theirs).then(|| format!("it has {key} {}, not {}", show(theirs), show(ours))),
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct GameRecord {
-    /// Its place in the schedule. Games `2n` and `2n + 1` share an opening.
-    pub index: u64,
-    pub x: String,
-    pub o: String,
-    pub start: String,
-    pub opening: Vec<Cell>,
-    pub moves: Vec<MoveRecord>,
-    /// `None` for a draw.
-    pub winner: Option<Player>,
-    pub reason: Reason,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub detail: String,
-}
-
-impl GameRecord {
-    /// The game as it stood when the engines took over.
-    pub fn replay_opening(&self, header: &Header) -> Result<Game, String> {
-        let start = Position::parse(&self.start, header.rule);
-        let game = start.and_then(|start| Game::with_moves(start, &self.opening)).map_err(|error| error.to_string())?;
-        let is_open = game.position().board() == header.board && game.position().outcome().is_none();
-        is_open.then_some(game).ok_or_else(|| format!("the opening is no unfinished game on {}", header.board))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MoveRecord {
-    pub cell: Cell,
-    pub ms: f64,
-    #[serde(flatten)]
-    pub thoughts: Thoughts,
-}
-
-/// What the engine last said about its move, from its own side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Thoughts {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub value: Option<i64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub mate: Option<i64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub depth: Option<i64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub nodes: Option<i64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Reason {
-    Line,
-    Full,
-    Foul,
-    Length,
-    Agreed,
-    Resign,
-    Crash,
-    Hang,
-    Flood,
-    Illegal,
-    Time,
-}
-
-impl Reason {
-    pub fn is_forfeit(self) -> bool {
-        self >= Self::Crash
-    }
-
-    pub fn is_adjudication(self) -> bool {
-        (Self::Length..=Self::Resign).contains(&self)
-    }
-
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
     }
 }

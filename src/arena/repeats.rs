@@ -39,7 +39,7 @@ impl Fingerprint {
 
 /// A hash of a game's stones and moves that its mirror images share.
 fn unturned(game: &GameRecord, header: &Header, moves: &[Cell]) -> Result<u64, String> {
-    let (opening, board) = (game.replay_opening(header)?, header.board);
+    let (opening, board) = (game.replay_opening(header.board, header.rule)?, header.board);
     if let Some(cell) = moves.iter().find(|&&cell| !board.contains(cell)) {
         return Err(format!("{cell} is off the {board} board"));
     }

@@ -195,7 +195,9 @@ impl Recorder<'_> {
         let Some(journal) = &mut self.journal else { return Ok(()) };
         let header = (!std::mem::replace(&mut self.has_header, true)).then(|| Body::Match(self.header.clone()));
         let mut bodies = header.into_iter().chain(game.map(Body::Game));
-        bodies.try_for_each(|body| journal.append(&self.header.entry(body))).map_err(|error| error.to_string())
+        bodies
+            .try_for_each(|body| journal.append(&Entry { version: arena::VERSION, body }))
+            .map_err(|error| error.to_string())
     }
 }
 

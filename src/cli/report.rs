@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::shared::say;
 use crate::arena::{self, Entry, Merge, Sprt, Standings};
-use crate::journal;
+use crate::{formats, journal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
             if let (Some(game), Some((header, _)), true) =
                 (merge.enter(&entry)?, &merge.opened, args.sgf && printed.is_ok())
             {
-                printed = say!("{}", arena::sgf::game(header, game)?.trim_end());
+                printed = say!("{}", formats::write_sgf(&game.record(header.rule)?, &[]).trim_end());
             }
             Ok(())
         })?;

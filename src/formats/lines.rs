@@ -3,6 +3,8 @@
 use std::io::{BufRead, Bytes};
 use std::iter::Peekable;
 
+use serde::de::DeserializeOwned;
+
 const LONGEST_LINE: usize = 1 << 20;
 
 /// Yields each line with its number. An error ends it.
@@ -48,4 +50,18 @@ impl<R: BufRead> Iterator for Lines<R> {
         self.has_failed = line.is_err();
         Some(line.map(|line| (self.number, line)))
     }
+}
+
+/// A line of one of our JSON Lines files. Each has a `version`, which must be at most `newest`.
+pub fn json_line<T: DeserializeOwned>(line: &[u8], newest: u32) -> Result<T, String> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let unreadable = |error| format!("not a record: {error}");
+    let Versioned { version } = serde_json::from_slice(line).map_err(unreadable)?;
+    if version > newest {
+        return Err(format!("format version {version} needs a newer inarow: this one reads up to {newest}"));
+    }
+    serde_json::from_slice(line).map_err(unreadable)
 }

@@ -1,88 +1,160 @@
-//! The games in the file of a match. The arena writes it; this reads only what makes a game.
+//! The file of a match: JSON Lines, a header and then one line for each finished game.
 
 use std::io::BufRead;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::lines::Lines;
-use super::record::{Draft, Info, result};
+use super::record::{Draft, Given, Info, Record, result};
 use crate::game::notation::Setup;
-use crate::game::{Cell, Player, Rule};
+use crate::game::{Board, Cell, Game, Player, Position, Rule};
+use crate::words::one_line;
 
-const VERSION: u64 = 1;
+/// Version 1 is the same with fewer settings in the header.
+pub const VERSION: u32 = 2;
 
-#[derive(Deserialize)]
+/// `H` is the header, or as much of it as the reader needs.
+#[derive(Serialize, Deserialize)]
+pub struct MatchLine<H> {
+    pub version: u32,
+    #[serde(flatten)]
+    pub body: Body<H>,
+}
+
+#[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-enum Entry {
-    Match { rule: Rule },
-    Game(Game),
+pub enum Body<H> {
+    Match(H),
+    Game(GameRecord),
 }
 
-#[derive(Deserialize)]
-struct Game {
-    index: u64,
-    x: String,
-    o: String,
-    start: String,
-    opening: Vec<Cell>,
-    moves: Vec<Played>,
-    winner: Option<Player>,
-    reason: String,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameRecord {
+    /// Its place in the schedule. Games `2n` and `2n + 1` share an opening.
+    pub index: u64,
+    pub x: String,
+    pub o: String,
+    pub start: String,
+    pub opening: Vec<Cell>,
+    pub moves: Vec<MoveRecord>,
+    /// `None` for a draw.
+    pub winner: Option<Player>,
+    pub reason: Reason,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub detail: String,
 }
 
-#[derive(Deserialize)]
-struct Played {
-    cell: Cell,
+impl GameRecord {
+    /// The game as it stood when the engines took over.
+    pub fn replay_opening(&self, board: Board, rule: Rule) -> Result<Game, String> {
+        let start = Position::parse(&self.start, rule);
+        let game = start.and_then(|start| Game::with_moves(start, &self.opening)).map_err(|error| error.to_string())?;
+        let is_open = game.position().board() == board && game.position().outcome().is_none();
+        is_open.then_some(game).ok_or_else(|| format!("the opening is no unfinished game on {board}"))
+    }
+
+    pub fn record(&self, rule: Rule) -> Result<Record, String> {
+        self.draft(Some(rule))?.judge(&Given::default())
+    }
+
+    fn draft(&self, rule: Option<Rule>) -> Result<Draft, String> {
+        let cells = self.opening.iter().copied().chain(self.moves.iter().map(|played| played.cell));
+        let (reason, unruled) =
+            (self.reason.name(), "the match's first line is missing, and with it the rule; see --rule");
+        Ok(Draft {
+            states_k: true,
+            rule,
+            moves: cells.map(|cell| (Some(cell), String::new())).collect(),
+            given: self.opening.len(),
+            info: Info {
+                title: self.index.saturating_add(1).to_string(),
+                names: [&self.x, &self.o].map(|name| one_line(name)),
+                result: result(self.winner, &reason),
+                comment: one_line(&format!("ended by: {reason} {}", self.detail)),
+            },
+            warnings: rule.is_none().then(|| unruled.to_owned()).into_iter().collect(),
+            ..Draft::new(Setup::parse(&self.start, None).map_err(|error| error.to_string())?)
+        })
+    }
 }
 
-#[derive(Deserialize)]
-struct Versioned {
-    version: u64,
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MoveRecord {
+    pub cell: Cell,
+    pub ms: f64,
+    #[serde(flatten)]
+    pub thoughts: Thoughts,
 }
 
-pub fn begins(line: &str) -> bool {
+/// What the engine last said about its move, from its own side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Thoughts {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mate: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<i64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reason {
+    Line,
+    Full,
+    Foul,
+    Length,
+    Agreed,
+    Resign,
+    Crash,
+    Hang,
+    Flood,
+    Illegal,
+    Time,
+}
+
+impl Reason {
+    pub fn is_forfeit(self) -> bool {
+        self >= Self::Crash
+    }
+
+    pub fn is_adjudication(self) -> bool {
+        (Self::Length..=Self::Resign).contains(&self)
+    }
+
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+pub(super) fn begins(line: &str) -> bool {
     line.starts_with('{') && line.contains("\"version\"") && line.contains("\"type\"")
 }
 
-pub fn games(source: impl BufRead) -> impl Iterator<Item = Result<Draft, String>> {
+pub(super) fn games(source: impl BufRead) -> impl Iterator<Item = Result<Draft, String>> {
     let mut rule = None;
     Lines::new(source).filter_map(move |line| {
-        let read = |(number, line): (usize, String)| {
-            entry(&line, &mut rule).map_err(|cause| format!("line {number}: {cause}"))
-        };
+        let read =
+            |(number, line): (usize, String)| game(&line, &mut rule).map_err(|cause| format!("line {number}: {cause}"));
         line.and_then(read).transpose()
     })
 }
 
-fn entry(line: &str, rule: &mut Option<Rule>) -> Result<Option<Draft>, String> {
+fn game(line: &str, rule: &mut Option<Rule>) -> Result<Option<Draft>, String> {
+    #[derive(Deserialize)]
+    struct Ruled {
+        rule: Rule,
+    }
     if line.trim().is_empty() {
         return Ok(None);
     }
-    let unreadable = |error| format!("not a line of a match file: {error}");
-    let Versioned { version } = serde_json::from_str(line).map_err(unreadable)?;
-    if version != VERSION {
-        return Err(format!("the match file has version {version}: expected {VERSION}"));
-    }
-    let game = match serde_json::from_str(line).map_err(unreadable)? {
-        Entry::Game(game) => game,
-        Entry::Match { rule: stated } => {
-            *rule = Some(stated);
-            return Ok(None);
+    match super::json_line::<MatchLine<Ruled>>(line.as_bytes(), VERSION)?.body {
+        Body::Game(game) => game.draft(*rule).map(Some),
+        Body::Match(header) => {
+            *rule = Some(header.rule);
+            Ok(None)
         }
-    };
-    let cells = game.opening.into_iter().chain(game.moves.iter().map(|played| played.cell));
-    let unruled = "the match's first line is missing, and with it the rule; see --rule";
-    Ok(Some(Draft {
-        setup: Setup::parse(&game.start, None).map_err(|error| error.to_string())?,
-        states_k: true,
-        rule: *rule,
-        moves: cells.map(|cell| (Some(cell), String::new())).collect(),
-        info: Info {
-            title: game.index.saturating_add(1).to_string(),
-            names: [game.x, game.o],
-            result: result(game.winner, &game.reason),
-            comment: format!("ended by: {}", game.reason),
-        },
-        warnings: rule.is_none().then(|| unruled.to_owned()).into_iter().collect(),
-    }))
+    }
 }

@@ -2,7 +2,7 @@
 
 mod grid;
 mod lines;
-mod match_record;
+pub mod match_record;
 mod moves;
 mod openings;
 mod prose;
@@ -15,10 +15,10 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 
-pub use moves::move_list;
-pub use moves::moves_and_passes;
+pub use lines::json_line;
+pub use moves::{move_list, moves_and_passes};
 pub use openings::{opening, openings};
 pub use psq::write as write_psq;
 pub use reader::{decoded, records};
-pub use record::{Given, Info, Move, Record, after, result};
+pub use record::{Given, Move, Record, after, result};
 pub use sgf::{Annotation, write as write_sgf, write_solution as write_sgf_solution};

@@ -1,5 +1,6 @@
 //! What every format is read into: a position, and any moves that follow it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use crate::game::notation::Setup;
@@ -62,6 +63,10 @@ pub struct Record {
     moves: Vec<Move>,
     end: Position,
     pub info: Info,
+    /// How many of the first moves were an opening that the players were given.
+    pub given: usize,
+    /// What the text had that this has no place for, such as `variations` or `DT`.
+    pub left_out: BTreeSet<String>,
     /// Whether only the stone counts said who moves first.
     pub is_side_assumed: bool,
     /// Where the text could have been read in another way.
@@ -70,8 +75,8 @@ pub struct Record {
 
 impl Record {
     pub fn new(start: Position) -> Self {
-        let (moves, info, warnings) = Default::default();
-        Self { end: start.clone(), start, moves, info, is_side_assumed: false, warnings }
+        let (moves, info, left_out, warnings) = Default::default();
+        Self { end: start.clone(), start, moves, info, given: 0, left_out, is_side_assumed: false, warnings }
     }
 
     pub fn start(&self) -> &Position {
@@ -112,6 +117,7 @@ impl Record {
     pub fn undo(&mut self) -> Option<Move> {
         let last = self.moves.pop()?;
         self.end = self.positions().last()?;
+        self.given = self.given.min(self.moves.len());
         Some(last)
     }
 
@@ -158,13 +164,16 @@ pub struct Draft {
     pub rule: Option<Rule>,
     /// Each with its comment.
     pub moves: Vec<(Option<Cell>, String)>,
+    pub given: usize,
     pub info: Info,
+    pub left_out: BTreeSet<String>,
     pub warnings: Vec<String>,
 }
 
 impl Draft {
     pub fn new(setup: Setup) -> Self {
-        Self { setup, states_k: false, rule: None, moves: Vec::new(), info: Info::default(), warnings: Vec::new() }
+        let (moves, info, left_out, warnings) = Default::default();
+        Self { setup, states_k: false, rule: None, moves, given: 0, info, left_out, warnings }
     }
 
     pub fn empty(board: Board) -> Self {
@@ -188,8 +197,23 @@ impl Draft {
             error => error.to_string(),
         })?;
         start.check_playable().map_err(|error| error.to_string())?;
-        let mut record = Record { info: self.info, is_side_assumed, warnings: self.warnings, ..Record::new(start) };
-        self.moves.into_iter().try_for_each(|(cell, comment)| record.play(cell, comment))?;
+        let Self { moves, given, info, left_out, warnings, .. } = self;
+        let (given, total) = (given.min(moves.len()), moves.len());
+        let mut record = Record { info, given, left_out, is_side_assumed, warnings, ..Record::new(start) };
+        for (cell, comment) in moves {
+            let is_foul = record.end.mover_can_foul() && cell.is_some_and(|cell| record.end.is_foul(cell));
+            record.play(cell, comment)?;
+            // People play on when nobody claims a foul, but no position after one can be judged.
+            if let (Some(cell), number) = (cell.filter(|_| is_foul), record.moves.len())
+                && number < total
+            {
+                record.warnings.push(format!(
+                    "move {number}, {cell}, is a foul, which ends the game: the record goes on to move {total}, and was read only this far"
+                ));
+                record.given = given.min(number);
+                break;
+            }
+        }
         Ok(record)
     }
 

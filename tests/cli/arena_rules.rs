@@ -87,7 +87,7 @@ fn a_resumed_pair_keeps_the_opening_that_another_generator_gave_it() {
     let first = games(&path).remove(0);
     output(&format!("{RANDOM} --each depth=1 --board 9x9 --balanced --games 4 --resume --out {path}"), "");
     let games = games(&path);
-    assert!(games[0] == first && openings(&games).len() == 2 && games.iter().all(|game| game["version"] == 1));
+    assert!(games[0] == first && openings(&games).len() == 2 && games[1..].iter().all(|game| game["version"] == 2));
 }
 
 #[test]
