@@ -20,5 +20,7 @@ pub use moves::{move_list, moves_and_passes};
 pub use openings::{opening, openings};
 pub use psq::write as write_psq;
 pub use reader::{decoded, records};
+#[cfg(target_arch = "wasm32")]
+pub use record::Info;
 pub use record::{Given, Move, Record, after, result};
 pub use sgf::{Annotation, write as write_sgf, write_solution as write_sgf_solution};
