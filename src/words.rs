@@ -65,6 +65,9 @@ pub fn choose(what: &str, word: &str, allowed: &[impl AsRef<str>]) -> Result<usi
     if let Some(index) = allowed.iter().position(|name| name.as_ref().eq_ignore_ascii_case(word)) {
         return Ok(index);
     }
+    if allowed.is_empty() {
+        return Err(format!("unknown {what} {}: there are none", Quoted::new(word)));
+    }
     let allowed: Vec<&str> = allowed.iter().map(AsRef::as_ref).collect();
     let hint = nearest(word, &allowed).map(|name| format!(" (did you mean '{name}'?)")).unwrap_or_default();
     Err(format!("unknown {what} {}{hint}: expected one of {}", Quoted::new(word), allowed.join(", ")))

@@ -28,7 +28,7 @@ fn move_number(input: &str) -> IResult<&str, &str> {
 }
 
 /// The moves at the start of `text`, and what follows them.
-fn leading_moves(text: &str) -> (Vec<Option<Cell>>, &str) {
+pub fn leading_moves(text: &str) -> (Vec<Option<Cell>>, &str) {
     let pass = terminated(tag_no_case("pass"), not(satisfy(|c| c.is_ascii_digit()))).map(|_| None);
     let annotation = take_while(|c| c == '!' || c == '?');
     // A hyphen joins two moves only where a move follows it.
@@ -57,11 +57,18 @@ pub fn move_list(text: &str) -> Result<Vec<Cell>, GameError> {
 
 pub fn uncommented(line: &str) -> &str {
     let line = line.split('#').next().and_then(|line| line.split("//").next()).unwrap_or(line).trim();
-    if line.starts_with(['`', ';']) { "" } else { line }
+    // A fence or a Lisp comment is skipped, but not `h8 h9` in backticks, or ;h8;h9 from a spreadsheet.
+    let is_skipped = line.starts_with("```") || line.starts_with("; ");
+    let inner = line.trim_matches(['`', ';']).trim();
+    match line.starts_with(['`', ';']) {
+        true if !is_skipped && apparent_moves(inner) > 0 => inner,
+        true => "",
+        false => line,
+    }
 }
 
 /// The line without its comment, and without a label such as `Moves:`.
-fn content(line: &str) -> &str {
+pub fn content(line: &str) -> &str {
     let line = uncommented(line);
     let after_label = line.split_once([':', '=']).filter(|(label, _)| leading_moves(label).0.is_empty());
     let listed = after_label.map(|(_, rest)| rest).filter(|rest| !leading_moves(rest).0.is_empty());
@@ -87,6 +94,26 @@ fn result(text: &str) -> Option<&'static str> {
 pub fn is_move_line(line: &str) -> bool {
     let (moves, rest) = leading_moves(content(line));
     moves.len() > 1 || moves.len() == 1 && (result(rest).is_some() || moves[0].is_some_and(|cell| cell.column() < 14))
+}
+
+/// How many moves a line seems to list, slips such as `gg9` included: none unless they outnumber its other words.
+pub fn apparent_moves(line: &str) -> usize {
+    let (mut moves, mut others) = (0, 0);
+    for word in line.split(|c: char| !c.is_alphanumeric()).filter(|word| word.parse::<Board>().is_err()) {
+        let mut rest = word.trim_start_matches(char::is_numeric);
+        while !rest.is_empty() {
+            let after_letters = rest.trim_start_matches(char::is_alphabetic);
+            let letters = rest[..rest.len() - after_letters.len()].to_lowercase();
+            rest = after_letters.trim_start_matches(char::is_numeric);
+            match (letters.as_bytes(), rest.len() < after_letters.len()) {
+                ([_], true) => moves += 1,
+                ([one, other], true) if one == other => moves += 1,
+                (b"pass" | b"resign" | b"resigns" | b"moves", _) => {}
+                _ => others += 1,
+            }
+        }
+    }
+    if moves > others { moves } else { 0 }
 }
 
 /// The games of a file. A blank line or the move number 1 starts another, and so may each line: see [`Layout`].
@@ -149,7 +176,7 @@ impl Listed {
     fn add(&mut self, number: usize, line: &str) {
         let (moves, rest) = leading_moves(line);
         let has_cell = |text: &str| text.split([' ', ',', '\t']).any(|word| word.parse::<Cell>().is_ok());
-        let is_title = !self.has_begun() && moves.is_empty() && !has_cell(line);
+        let is_title = !self.has_begun() && moves.is_empty() && !has_cell(line) && apparent_moves(line) == 0;
         self.joined += usize::from(self.has_begun() && !moves.is_empty() && !is_numbered(line));
         self.moves.extend(moves);
         let fault = match result(rest) {

@@ -71,10 +71,11 @@ pub fn rule(name: &str) -> Option<Rule> {
     let name = name.trim().to_lowercase();
     let has = |part| name.contains(part);
     Rule::from_name("rule", &name).ok().or_else(|| match () {
+        // The game's name counts for more than an adjective: "free renju" is renju without an opening rule.
+        () if name == "rif" || ["renju", "yamaguchi", "soosyrv", "taraguchi"].into_iter().any(has) => Some(Rule::Renju),
+        () if has("caro") => Some(if has("exact") { Rule::CaroExact } else { Rule::Caro }),
         () if has("free") => Some(Rule::Freestyle),
         () if has("standard") => Some(Rule::Standard),
-        () if has("caro") => Some(Rule::Caro),
-        () if name == "rif" || ["renju", "yamaguchi", "soosyrv", "taraguchi"].into_iter().any(has) => Some(Rule::Renju),
         () => None,
     })
 }

@@ -3,6 +3,7 @@
 use std::io::BufRead;
 
 use super::lines::Lines;
+use super::moves::{apparent_moves, uncommented};
 use super::prose::{self, Statements};
 use super::record::{Draft, MOST_MOVES, Record, too_many_moves};
 use crate::game::{Board, Cell, Player};
@@ -26,12 +27,23 @@ pub fn begins(line: &str) -> bool {
         && fields.next().is_some_and(|size| size.starts_with(|c: char| c.is_ascii_digit()))
 }
 
+fn looks_like_moves(line: &str) -> bool {
+    let numbers: Option<Vec<u32>> = fields(line).map(|field| field.parse().ok()).collect();
+    matches!(numbers.as_deref(), Some([1..=26, 1..=26] | [_, _, _])) || apparent_moves(uncommented(line)) > 1
+}
+
 /// Several games may follow one another, each with its heading.
 pub fn games(source: impl BufRead) -> impl Iterator<Item = Result<Draft, String>> {
     let is_no_heading = |line: &Result<(usize, String), String>| line.as_ref().is_ok_and(|(_, line)| !begins(line));
-    let mut lines = Lines::new(source).skip_while(is_no_heading).peekable();
+    let is_title = move |line: &Result<(usize, String), String>| {
+        is_no_heading(line) && !line.as_ref().is_ok_and(|(_, line)| looks_like_moves(line))
+    };
+    let mut lines = Lines::new(source).skip_while(is_title).peekable();
     std::iter::from_fn(move || {
-        let mut game = lines.next()?.and_then(|(_, heading)| Game::new(&heading));
+        let mut game = lines.next()?.and_then(|(number, line)| match begins(&line) {
+            true => Game::new(&line),
+            false => Err(format!("line {number} looks like moves: expected a heading such as Piskvorky 15x15 first")),
+        });
         while let Some(Ok((number, line))) = lines.next_if(is_no_heading) {
             if let Ok(Err(cause)) = game.as_mut().map(|game| game.add(line.trim())) {
                 game = Err(format!("line {number}: {cause}"));
@@ -45,6 +57,8 @@ struct Game {
     draft: Draft,
     /// How many lines have followed the moves.
     trailers: usize,
+    /// Which of the two names is that of X, who began.
+    starter: usize,
 }
 
 impl Game {
@@ -55,7 +69,12 @@ impl Game {
             sides.ok_or_else(|| format!("{} is not a size: expected one such as 15x15", Quoted::new(size)))?;
         let mut draft = Draft::empty(Board::new(height, width, None).map_err(|error| error.to_string())?);
         draft.setup.to_move = Some(Player::X);
-        Ok(Self { draft, trailers: 0 })
+        let starter = match fields(heading).nth(3) {
+            None | Some("0") => 0,
+            Some("1") => 1,
+            Some(other) => return Err(format!("{} does not say who began: expected 0 or 1", Quoted::new(other))),
+        };
+        Ok(Self { draft, trailers: 0, starter })
     }
 
     fn add(&mut self, line: &str) -> Result<(), String> {
@@ -72,7 +91,9 @@ impl Game {
                 self.draft.moves.push((Some(self.cell(*x, *y)?), String::new()));
                 Ok(())
             }
-            Some([_, _, _]) => Err(format!("a move follows a line that is none, where move {number} should be")),
+            Some(_) if looks_like_moves(line) => {
+                Err(format!("a move follows a line that is none, where move {number} should be"))
+            }
             _ if self.trailers == 0 && !line.starts_with(GUARD) && is_damaged_move(line) => {
                 Err(format!("{} is not move {number}: expected x,y,milliseconds", Quoted::new(line)))
             }
@@ -90,7 +111,8 @@ impl Game {
     /// Two names come first. After them Gomocup names its league, and we write K, the rule and the result.
     fn add_trailer(&mut self, line: &str, is_number: bool) -> Result<(), String> {
         if self.trailers < 2 && !is_number {
-            self.draft.info.names[self.trailers] = line.strip_prefix(GUARD).unwrap_or(line).trim_start().to_owned();
+            self.draft.info.names[self.trailers ^ self.starter] =
+                line.strip_prefix(GUARD).unwrap_or(line).trim_start().to_owned();
             self.trailers += 1;
             return Ok(());
         }
@@ -110,6 +132,7 @@ fn is_damaged_move(line: &str) -> bool {
     let numbers = fields(line).filter(|field| field.parse::<f64>().is_ok()).count();
     line.contains(',') && line.starts_with(|c: char| c.is_ascii_digit() || c == ',')
         || numbers > 1
+        || line.contains(' ') && apparent_moves(line) > 1
         || line.parse::<u64>().is_ok_and(|number| number > 2)
 }
 

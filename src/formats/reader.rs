@@ -48,7 +48,7 @@ impl<'a> Text<'a> {
         let mut bytes = Vec::new();
         text.by_ref().take(HEAD as u64 + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
         let head: Vec<(usize, String)> = Lines::new(&bytes[..]).collect::<Result<_, _>>()?;
-        let mut lines = head.iter().map(|(_, line)| line.trim()).filter(|line| !line.is_empty());
+        let lines = head.iter().map(|(_, line)| line.trim()).filter(|line| !line.is_empty());
         let first = lines.clone().next().unwrap_or_default();
         if first.contains('\0') {
             return Err("this is not text: expected UTF-8, or UTF-16 with a byte-order mark".to_owned());
@@ -57,10 +57,11 @@ impl<'a> Text<'a> {
             Some(GameFormat::Match)
         } else if rif::begins(first) {
             Some(GameFormat::Rif)
-        } else if sgf::is_in(&String::from_utf8_lossy(&bytes)) {
+        } else if sgf::is_in(&lines.clone().take_while(|line| !psq::begins(line)).collect::<Vec<_>>().join("\n")) {
+            // Whichever of the two begins first, since a name or a comment in one may look like the other.
             Some(GameFormat::Sgf)
         } else {
-            lines.any(psq::begins).then_some(GameFormat::Psq)
+            lines.clone().any(psq::begins).then_some(GameFormat::Psq)
         };
         let is_whole = bytes.len() <= HEAD;
         // A terminal that has said its last would wait for more if it were asked again.

@@ -1,11 +1,13 @@
 //! A text that holds boards: positions in our notation, or grids, with any words around them.
 
 use super::grid::{self, Kind, Line, Reading};
-use super::moves::{is_move_line, moves_and_passes};
+use super::moves::{apparent_moves, content, is_move_line, leading_moves, moves_and_passes};
 use super::prose::Statements;
 use super::record::{Draft, Given};
 use crate::game::notation::Setup;
 use crate::game::{Board, GameError};
+
+const MOST_WARNINGS: usize = 10;
 
 /// The position in a line of our notation, and the moves after it. The protocol's words may come first.
 pub fn split_notation(line: &str) -> (String, String) {
@@ -38,14 +40,17 @@ fn is_notation(line: &Line, given: &Given) -> bool {
 /// Whether the text is moves alone. `o8` is also a row in our notation, which it stays unless the board is another.
 pub fn is_move_list(head: &[(usize, String)], given: &Given) -> bool {
     let lines = grid::lines(&head[..head.len().min(200)]);
+    let is_all_stones = |line: &str| !line.contains(|c: char| c.is_alphabetic() && !"xoXO".contains(c));
+    let is_listed = |line: &str| is_move_line(line) || !is_all_stones(line) && apparent_moves(content(line)) > 1;
     let is_board = |line: &Line| {
         let is_row = || {
             parse_notation(&line.text, given)
                 .is_ok_and(|draft| given.board.is_none_or(|board| board.area() == draft.setup.board.area()))
         };
-        is_notation(line, given) || line.kind == Kind::Row && (!is_move_line(&line.text) || is_row())
+        let is_title = line.text.trim().parse::<Board>().is_ok();
+        is_notation(line, given) || line.kind == Kind::Row && !is_title && (!is_listed(&line.text) || is_row())
     };
-    let move_lines = head.iter().take(200).filter(|(_, line)| is_move_line(line)).count();
+    let move_lines = head.iter().take(200).filter(|(_, line)| is_listed(line)).count();
     move_lines > lines.iter().filter(|line| is_board(line)).count()
 }
 
@@ -61,7 +66,11 @@ struct Block {
 pub fn boards(text: &[(usize, String)], given: &Given) -> Result<Vec<Result<Draft, String>>, String> {
     let mut drafts: Vec<Result<Draft, String>> = Vec::new();
     let mut was_notation = false;
-    for block in blocks(grid::lines(text), given) {
+    let lines = grid::lines(text);
+    let is_words = |line: &&Line| line.kind == Kind::Prose && !is_notation(line, given);
+    let listings: Vec<Line> =
+        lines.iter().filter(is_words).filter(|line| apparent_moves(content(&line.text)) > 1).cloned().collect();
+    for block in blocks(lines, given) {
         for draft in read(&block, given) {
             // Our own diagram is followed by the same position in notation.
             match (drafts.last_mut(), draft) {
@@ -82,7 +91,27 @@ pub fn boards(text: &[(usize, String)], given: &Given) -> Result<Vec<Result<Draf
         return Err("there is no board or game: expected a position, rows such as 'x | o | x', moves or a game record"
             .to_owned());
     }
+    listings.iter().try_for_each(|line| account_for(line, &mut drafts))?;
     Ok(drafts)
+}
+
+/// Moves beside a board may be how it came about. If not, they could be meant to follow it, and must not be skipped.
+fn account_for(line: &Line, drafts: &mut [Result<Draft, String>]) -> Result<(), String> {
+    let (moves, rest) = leading_moves(content(&line.text));
+    let is_on =
+        |draft: &Draft| moves.iter().flatten().all(|cell| draft.setup.stones.iter().any(|stone| stone.0 == *cell));
+    if moves.len() > 1 && apparent_moves(rest) == 0 && drafts.iter().flatten().any(is_on) {
+        return Ok(());
+    }
+    let (number, is_captioned) = (line.number, apparent_moves(line.text.split([':', '=']).next().unwrap_or("")) == 0);
+    if !is_captioned || line.text.trim_start().to_lowercase().starts_with("moves") {
+        return Err(format!(
+            "line {number} looks like moves beside a board: put # before a comment, or play them with --moves"
+        ));
+    }
+    let last = drafts.iter_mut().flatten().last().filter(|draft| draft.warnings.len() < MOST_WARNINGS);
+    last.into_iter().for_each(|draft| draft.warnings.push(format!("the cells on line {number} were not played")));
+    Ok(())
 }
 
 fn is_same(one: &Draft, other: &Draft) -> bool {

@@ -1,9 +1,10 @@
 //! The main line of each game in an SGF file.
 
+use std::collections::HashMap;
 use std::io::BufRead;
 
 use sgf_parse::unknown_game::Prop;
-use sgf_parse::{Color, GameTree, SgfNode};
+use sgf_parse::{Color, GameTree, SgfNode, SgfProp};
 
 use super::split::Trees;
 use crate::formats::prose::{self, Statements};
@@ -13,6 +14,9 @@ use crate::words::Quoted;
 
 /// The properties that decide what the game is, and so must not be passed over if they are malformed.
 const ESSENTIAL: [&str; 8] = ["B", "W", "AB", "AW", "AE", "PL", "SZ", "GM"];
+/// The properties that a record has a place for.
+const READ: [&str; 17] =
+    ["B", "W", "AB", "AW", "AE", "PL", "SZ", "GM", "FF", "CA", "RU", "GN", "PB", "PW", "RE", "GC", "C"];
 
 /// `board` is for games that state no size.
 pub fn games(source: impl BufRead, board: Option<Board>) -> impl Iterator<Item = Result<Draft, String>> {
@@ -39,9 +43,12 @@ fn game(root: &SgfNode<Prop>, given: Option<Board>) -> Result<Draft, String> {
     }
     for node in nodes() {
         // A node's set-up comes before its move, and its comment after, in whatever order they are written.
-        node.properties().try_for_each(|property| set_up(&mut draft, property))?;
+        node.properties().try_for_each(|property| check(&mut draft, property))?;
+        set_up(&mut draft, node)?;
         node.properties().try_for_each(|property| play(&mut draft, property))?;
         node.properties().try_for_each(|property| describe(&mut draft, property))?;
+        let unread = node.properties().map(SgfProp::identifier).filter(|name| !READ.contains(&name.as_str()));
+        draft.left_out.extend(unread.chain((node.children().count() > 1).then(|| "variations".to_owned())));
     }
     Ok(draft)
 }
@@ -68,38 +75,51 @@ fn points(text: &str, board: Board) -> Result<Vec<Cell>, String> {
     Ok(span(first.row(), last.row()).flat_map(row).collect())
 }
 
-fn set_up(draft: &mut Draft, property: &Prop) -> Result<(), String> {
-    let (texts, owner) = match property {
-        Prop::AB(texts) => (texts, Some(Player::X)),
-        Prop::AW(texts) => (texts, Some(Player::O)),
-        Prop::AE(texts) => (texts, None),
+fn check(draft: &mut Draft, property: &Prop) -> Result<(), String> {
+    match property {
         Prop::PL(colour) if draft.moves.is_empty() => {
             draft.setup.to_move = Some(if *colour == Color::Black { Player::X } else { Player::O });
-            return Ok(());
+            Ok(())
         }
-        Prop::GM(game) if *game != 4 => {
-            return Err(format!("GM[{game}] is another game: expected GM[4], gomoku or renju"));
-        }
+        Prop::GM(game) if *game != 4 => Err(format!("GM[{game}] is another game: expected GM[4], gomoku or renju")),
         Prop::Invalid(name, values) if ESSENTIAL.contains(&name.as_str()) => {
-            return Err(format!("{name} has the malformed value {}", Quoted::new(&values.join("]["))));
+            Err(format!("{name} has the malformed value {}", Quoted::new(&values.join("]["))))
         }
-        _ => return Ok(()),
-    };
-    if !draft.moves.is_empty() {
-        return Err(format!("stones are set up after move {}: expected that before the first", draft.moves.len()));
+        _ => Ok(()),
     }
-    let mut texts: Vec<&String> = texts.iter().filter(|text| !text.is_empty()).collect();
-    texts.sort();
-    for text in texts {
-        let cells = points(text, draft.setup.board)?;
-        match owner {
-            Some(owner) => draft.setup.stones.extend(cells.into_iter().map(|cell| (cell, owner))),
-            None => draft.setup.stones.retain(|(cell, _)| cells.binary_search(cell).is_err()),
+}
+
+/// A node's stones replace whatever earlier nodes have put on their cells.
+fn set_up(draft: &mut Draft, node: &SgfNode<Prop>) -> Result<(), String> {
+    let mut changes = HashMap::<Cell, Option<Player>>::new();
+    for property in node.properties() {
+        let (texts, owner) = match property {
+            Prop::AB(texts) => (texts, Some(Player::X)),
+            Prop::AW(texts) => (texts, Some(Player::O)),
+            Prop::AE(texts) => (texts, None),
+            _ => continue,
+        };
+        if !draft.moves.is_empty() {
+            return Err(format!("stones are set up after move {}: expected that before the first", draft.moves.len()));
         }
-        if draft.setup.stones.len() > draft.setup.board.area() {
-            return Err("more stones are set up than the board has cells".to_owned());
+        let mut texts: Vec<&String> = texts.iter().filter(|text| !text.is_empty()).collect();
+        texts.sort();
+        let mut named = 0;
+        for text in texts {
+            for cell in points(text, draft.setup.board)? {
+                let change = changes.entry(cell).or_default();
+                if change.zip(owner).is_some_and(|(one, other)| one != other) {
+                    return Err(format!("one node sets up both colours on {cell}: expected AB or AW"));
+                }
+                (*change, named) = (change.or(owner), named + 1);
+            }
+            if named > draft.setup.board.area() {
+                return Err("more stones are set up than the board has cells".to_owned());
+            }
         }
     }
+    draft.setup.stones.retain(|(cell, _)| !changes.contains_key(cell));
+    draft.setup.stones.extend(changes.into_iter().filter_map(|(cell, owner)| Some((cell, owner?))));
     Ok(())
 }
 

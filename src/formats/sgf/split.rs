@@ -2,6 +2,11 @@
 
 use std::io::{BufRead, Bytes};
 
+use crate::formats::moves::{apparent_moves, content};
+use crate::words::Quoted;
+
+/// Of a line between games, this much is looked at.
+const LONGEST_REMARK: usize = 200;
 const LARGEST: usize = 4 << 20;
 /// The most nodes from the root to the end of any variation.
 const DEEPEST: usize = 2000;
@@ -10,10 +15,12 @@ const MOST_PARTS: usize = 200_000;
 
 /// Whether a game tree begins anywhere in `text`: `(;` and then a property, another node or the end.
 pub fn is_in(text: &str) -> bool {
-    text.split('(').skip(1).filter_map(|rest| rest.trim_start().strip_prefix(';')).any(|node| {
-        let rest = node.trim_start().trim_start_matches(|c: char| c.is_ascii_alphabetic());
-        rest.trim_start().starts_with(['[', ';']) || node.is_empty()
-    })
+    // Amid other text, an empty tree is more likely a wink.
+    text.chars().filter(|c| !c.is_whitespace()).take(3).eq("(;)".chars())
+        || text.split('(').skip(1).filter_map(|rest| rest.trim_start().strip_prefix(';')).any(|node| {
+            let rest = node.trim_start().trim_start_matches(|c: char| c.is_ascii_alphabetic());
+            rest.trim_start().starts_with(['[', ';']) || node.is_empty()
+        })
 }
 
 /// Yields what is between each tree's outer brackets, with no space outside values. An error ends it, unless the
@@ -34,9 +41,21 @@ impl<R: BufRead> Trees<R> {
 
     /// Skips to just after the next `(;`. Text between trees is allowed, but a move there has lost its tree.
     fn find_start(&mut self) -> Result<bool, String> {
-        let mut last = [0; 3];
+        let (mut last, mut line) = ([0; 3], Vec::new());
         for _ in 0..LARGEST {
-            let Some(byte) = self.byte()? else { return Ok(false) };
+            let next = self.byte()?;
+            if matches!(next, None | Some(b'\r' | b'\n')) {
+                let text = String::from_utf8_lossy(&line);
+                if apparent_moves(content(&text)) > 1 {
+                    return Err(format!(
+                        "{} looks like moves outside any game: put # before a comment",
+                        Quoted::new(&text)
+                    ));
+                }
+                line.clear();
+            }
+            let Some(byte) = next else { return Ok(false) };
+            line.extend((line.len() < LONGEST_REMARK).then_some(byte));
             if !byte.is_ascii_whitespace() {
                 last = [last[1], last[2], byte];
             }
@@ -80,7 +99,7 @@ impl<R: BufRead> Trees<R> {
                 _ => name.push(byte),
             }
             if !name.is_empty() {
-                let text = crate::words::Quoted::new(&String::from_utf8_lossy(&std::mem::take(&mut name)));
+                let text = Quoted::new(&String::from_utf8_lossy(&std::mem::take(&mut name)));
                 fault.get_or_insert_with(|| {
                     format!("{text} stands outside any value: expected a property such as B[hh]")
                 });

@@ -128,6 +128,79 @@ fn a_damaged_file_is_never_a_shorter_game() {
 }
 
 #[test]
+fn no_reader_skips_a_line_that_looks_like_moves() {
+    for size in ["15x15", "9x11", "15x15x5", "Board 15x15"] {
+        assert_eq!(games(&format!("{size}\nh8 h9 pass i9\n")), ["h8 h9 pass i9"], "{size}");
+        assert_eq!(games(&format!("{size}\n1. h8 h9 2. i7 resign\n")), ["h8 h9 i7"], "{size}");
+        for slip in ["h8 h9 gg9 i9", "hh8 h9 i7", "hh8h9i7", "hh8\nh9\ni7", "h8\nh99"] {
+            let games = games(&format!("{size}\n{slip}\n"));
+            assert!(games.len() == 1 && games[0].contains("not a cell"), "{size} {slip}: {games:?}");
+        }
+    }
+    for text in ["`h8 h9 i7`", "```\nh8 h9 i7\n```", ";h8;h9;i7"] {
+        assert_eq!(games(text), ["h8 h9 i7"], "{text}");
+    }
+    for text in [
+        "x . .\n. o .\n. . .\nc1 b1",
+        "x../.o./...\nmoves c1 b1",
+        "h8 i9 j10\n(;SZ[15];B[aa])",
+        "(;SZ[15];B[aa])\nh8 i9 j10",
+        "8,8,0\nPiskvorky 15x15\n9,9,0",
+        "Piskvorky 15x15\n8,8\noops\n9,9",
+        "Piskvorky 15x15\n8,8,0\nh9 i10",
+    ] {
+        assert!(games(text).iter().any(|game| game.starts_with('!')), "{text}");
+    }
+    let warnings = |words| one(&format!("x . .\n. o .\n. . .\n{words}"), Given::default()).unwrap().warnings;
+    assert!(warnings("Moves: a3 b2").is_empty() && warnings("# c1 b1").is_empty());
+    assert!(warnings("Best replies: c1 b1")[0].contains("not played"));
+}
+
+#[test]
+fn an_empty_tree_is_an_empty_game_and_no_row_of_cells() {
+    assert_eq!(one("(;)", Given::default()).unwrap().end().board().area(), 225);
+    assert_eq!(one("Nice (;)\nx . .\n. o .\n. . .", Given::default()).unwrap().end(), &position("x2/1o1/3"));
+}
+
+#[test]
+fn a_games_name_outweighs_an_adjective() {
+    for (name, rule) in [
+        ("Free Renju", Rule::Renju),
+        ("Standard renju", Rule::Renju),
+        ("standard caro", Rule::Caro),
+        ("Free-style gomoku", Rule::Freestyle),
+    ] {
+        assert_eq!(one(&format!("(;SZ[15]RU[{name}])"), Given::default()).unwrap().end().rule(), rule, "{name}");
+    }
+}
+
+#[test]
+fn a_later_set_up_replaces_a_stone() {
+    let end = |text| one(text, Given::default()).map(|record| record.end().clone());
+    assert_eq!(end("(;SZ[3]AB[aa][bb];AW[bb];AB[cc]AE[aa];W[ab])"), end("(;SZ[3]AW[bb]AB[cc];W[ab])"));
+    assert!(end("(;SZ[3]AB[bb]AW[aa:bb])").unwrap_err().contains("both colours on b2"));
+}
+
+#[test]
+fn the_heading_of_a_psq_says_whose_name_is_xs() {
+    let names = |starter| {
+        one(&format!("Piskvorky 15x15, 11:11, {starter}\n8,8,0\nann\nbob\n0\n"), Given::default())
+            .map(|game| game.info.names)
+    };
+    assert_eq!([names(0).unwrap(), names(1).unwrap()], [["ann", "bob"], ["bob", "ann"]]);
+    assert!(names(2).unwrap_err().contains("who began"));
+}
+
+#[test]
+fn a_game_is_read_as_far_as_a_foul_that_nobody_claimed() {
+    let read = |rest| one(&format!("15x15, rule: renju\nf8 a1 g8 a3 h7 a5 h6 a7 h8 {rest}"), Given::default()).unwrap();
+    let (whole, longer) = (read(""), read("a9 i8"));
+    assert!(whole.warnings.is_empty() && whole.moves() == longer.moves() && whole.moves().len() == 9);
+    assert!(longer.warnings[0].contains("move 9, h8, is a foul") && longer.warnings[0].contains("move 11"));
+    assert!(games("a1 a2 b1 b2 c1 c2")[0].contains("after the end"));
+}
+
+#[test]
 fn endless_or_deep_input_is_refused_at_a_stated_limit() {
     for (start, filler) in
         [("(;C[", b'a'), ("(;B[aa]", b'('), ("(;B[aa]", b';'), ("<game>", b'a'), ("h8 i9 ", b'h'), ("", b'x')]
@@ -182,7 +255,7 @@ proptest! {
     }
 
     #[test]
-    fn psq_is_read_back_whole(rows in 1..=26_usize, columns in 5..=26_usize, k in 2..=5_usize, rule in 0..5_usize, seed: u64, name in "([a1-3,#?-][a1-3, ]{0,6}[a1])?") {
+    fn psq_is_read_back_whole(rows in 1..=26_usize, columns in 5..=26_usize, k in 2..=5_usize, rule in 0..5_usize, seed: u64, name in "([a1-3,#?(-]([a1-3, ;]|\\(;|B\\[aa\\]| h8){0,6}[a1])?") {
         let mut record = random_game(rows, columns, k, RULES[rule], seed);
         (record.info.names, record.info.result) = ([name.clone(), name], "W+R".to_owned());
         prop_assert_eq!(one(&write_psq(&record).unwrap(), Given::default()), Ok(record));
