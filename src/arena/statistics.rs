@@ -28,21 +28,49 @@ pub struct Estimate {
     pub high: f64,
 }
 
+/// The interval is Gaffke's, for the mean of any bounded scores. For wins and losses alone it is Clopper and Pearson's.
+/// Unlike the normal one, it allows for results that a short match happens not to have shown.
 pub fn estimate(pairs: Pairs) -> Option<Estimate> {
-    let count = pairs.iter().sum::<u64>() as f64;
-    let mean_of = |value: &dyn Fn(f64) -> f64| {
-        pairs.iter().zip(PAIR_SCORES).map(|(&n, score)| n as f64 * value(score)).sum::<f64>() / count
+    let mut reversed = pairs;
+    reversed.reverse();
+    let (low, high) = (lower_bound(pairs), 1.0 - lower_bound(reversed));
+    (pairs != [0; 5]).then(|| Estimate { elo: elo(mean(pairs)), low: elo(low), high: elo(high) })
+}
+
+fn mean(pairs: Pairs) -> f64 {
+    pairs.iter().zip(PAIR_SCORES).map(|(&count, score)| count as f64 * score).sum::<f64>()
+        / pairs.iter().sum::<u64>() as f64
+}
+
+/// With one more lost pair, give every pair a random exponential weight: the bound is the weighted mean that is
+/// undercut once in forty times. That chance comes from the saddlepoint approximation, in its r* form.
+fn lower_bound(mut pairs: Pairs) -> f64 {
+    pairs[0] += 1;
+    let deviations = |bound: f64| {
+        let cases = || {
+            let seen = pairs.iter().zip(PAIR_SCORES).filter(|(count, _)| **count > 0);
+            seen.map(move |(&count, score)| (count as f64, score - bound))
+        };
+        let tilt = bisect(0.0, 1.0 / bound, |tilt| excess(cases(), tilt) > 0.0);
+        let root = (2.0 * cases().map(|(count, gap)| count * (tilt * gap).ln_1p()).sum::<f64>()).sqrt();
+        let curvature: f64 = cases().map(|(count, gap)| count * (gap / (1.0 + tilt * gap)).powi(2)).sum();
+        root + (tilt * curvature.sqrt() / root).ln() / root
     };
-    let mean = mean_of(&|score| score);
-    let error = (mean_of(&|score| (score - mean).powi(2)) / count).sqrt();
-    // If every pair went the same way, the spread says nothing; the rule of three bounds what was not seen.
-    let unseen = (3.0 / count).min(1.0);
-    let (low, high) = if error > 1e-12 {
-        (mean - Z * error, mean + Z * error)
-    } else {
-        (mean * (1.0 - unseen), mean + (1.0 - mean) * unseen)
-    };
-    (count > 0.0).then(|| Estimate { elo: elo(mean), low: elo(low), high: elo(high) })
+    bisect(0.0, mean(pairs), |bound| deviations(bound) > Z)
+}
+
+/// The point below which `is_below` holds.
+fn bisect(mut low: f64, mut high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..50 {
+        let middle = (low + high) / 2.0;
+        *(if is_below(middle) { &mut low } else { &mut high }) = middle;
+    }
+    (low + high) / 2.0
+}
+
+/// How far the tilted pairs lie above the mean that their gaps are measured from.
+fn excess(cases: impl Iterator<Item = (f64, f64)>, tilt: f64) -> f64 {
+    cases.map(|(count, gap)| count * gap / (1.0 + tilt * gap)).sum()
 }
 
 /// Tests whether the first engine is `elo0` or `elo1` stronger, with error rates `alpha` and `beta`.
@@ -98,13 +126,8 @@ impl Sprt {
 fn constrained_log_likelihood(pairs: Pairs, mean: f64) -> f64 {
     // An outcome not seen yet must stay possible.
     let cases = || pairs.iter().zip(PAIR_SCORES).map(|(&count, score)| ((count as f64).max(1e-3), score - mean));
-    let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
-    for _ in 0..50 {
-        let tilt = (low + high) / 2.0;
-        let excess: f64 = cases().map(|(count, gap)| count * gap / (1.0 + tilt * gap)).sum();
-        *(if excess > 0.0 { &mut low } else { &mut high }) = tilt;
-    }
-    -cases().map(|(count, gap)| count * (1.0 + (low + high) / 2.0 * gap).ln()).sum::<f64>()
+    let tilt = bisect(-1.0 / (1.0 - mean), 1.0 / mean, |tilt| excess(cases(), tilt) > 0.0);
+    -cases().map(|(count, gap)| count * (1.0 + tilt * gap).ln()).sum::<f64>()
 }
 
 #[cfg(test)]
