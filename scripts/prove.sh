@@ -38,5 +38,6 @@ while true; do
     parallel --retries 3 --quote "${parallel_flags[@]}" "${solve[@]}" --only {} <<<"$waiting" || true
     previous=$waiting
 done
-"${solve[@]}" --proof "$directory/whole.proof"
+# A certificate that was there when no job was left is this proof's own, from an earlier run.
+[[ -z $previous && -e $directory/whole.proof ]] || "${solve[@]}" --proof "$directory/whole.proof"
 "$inarow" verify "$directory/whole.proof"

@@ -30,7 +30,7 @@ fit() {
     [ -e "$1" ] || "$inarow" train fit --out "$1" --epochs "$2" "${@:4}" "${files[@]/%/.jsonl}"
 }
 
-play 0 2000 400
+play 0 2000 400 --untrained
 fit round-0.bin 6 0
 play 1 3000 400 --weights round-0.bin
 fit round-1.bin 5 '0 1'
@@ -65,4 +65,11 @@ play 301 2500 600 --weights round-9.bin --rule caro
 fit round-10.bin 2 '101 102 200 201 300 301' --from round-9.bin
 
 # A fit whose file exists is skipped, so the result has a name of its own: the schedule may grow.
+for round in round-*.bin; do
+    ! cmp -s "$round" weights.bin || rm weights.bin
+done
+[ ! -e weights.bin ] || {
+    echo "error: weights.bin is not from this script, and was left alone: the result is round-10.bin" >&2
+    exit 1
+}
 cp round-10.bin weights.bin

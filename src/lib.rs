@@ -39,7 +39,7 @@ mod cli;
 #[cfg(feature = "cli")]
 mod experiments;
 #[cfg(feature = "cli")]
-mod journal;
+mod storage;
 #[cfg(feature = "cli")]
 mod text_file;
 #[cfg(feature = "cli")]

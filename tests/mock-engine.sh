@@ -28,10 +28,13 @@ while read -r command rest; do
     echo "$command $rest" >>"$2.heard"
     case $habit:${command%"$(printf '\r')"} in
     mute:*) ;;
+    optionless:ugi) echo ugiok ;;
     *:ugi) printf 'option name Ponder type check default false\nugiok\n' ;;
     *:isready) echo readyok ;;
     *:position) played=$rest ;;
-    crash:go) exit 3 ;;
+    crash:go) echo "my own bug" >&2 && exit 3 ;;
+    # The first time, it stops the referee, and would forfeit the game.
+    pausing:go) if [ "$(grep -c ^go "$2.heard")" = 1 ]; then kill -STOP $PPID && echo "bestmove z26"; else answer; fi ;;
     hang:go)
         sleep 600 &
         echo $! >>"$2"

@@ -83,6 +83,21 @@ impl Entrant {
         Ok(command)
     }
 
+    /// The files that its program, arguments and options name.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let program = self.cmd.iter().filter(|cmd| cmd.contains(std::path::is_separator)).map(PathBuf::from);
+        let arguments = self.args.iter().filter_map(|word| self.file(word.rsplit('=').next()?));
+        program.filter(|path| path.is_file()).chain(arguments).chain(self.option_files()).collect()
+    }
+
+    pub fn option_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.options.iter().filter_map(|(_, value)| self.file(value))
+    }
+
+    fn file(&self, name: &str) -> Option<PathBuf> {
+        Some(Path::new(self.dir.as_deref().unwrap_or("")).join(name)).filter(|path| path.is_file())
+    }
+
     fn apply(&mut self, setting: &str) -> Result<(), String> {
         match setting.split_once('=') {
             Some((key, value)) if !setting.contains(char::is_control) => self.set(key, value),

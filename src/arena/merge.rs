@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::entrant::Entrant;
 use super::record::{Body, Entry, GameRecord, Header, MOST_ENGINES};
+use super::referee::is_judged_alike;
 use super::standings::Standings;
 use crate::game::Game;
 
@@ -43,11 +45,26 @@ pub struct Resumption {
 }
 
 impl Resumption {
-    pub fn enter(&mut self, entry: &Entry) -> Result<(), String> {
-        if let (Some(game), Some((header, _))) = (self.merge.enter(entry)?, &self.merge.opened)
-            && self.owed.remove(&game.index).is_none()
-        {
-            self.owed.insert(game.index ^ 1, game.replay_opening(header.board, header.rule)?);
+    /// `ours` is the match that is to go on.
+    pub fn enter(&mut self, entry: &Entry, ours: &Header) -> Result<(), String> {
+        if let Body::Match(stored) = &entry.body {
+            ours.check_same(stored)?;
+            let mut named = ours.engines.iter().flat_map(Entrant::option_files);
+            if let Some(file) = named.next().filter(|_| stored.checksums.is_none()) {
+                return Err(format!("it does not record what {} held, so it cannot be continued", file.display()));
+            }
+        }
+        let (Some(game), Some((stored, _))) = (self.merge.enter(entry)?, &self.merge.opened) else { return Ok(()) };
+        let opening = game.replay_opening(stored.board, stored.rule)?;
+        if let Some(tolerances) = ours.tolerances.filter(|_| stored.tolerances.is_none()) {
+            let mut engines = [&game.x, &game.o].map(|name| ours.engines.iter().find(|engine| engine.name == *name));
+            engines.rotate_left(opening.position().to_move().index());
+            if !matches!(engines, [Some(first), Some(second)] if is_judged_alike(game, [first, second], tolerances)) {
+                return Err("this game was played with another --margin or --timeout".to_owned());
+            }
+        }
+        if self.owed.remove(&game.index).is_none() {
+            self.owed.insert(game.index ^ 1, opening);
         }
         Ok(())
     }

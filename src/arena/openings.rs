@@ -2,7 +2,7 @@
 
 use crate::formats;
 use crate::game::{Game, Position, join_cells};
-use crate::journal::checksum;
+use crate::storage::checksum;
 
 pub enum Openings {
     Empty,

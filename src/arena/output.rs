@@ -81,13 +81,14 @@ impl Output {
         self.shared.bytes_since_request.load(Relaxed) > FLOOD_BYTES
     }
 
-    /// The last lines of both streams, once they have ended or at `deadline`.
-    pub fn last_words(&self, deadline: Instant) -> Vec<String> {
+    /// The last lines of stdout and of stderr, once they have ended or at `deadline`.
+    pub fn last_words(&self, deadline: Instant) -> [Vec<String>; 2] {
         while Instant::now() < deadline && self.lines.recv_deadline(deadline).is_ok() {}
         self.stderr_open.recv_deadline(deadline).ok();
-        let streams = self.shared.last_words.iter();
-        let lines = streams.flat_map(|words| words.lock().unwrap_or_else(PoisonError::into_inner).clone());
-        lines.map(|line| printable(&line)).collect()
+        let streams = self.shared.last_words.each_ref();
+        streams.map(|words| {
+            words.lock().unwrap_or_else(PoisonError::into_inner).iter().map(|line| printable(line)).collect()
+        })
     }
 }
 

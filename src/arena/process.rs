@@ -86,8 +86,8 @@ impl Process {
         Silence::Exited(self.end().map_or_else(|error| error.to_string(), |status| status.to_string()))
     }
 
-    /// Ends the process, and returns the last lines that it wrote.
-    pub fn last_words(&mut self) -> Vec<String> {
+    /// Ends the process, and returns the last lines that it wrote to stdout and to stderr.
+    pub fn last_words(&mut self) -> [Vec<String>; 2] {
         self.end().ok();
         self.output.last_words(Instant::now() + GRACE)
     }

@@ -1,13 +1,18 @@
 //! The header of a match's file.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::entrant::Entrant;
 use super::schedule::Format;
+use crate::eval::Weights;
 use crate::formats::match_record::MatchLine;
 pub use crate::formats::match_record::{Body, GameRecord, MoveRecord, Reason, Thoughts, VERSION};
 use crate::game::{Board, Rule};
+use crate::storage::{self, JournalLine};
 
 pub const MOST_ENGINES: usize = 1000;
 
@@ -29,7 +34,30 @@ pub struct Header {
     pub symmetry: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub adjudication: Adjudication,
+    /// These two are missing from the files of earlier releases.
+    #[serde(flatten)]
+    pub tolerances: Option<Tolerances>,
+    pub checksums: Option<BTreeMap<String, String>>,
     pub engines: Vec<Entrant>,
+}
+
+/// In milliseconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tolerances {
+    /// How far past its time an engine may go.
+    pub margin: u32,
+    /// How long to wait for a handshake, or for a move with no time limit.
+    pub timeout: u32,
+}
+
+impl Tolerances {
+    pub fn margin(self) -> Duration {
+        Duration::from_millis(self.margin.into())
+    }
+
+    pub fn timeout(self) -> Duration {
+        Duration::from_millis(self.timeout.into())
+    }
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -55,31 +83,37 @@ pub struct Agreement {
 }
 
 impl Header {
-    /// Says how `other` is not the same match, if it is not.
-    pub fn check_same(&self, other: &Self) -> Result<(), String> {
-        if self == other {
-            return Ok(());
-        }
-        let [ours, theirs] = [self, other].map(|header| serde_json::to_value(header).unwrap_or_default());
-        Err(format!("this is another match: {}", difference("", &ours, &theirs).unwrap_or_default()))
+    /// Says how `stored` is not the same match, if it is not. A file that only one of them has is no difference,
+    /// since an engine may make one.
+    pub fn check_same(&self, stored: &Self) -> Result<(), String> {
+        let another = |cause| format!("this is another match: {cause}");
+        let flags = |header: &Self| {
+            let tolerances = header.tolerances.or(self.tolerances).or(stored.tolerances);
+            Self { checksums: None, tolerances, ..header.clone() }
+        };
+        storage::check_same(&flags(self), &flags(stored)).map_err(another)?;
+        let is_changed = |(name, ours): &(&String, &String)| {
+            stored.checksums.as_ref().and_then(|stored| stored.get(*name)).is_some_and(|stored| stored != *ours)
+        };
+        let changed = self.checksums.iter().flatten().find(is_changed);
+        changed.map_or(Ok(()), |(name, _)| Err(another(format!("{name} has changed since it was begun"))))
+    }
+
+    /// The files that the engines are made of or told to use.
+    pub fn files(&self) -> BTreeSet<PathBuf> {
+        self.engines.iter().flat_map(Entrant::files).collect()
+    }
+
+    /// Of those files as they are now, and of the weights of this program if it plays.
+    pub fn take_checksums(&self) -> BTreeMap<String, String> {
+        let file = |path: PathBuf| Some((path.display().to_string(), storage::file_checksum(&path).ok()?));
+        let own = self.engines.iter().any(|engine| engine.cmd.is_none());
+        let own = own.then(|| ("the built-in network".to_owned(), crate::train::fingerprint(Weights::embedded())));
+        self.files().into_iter().filter_map(file).chain(own).collect()
     }
 }
 
-/// Names the first setting, within the one called `key`, that differs.
-fn difference(key: &str, ours: &Value, theirs: &Value) -> Option<String> {
-    let show = |value: &Value| if value.is_null() { "unset".to_owned() } else { value.to_string() };
-    match (ours, theirs) {
-        (Value::Object(one), Value::Object(other)) => {
-            one.keys().chain(other.keys()).find_map(|key| difference(key, &ours[key], &theirs[key]))
-        }
-        (Value::Array(one), Value::Array(other)) if key == "engines" && one.len() == other.len() => {
-            let mut engines = (1..).zip(one.iter().zip(other));
-            engines
-                .find_map(|(number, (one, other))| Some(format!("in engine {number} {}", difference("", one, other)?)))
-        }
-        (Value::Array(one), Value::Array(other)) if key == "engines" => {
-            Some(format!("it has {} engines, not {}", other.len(), one.len()))
-        }
-        _ => (ours != theirs).then(|| format!("it has {key} {}, not {}", show(theirs), show(ours))),
-    }
+impl JournalLine for Entry {
+    const VERSION: u32 = VERSION;
+    const SECOND_FIELD: &str = "type";
 }

@@ -3,17 +3,9 @@
 use std::time::Duration;
 
 use super::client::{Client, Clocks, Trouble};
-use super::entrant::TimeControl;
-use super::record::{Adjudication, GameRecord, MoveRecord, Reason};
+use super::entrant::{Entrant, TimeControl};
+use super::record::{Adjudication, GameRecord, MoveRecord, Reason, Tolerances};
 use crate::game::{Game, Outcome, Player};
-
-#[derive(Clone, Copy)]
-pub struct Tolerances {
-    /// How far past its time an engine may go.
-    pub margin: Duration,
-    /// How long to wait for a handshake, or for a move with no time limit.
-    pub timeout: Duration,
-}
 
 pub struct Referee<'c, 'a> {
     /// X's engine and O's.
@@ -32,10 +24,32 @@ impl Clock {
         Self { control, left: Duration::from_millis(control.map_or(0, |control| control.base)) }
     }
 
+    /// The time for the next move, if it has a limit.
+    fn allowance(&self, entrant: &Entrant) -> Option<Duration> {
+        entrant.movetime.map(Duration::from_millis).into_iter().chain(self.control.map(|_| self.left)).min()
+    }
+
     fn charge(&mut self, record: &MoveRecord) {
         let increment = Duration::from_millis(self.control.map_or(0, |control| control.increment));
-        self.left = self.left.saturating_sub(Duration::from_secs_f64(record.ms / 1000.0)) + increment;
+        self.left = self.left.saturating_sub(spent(record)) + increment;
     }
+}
+
+fn spent(record: &MoveRecord) -> Duration {
+    Duration::try_from_secs_f64(record.ms / 1000.0).unwrap_or_default()
+}
+
+/// Whether a game whose tolerances are not recorded would have ended alike with these. `engines` are in the order
+/// in which they moved.
+pub fn is_judged_alike(game: &GameRecord, engines: [&Entrant; 2], tolerances: Tolerances) -> bool {
+    let mut clocks = engines.map(|engine| Clock::new(engine.tc));
+    let is_in_time = |(turn, record): (usize, &MoveRecord)| {
+        let allowed = clocks[turn % 2].allowance(engines[turn % 2]);
+        clocks[turn % 2].charge(record);
+        spent(record) <= allowed.map_or(tolerances.timeout(), |allowed| allowed + tolerances.margin())
+    };
+    let is_same_margin = game.detail.ends_with(&format!("a margin of {} ms", tolerances.margin));
+    game.moves.iter().enumerate().all(is_in_time) && (game.reason != Reason::Time || is_same_margin)
 }
 
 fn readings(clocks: &[Clock; 2]) -> Clocks {
@@ -60,7 +74,7 @@ impl Referee<'_, '_> {
         let ending = self.play_out(opening.clone(), &mut moves, seed, rules);
         for client in &mut self.clients {
             // The result stands; an engine that fails now is only started afresh.
-            client.stop_pondering(None, self.tolerances.timeout).ok();
+            client.stop_pondering(None, self.tolerances.timeout()).ok();
         }
         let (winner, reason, detail) = match ending {
             Ok((winner, reason)) => (winner, reason, String::new()),
@@ -92,7 +106,7 @@ impl Referee<'_, '_> {
         for player in Player::BOTH {
             let own_seed = seed.rotate_left(32 * player.index() as u32);
             self.clients[player.index()]
-                .start_game(game.position(), own_seed, self.tolerances.timeout)
+                .start_game(game.position(), own_seed, self.tolerances.timeout())
                 .map_err(|trouble| (player, trouble))?;
         }
         let mut clocks = self.clients.each_ref().map(|client| Clock::new(client.entrant.tc));
@@ -114,13 +128,12 @@ impl Referee<'_, '_> {
     }
 
     fn next_move(&mut self, game: &Game, clocks: &[Clock; 2]) -> Result<MoveRecord, Trouble> {
-        let Tolerances { margin, timeout } = self.tolerances;
+        let (margin, timeout) = (self.tolerances.margin(), self.tolerances.timeout());
         let mover = game.position().to_move().index();
         let (client, clock) = (&mut self.clients[mover], &clocks[mover]);
         // Off the clock: until it has stopped, the engine does not know which move was played.
         client.stop_pondering(game.moves().last().copied(), timeout)?;
-        let limits = [client.entrant.movetime.map(Duration::from_millis), clock.control.map(|_| clock.left)];
-        let Some(allowed) = limits.into_iter().flatten().min() else {
+        let Some(allowed) = clock.allowance(client.entrant) else {
             return client.request_move(game, readings(clocks), timeout);
         };
         client.request_move(game, readings(clocks), allowed + margin).map_err(|trouble| match trouble {

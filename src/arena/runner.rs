@@ -10,11 +10,15 @@ use rand_chacha::ChaCha8Rng;
 use super::client::Client;
 use super::dealer::Dealer;
 use super::openings::Openings;
-use super::record::{GameRecord, Header};
-use super::referee::{Referee, Tolerances};
+use super::pauses::Pauses;
+use super::record::{GameRecord, Header, Tolerances};
+use super::referee::Referee;
 use super::schedule::Schedule;
 use crate::control::StopSignal;
 use crate::game::Game;
+
+/// A referee that is stopped in this many tries at one game will never see it through.
+const MOST_TRIES: usize = 20;
 
 pub struct Tournament<'a> {
     pub header: &'a Header,
@@ -28,7 +32,7 @@ pub struct Tournament<'a> {
     pub stop: &'a StopSignal,
 }
 
-impl Tournament<'_> {
+impl<'a> Tournament<'a> {
     /// Hands each game to `finished` as it ends, until the schedule is done, `stop` is raised or something fails.
     pub fn run(
         &self,
@@ -36,12 +40,13 @@ impl Tournament<'_> {
         mut finished: impl FnMut(GameRecord) -> Result<(), String>,
     ) -> Result<(), String> {
         let (next, dealer) = (&AtomicU64::new(0), &Dealer::new(self.header, self.openings));
+        let pauses = &*Pauses::watch().map_err(|error| format!("cannot watch the clock: {error}"))?;
         let clients: Vec<Client> = self.header.engines.iter().map(|entrant| Client::new(entrant, self.stop)).collect();
         let (sender, games) = crossbeam_channel::bounded(concurrency);
         std::thread::scope(|scope| {
             let start = |sender| {
                 let clients = clients.iter().map(Client::sibling).collect();
-                let play = move || self.play_games(clients, dealer, next, &sender);
+                let play = move || self.play_games(clients, dealer, next, pauses, &sender);
                 crate::control::thread("game").spawn_scoped(scope, play).map(drop)
             };
             let started = vec![sender; concurrency]
@@ -55,9 +60,10 @@ impl Tournament<'_> {
 
     fn play_games(
         &self,
-        mut clients: Vec<Client>,
+        mut clients: Vec<Client<'a>>,
         dealer: &Dealer,
         next: &AtomicU64,
+        pauses: &Pauses,
         results: &Sender<Result<GameRecord, String>>,
     ) {
         while let Some(encounter) = self.schedule.encounter(next.fetch_add(1, Relaxed)) {
@@ -68,14 +74,34 @@ impl Tournament<'_> {
                 });
                 let mut clients = clients.get_disjoint_mut(encounter.engines).expect("an engine never meets itself");
                 clients.rotate_left((index % 2) as usize);
-                let mut rng = ChaCha8Rng::seed_from_u64(!self.header.seed);
-                rng.set_stream(index);
-                let referee = Referee { clients, tolerances: self.tolerances };
-                let game = referee.adjudicate(opening, index, rng.next_u64(), &self.header.adjudication);
+                let game = self.play_game(clients, opening, index, pauses);
                 if game.transpose().is_none_or(|game| results.send(game).is_err()) || self.stop.is_raised() {
                     return;
                 }
             }
         }
+    }
+
+    /// A game in which the referee stood still is played again, since its times, and any forfeit, are not the engines'.
+    fn play_game(
+        &self,
+        [x, o]: [&mut Client<'a>; 2],
+        opening: &Game,
+        index: u64,
+        pauses: &Pauses,
+    ) -> Result<Option<GameRecord>, String> {
+        let mut rng = ChaCha8Rng::seed_from_u64(!self.header.seed);
+        rng.set_stream(index);
+        let seed = rng.next_u64();
+        for _ in 0..MOST_TRIES {
+            let before = pauses.count();
+            let referee = Referee { clients: [&mut *x, &mut *o], tolerances: self.tolerances };
+            let game = referee.adjudicate(opening, index, seed, &self.header.adjudication);
+            if pauses.count() == before {
+                return game;
+            }
+            log::warn!("game {index} is played again: the referee was stopped during it");
+        }
+        Err(format!("the referee was stopped in each of {MOST_TRIES} tries at one game, and cannot keep time"))
     }
 }

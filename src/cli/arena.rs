@@ -1,7 +1,7 @@
 //! `inarow match`: engine against engine.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
@@ -12,8 +12,9 @@ use crate::arena::{
     self, Adjudication, Agreement, Body, Entrant, Entry, Format, GameRecord, Header, MOST_ENGINES, Openings,
     Resumption, Schedule, Shard, Standings, Tolerances, Tournament,
 };
-use crate::game::{Board, Position, Rule};
-use crate::journal::Journal;
+use crate::game::{Board, Player, Position, Rule};
+use crate::storage::{Destination, Journal};
+use crate::words::printable;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -73,6 +74,9 @@ pub struct Args {
     /// Go on from the games in the output file
     #[arg(long, requires = "out")]
     resume: bool,
+    /// Replace the output file if it exists
+    #[arg(long, requires = "out", conflicts_with = "resume")]
+    force: bool,
     /// Play only part I of N; `inarow report` merges the files
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -165,27 +169,46 @@ impl Args {
         // Small enough for programs that read JSON numbers as doubles.
         let seed = self.seed.or(self.shard.map(|_| 1)).unwrap_or_else(|| rand::random::<u32>().into());
         let (openings, adjudication) = (source.describe(&empty), Adjudication { draw_after, draw, resign });
-        Ok((Header { board, rule, format, seed, openings, shuffle, symmetry, adjudication, engines }, source))
+        let tolerances = Some(self.tolerances());
+        let mut header = Header {
+            board,
+            rule,
+            format,
+            seed,
+            openings,
+            shuffle,
+            symmetry,
+            adjudication,
+            tolerances,
+            checksums: None,
+            engines,
+        };
+        header.checksums = self.out.is_some().then(|| header.take_checksums());
+        Ok((header, source))
+    }
+
+    fn tolerances(&self) -> Tolerances {
+        Tolerances { margin: self.margin, timeout: self.timeout }
     }
 
     /// Opens the output file. A match that is resumed without `--seed` takes the file's.
-    fn resume(&self, header: &mut Header) -> Result<(Option<Journal>, Resumption)> {
+    fn resume(&self, header: &mut Header) -> Result<(Option<Journal<Entry>>, Resumption)> {
         let mut earlier = Resumption::default();
+        let Some(path) = &self.out else { return Ok((None, earlier)) };
+        let file = Destination::new(path, self.force, header.files().iter().chain(&self.openings))?;
         let recall = |entry: Entry| {
             if let Body::Match(stored) = &entry.body {
                 header.seed = self.seed.unwrap_or(stored.seed);
-                header.check_same(stored)?;
             }
-            earlier.enter(&entry)
+            earlier.enter(&entry, header)
         };
-        let journal = self.out.as_deref().map(|path| Journal::open(path, self.resume, arena::VERSION, recall));
-        Ok((journal.transpose()?, earlier))
+        Ok((Some(Journal::open(file, self.resume, recall)?), earlier))
     }
 }
 
 /// The output file, if there is one. Its header waits for the first game, so that a wrong call leaves no file.
 struct Recorder<'a> {
-    journal: Option<Journal>,
+    journal: Option<Journal<Entry>>,
     header: &'a Header,
     has_header: bool,
 }
@@ -193,7 +216,12 @@ struct Recorder<'a> {
 impl Recorder<'_> {
     fn write(&mut self, game: Option<GameRecord>) -> Result<(), String> {
         let Some(journal) = &mut self.journal else { return Ok(()) };
-        let header = (!std::mem::replace(&mut self.has_header, true)).then(|| Body::Match(self.header.clone()));
+        let header = (!std::mem::replace(&mut self.has_header, true)).then(|| {
+            // A file that has changed already is one that an engine writes, such as its log.
+            let (mut header, now) = (self.header.clone(), self.header.take_checksums());
+            header.checksums.iter_mut().for_each(|sums| sums.retain(|name, sum| now.get(name) == Some(sum)));
+            Body::Match(header)
+        });
         let mut bodies = header.into_iter().chain(game.map(Body::Game));
         bodies
             .try_for_each(|body| journal.append(&Entry { version: arena::VERSION, body }))
@@ -212,19 +240,18 @@ pub fn run(args: &Args) -> Result<()> {
         shard: args.shard.unwrap_or(Shard::WHOLE),
     };
     let bar = shared::progress_bar(schedule.games(), merge.indices.len() as u64);
-    let [margin, timeout] = [args.margin, args.timeout].map(|time| Duration::from_millis(time.into()));
     let (stop, sprt) = (&shared::stop_on_interrupt()?, args.presentation.sprt.as_ref());
     let tournament = Tournament {
         header: &header,
         schedule,
         openings: &openings,
-        tolerances: Tolerances { margin, timeout },
+        tolerances: args.tolerances(),
         done: &merge.indices,
         owed: &owed,
         stop,
     };
     let is_settled = sprt.is_some_and(|sprt| standings.is_decided(sprt));
-    let mut is_decided = is_settled;
+    let (mut is_decided, mut shown) = (is_settled, HashSet::new());
     let record = |game: GameRecord| {
         // Games that end after the test has are left out, or its verdict could change under it.
         if is_decided {
@@ -232,7 +259,13 @@ pub fn run(args: &Args) -> Result<()> {
         }
         standings.add(&game)?;
         if game.reason.is_forfeit() {
-            log::warn!("game {}, {} against {}: {}", game.index, game.x, game.o, game.detail);
+            let loser = printable(if game.winner == Some(Player::O) { &game.x } else { &game.o });
+            let notice = format!("{loser} forfeits game {} ({}): {}", game.index + 1, game.reason.name(), game.detail);
+            // An engine tends to fail in one way again and again.
+            match shown.insert((loser, game.reason.name())) {
+                true => bar.suspend(|| eprintln!("warning: {notice}")),
+                false => log::warn!("{notice}"),
+            }
         }
         recorder.write(Some(game))?;
         bar.inc(1);
@@ -247,14 +280,16 @@ pub fn run(args: &Args) -> Result<()> {
     bar.finish_and_clear();
     // A sound call leaves a file to resume or merge, even with no game in it.
     let outcome = outcome.and_then(|()| recorder.write(None));
-    if let Some(journal) = recorder.journal {
-        journal.remove_if_empty();
-    }
     outcome.map_err(|cause| anyhow!(cause))?;
+    recorder.journal.as_mut().map_or(Ok(()), Journal::settle)?;
     args.presentation.print(&standings)?;
     if stop.is_raised() && !is_decided {
         let hint = if args.out.is_some() { "; add --resume to go on" } else { "" };
         bail!("interrupted after {} games{hint}", standings.games());
+    }
+    if sprt.is_some() && !is_decided && args.shard.is_none() {
+        let hint = if args.out.is_some() { " and add --resume" } else { "; with --out, a match can be resumed" };
+        eprintln!("warning: the test is undecided, as the match ends at --games {}: raise that{hint}", args.games);
     }
     Ok(())
 }

@@ -1,17 +1,21 @@
 //! `inarow experiments`: the classic measurements of minimax and alpha-beta, as CSV and SVG.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use crate::experiments::{EXPERIMENTS, Setup};
+use crate::storage::Destination;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder for the tables and charts; files of the same names in it are replaced
+    /// The folder for the tables and charts
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Replace files of the same names in it
+    #[arg(long)]
+    force: bool,
     /// A move that takes this long is stopped and marked as capped
     #[arg(long, default_value_t = 2000, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
     cap: u32,
@@ -27,11 +31,12 @@ pub fn run(args: &Args) -> Result<()> {
         random_games: args.games.into(),
         stop: super::shared::stop_on_interrupt()?,
     };
-    for experiment in EXPERIMENTS {
-        for (name, content) in experiment(&setup)? {
-            let path = args.out.join(name);
-            std::fs::write(&path, content).with_context(|| path.display().to_string())?;
-            super::shared::say!("{}", path.display())?;
+    let destination = |name: &str| Destination::new(&args.out.join(name), args.force, None::<&Path>)?.checked();
+    EXPERIMENTS.iter().flat_map(|(_, names)| *names).try_for_each(|name| destination(name).map(drop))?;
+    for (experiment, names) in EXPERIMENTS {
+        for (name, content) in names.iter().zip(experiment(&setup)?) {
+            destination(name)?.write_bytes(content.as_bytes())?;
+            super::shared::say!("{}", args.out.join(name).display())?;
         }
     }
     Ok(())

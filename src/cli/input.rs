@@ -2,7 +2,7 @@
 
 use std::io::{IsTerminal, Read};
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
@@ -27,7 +27,7 @@ pub struct Input {
     /// Whose move it is, before any moves [default: as the input says, or the side with fewer stones]
     #[arg(long, value_parser = named::<Player>(), ignore_case = true, value_name = "SIDE")]
     pub to_move: Option<Player>,
-    /// Which game or board of a file, counted from 1; for several, 2,5-7 or 100-
+    /// Which game or board of a file, counted from 1
     #[arg(long, value_name = "N", value_delimiter = ',', value_parser = numbers)]
     pub game: Vec<RangeInclusive<usize>>,
 }
@@ -50,13 +50,18 @@ impl Input {
         let mut games = self.games()?;
         let (number, record) = games.next().ok_or_else(|| self.nothing_found())?;
         if let Some((_, next)) = games.next() {
-            ensure!(self.game.is_empty(), "--game picks several: expected one number here");
+            ensure!(self.game.is_empty(), "--game picks several, which only review takes: expected one number");
             let fault = record.and(next).err().map(|error| format!(" ({error:#})")).unwrap_or_default();
             bail!("there is more than one board or game{fault}: pick one, as in --game 1 or --game 2");
         }
         let record = if self.game.is_empty() { record } else { record.with_context(|| format!("game {number}")) }?;
         record.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
         Ok(record)
+    }
+
+    /// The file that is read, if the argument names one; `-` for standard input.
+    pub fn path(&self) -> PathBuf {
+        if self.source.is_empty() { "-".into() } else { self.source.join(" ").into() }
     }
 
     pub fn nothing_found(&self) -> anyhow::Error {

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::shared::say;
-use crate::arena::{self, Entry, Merge, Sprt, Standings};
-use crate::{formats, journal};
+use crate::arena::{Entry, Merge, Sprt, Standings};
+use crate::formats;
+use crate::storage::journal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,7 +46,7 @@ impl Presentation {
 pub fn run(args: &Args) -> Result<()> {
     let (mut merge, mut printed) = (Merge::default(), Ok(()));
     for path in &args.files {
-        let extent = journal::read(path, arena::VERSION, |entry: Entry| {
+        let extent = journal::read(path, |entry: Entry| {
             if let (Some(game), Some((header, _)), true) =
                 (merge.enter(&entry)?, &merge.opened, args.sgf && printed.is_ok())
             {

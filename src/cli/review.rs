@@ -12,7 +12,7 @@ use crate::control::StopSignal;
 use crate::formats::{self, Record};
 use crate::review::{self, Review};
 use crate::search::{MAX_THREADS, Searcher, Settings};
-use crate::words::Named;
+use crate::words::{Named, printable};
 
 /// The JSON lists no more faulty games than this, so that memory does not grow with the file.
 const MOST_ERRORS_LISTED: usize = 1000;
@@ -37,6 +37,7 @@ impl Named for Format {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("game", |game| game.help("Which games of a file, counted from 1, such as 3, 2,5-7 or 100-")))]
 pub struct Args {
     #[command(flatten)]
     input: Input,
@@ -63,9 +64,10 @@ pub fn run(args: &Args) -> Result<()> {
         _ => (String::new(), ""),
     };
     let (mut written, mut faulty, mut errors, mut warned) = (0_u64, 0_u64, Vec::new(), Vec::new());
-    for (number, record) in args.input.games()? {
+    for (number, mut record) in args.input.games()? {
         // Games of one file tend to share their warnings.
-        if let Ok(record) = &record {
+        if let Ok(record) = &mut record {
+            record.warnings.extend(loss(record, args.format));
             let fresh = record.warnings.iter().filter(|warning| !warned.contains(*warning));
             fresh.for_each(|warning| eprintln!("warning: game {number}: {warning}"));
             warned.clone_from(&record.warnings);
@@ -92,6 +94,17 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!(written + faulty > 0, args.input.nothing_found());
     ensure!(faulty == 0, "left out {faulty} of {} games", written + faulty);
     Ok(())
+}
+
+/// What the text had, and a record in this format will lack.
+fn loss(record: &Record, format: Format) -> Option<String> {
+    let has_comments =
+        !record.info.comment.is_empty() || record.moves().iter().any(|played| !played.comment.is_empty());
+    let comments = (format == Format::Psq && has_comments).then_some("comments");
+    let parts: Vec<&str> = record.left_out.iter().rev().map(String::as_str).chain(comments).collect();
+    let parts = printable(&parts.join(", ").replace("variations", "variations, with their comments"));
+    (matches!(format, Format::Sgf | Format::Psq) && !parts.is_empty())
+        .then(|| format!("the output leaves out these parts of the input, so keep the original: {parts}"))
 }
 
 struct Reviewer<'a> {

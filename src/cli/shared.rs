@@ -41,12 +41,6 @@ pub fn open_regular_file(path: impl AsRef<Path>) -> io::Result<Box<dyn Read>> {
     Ok(Box::new(std::fs::File::open(path)?))
 }
 
-/// With the permissions of an ordinary new file, since it becomes one.
-pub fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))
-}
-
 /// What `read` makes of a file, with its name in any error.
 pub fn read_file<T, E: Into<anyhow::Error>>(path: &Path, read: fn(Box<dyn Read>) -> Result<T, E>) -> anyhow::Result<T> {
     let contents = open_regular_file(path).map_err(anyhow::Error::from).and_then(|file| read(file).map_err(E::into));

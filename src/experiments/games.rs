@@ -1,7 +1,5 @@
 //! What depth is worth on 3x3: against other depths, and against chance. The arena plays the games, between engine processes.
 
-use std::time::Duration;
-
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::charts::{self, Grid, Wdl};
@@ -11,7 +9,8 @@ use crate::game::{Cell, Game, Player, join_cells};
 
 const DEPTHS: usize = 9;
 const EVALS: [&str; 2] = ["lines", "threats"];
-const PATIENCE: Duration = Duration::from_secs(30);
+/// In milliseconds.
+const PATIENCE: u32 = 30_000;
 
 /// This program.
 fn entrant(search: &str, eval: &str, depth: u64) -> Entrant {
@@ -59,7 +58,7 @@ pub fn every_pairing(setup: &Setup) -> Result<Files> {
         }
         grids.push(Grid { title: format!("Eval={eval}: wins/draws/losses of the row's depth"), scores });
     }
-    Ok(vec![("pairing-games.csv", games_csv), ("pairings.csv", table_csv), ("pairings.svg", charts::grids(&grids)?)])
+    Ok(vec![games_csv, table_csv, charts::grids(&grids)?])
 }
 
 pub fn against_random(setup: &Setup) -> Result<Files> {
@@ -83,5 +82,5 @@ pub fn against_random(setup: &Setup) -> Result<Files> {
         }
         rows.push((format!("Eval={eval} against the random player"), scores));
     }
-    Ok(vec![("random.csv", csv), ("random.svg", charts::shares(&rows)?)])
+    Ok(vec![csv, charts::shares(&rows)?])
 }

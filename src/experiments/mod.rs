@@ -9,10 +9,11 @@ mod timing;
 
 pub use setup::{Experiment, Setup};
 
-pub const EXPERIMENTS: [Experiment; 5] = [
-    timing::moves_of_a_game,
-    timing::self_play_by_depth,
-    games::every_pairing,
-    games::against_random,
-    speedups::one_at_a_time,
+/// Each with the names of its files.
+pub const EXPERIMENTS: [(Experiment, &[&str]); 5] = [
+    (timing::moves_of_a_game, &["moves.csv", "moves.svg"]),
+    (timing::self_play_by_depth, &["depths.csv", "depths.svg"]),
+    (games::every_pairing, &["pairing-games.csv", "pairings.csv", "pairings.svg"]),
+    (games::against_random, &["random.csv", "random.svg"]),
+    (speedups::one_at_a_time, &["speedups.csv", "speedups.svg"]),
 ];

@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use crate::control::StopSignal;
 use crate::game::{Position, Rule};
 
-/// File names and their contents.
-pub type Files = Vec<(&'static str, String)>;
+/// The contents of an experiment's files, in the order of their names.
+pub type Files = Vec<String>;
 pub type Experiment = fn(&Setup) -> Result<Files>;
 
 pub struct Setup {

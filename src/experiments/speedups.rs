@@ -56,5 +56,5 @@ pub fn one_at_a_time(setup: &Setup) -> Result<Files> {
         }
         panels.extend([times, counts]);
     }
-    Ok(vec![("speedups.csv", csv), ("speedups.svg", charts::bars(&panels)?)])
+    Ok(vec![csv, charts::bars(&panels)?])
 }

@@ -103,7 +103,7 @@ pub fn moves_of_a_game(setup: &Setup) -> Result<Files> {
         }
         panels.extend([times, nodes]);
     }
-    Ok(vec![("moves.csv", csv), ("moves.svg", charts::curves(&panels)?)])
+    Ok(vec![csv, charts::curves(&panels)?])
 }
 
 pub fn self_play_by_depth(setup: &Setup) -> Result<Files> {
@@ -125,5 +125,5 @@ pub fn self_play_by_depth(setup: &Setup) -> Result<Files> {
             panels.insert(row * (column + 1) + column, panel);
         }
     }
-    Ok(vec![("depths.csv", csv), ("depths.svg", charts::curves(&panels)?)])
+    Ok(vec![csv, charts::curves(&panels)?])
 }

@@ -14,5 +14,5 @@ mod tests;
 
 pub use duel::Duel;
 pub use fit::{FitSettings, fit};
-pub use self_play::{SelfPlay, TrainingGame, VERSION, fingerprint};
-pub use spsa::{Conditions, Spsa, TUNING_VERSION, TuningStep};
+pub use self_play::{SelfPlay, TrainingGame, fingerprint};
+pub use spsa::{Conditions, Spsa, TuningStep};

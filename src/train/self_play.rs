@@ -6,13 +6,15 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::eval::{Evaluator, POLICY_SCALE, Score, Weights};
 use crate::game::{Board, Cell, Outcome, Player, Position, Rule};
 use crate::search::{Prober, scattered_opening};
+use crate::storage::{self, JournalLine};
 use crate::tactics::{MAX_PLY, Pressure, ThreatBoard};
 
-pub const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 /// The value recorded for a forced win.
 pub const WON: i32 = 30_000;
 /// Games that run this long are called drawn: their later moves teach little.
@@ -46,9 +48,14 @@ pub struct TrainingGame {
     pub winner: Option<Player>,
 }
 
+impl JournalLine for TrainingGame {
+    const VERSION: u32 = VERSION;
+    const SECOND_FIELD: &str = "seed";
+}
+
 /// Tells sets of weights apart.
 pub fn fingerprint(weights: &Weights) -> String {
-    crate::journal::checksum(weights.to_bytes())
+    storage::checksum(weights.to_bytes())
 }
 
 fn is_drawn(turns: &[(Cell, Cell, i32)]) -> bool {
@@ -109,17 +116,15 @@ impl SelfPlay<'_> {
         }
     }
 
-    /// Refuses a game from a run with other settings, as far as the game records them.
+    /// Refuses a game from a run with other settings, or with unknown ones.
     pub fn check_same_run(&self, game: &TrainingGame) -> Result<(), String> {
-        if (game.seed, game.board, game.rule) != (self.seed, self.board, self.rule) {
-            Err(format!("played with --seed {} --board {} --rule {}", game.seed, game.board, game.rule))
-        } else if let Some(nodes) = game.nodes.filter(|&nodes| nodes != self.nodes) {
-            Err(format!("played with --nodes {nodes}, not {}", self.nodes))
-        } else if let Some(weights) = game.weights.as_ref().filter(|&weights| *weights != self.fingerprint) {
-            Err(format!("played with other --weights: their fingerprint is {weights}, not {}", self.fingerprint))
-        } else {
-            Ok(())
-        }
+        let unknown = "its --nodes and --weights are not recorded, so it cannot be continued: play into a new file";
+        let (nodes, weights) = game.nodes.zip(game.weights.as_ref()).ok_or(unknown)?;
+        let settings = |seed, board, rule, nodes, weights| json!({ "seed": seed, "board": board, "rule": rule, "nodes": nodes, "weights": weights });
+        storage::check_same(
+            &settings(self.seed, self.board, self.rule, self.nodes, &self.fingerprint),
+            &settings(game.seed, game.board, game.rule, nodes, weights),
+        )
     }
 
     fn plausible_move(&self, position: &Position, rng: &mut impl Rng) -> Option<Cell> {

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{Board, Rule};
 use crate::search::Tuning;
+use crate::storage::JournalLine;
 
-pub const TUNING_VERSION: u32 = 1;
 /// By chance alone, a number drifts about this many of its steps in a run.
 const DRIFT: f32 = 0.5;
 
@@ -24,19 +24,6 @@ pub struct Conditions {
     pub weights: String,
 }
 
-impl Conditions {
-    pub fn check_same(&self, recorded: &Self) -> Result<(), String> {
-        let Self { seed, board, rule, movetime, weights } = recorded;
-        if (self.seed, self.board, self.rule, self.movetime) != (*seed, *board, *rule, *movetime) {
-            Err(format!("tuned with --seed {seed} --board {board} --rule {rule} --movetime {movetime}"))
-        } else if self.weights != *weights {
-            Err(format!("tuned with other --weights: their fingerprint is {weights}, not {}", self.weights))
-        } else {
-            Ok(())
-        }
-    }
-}
-
 /// A pair of games, and the numbers after it.
 #[derive(Serialize, Deserialize)]
 pub struct TuningStep {
@@ -47,6 +34,11 @@ pub struct TuningStep {
     /// The wins less the losses of the side whose numbers were moved with the signs.
     pub result: i32,
     pub values: BTreeMap<String, f32>,
+}
+
+impl JournalLine for TuningStep {
+    const VERSION: u32 = 1;
+    const SECOND_FIELD: &str = "seed";
 }
 
 pub struct Spsa {

@@ -50,6 +50,25 @@ fn a_faulty_engine_loses_each_game_for_the_right_reason_and_is_restarted() {
 }
 
 #[test]
+fn a_crash_shows_what_the_engine_wrote_to_stderr_once() {
+    let (_folder, pid_file) = scratch("pids");
+    let done = run(&format!("match {} --engine --each depth=1 --games 4", mock("crash", &pid_file)), "");
+    assert_eq!(String::from_utf8_lossy(&done.stderr).matches("my own bug").count(), 1);
+}
+
+#[test]
+fn a_game_in_which_the_referee_was_stopped_is_played_again() {
+    let (_folder, pid_file) = scratch("pids");
+    let engines = format!("{} movetime=1 --engine depth=9 --margin 600000", mock("pausing", &pid_file));
+    let arena = start(INAROW, &format!("match {engines} --games 1 --json"));
+    let state = || Command::new("ps").args(["-o", "stat=", "-p", &arena.id().to_string()]).output().unwrap().stdout;
+    eventually("the mock has stopped the referee", || state().trim_ascii().starts_with(b"T"));
+    signal("-CONT", arena.id());
+    let result: Value = serde_json::from_slice(&arena.wait_with_output().unwrap().stdout).unwrap();
+    assert!(result["games"] == 1 && result["engines"][0]["forfeits"] == json!({}), "{result}");
+}
+
+#[test]
 fn silence_after_the_first_handshake_loses_one_game() {
     for (fault, forfeits) in [("hang", json!({ "hang": 2 })), ("mute-after-crash", json!({ "crash": 1, "hang": 1 }))] {
         // The timeout binds healthy answers too, so it grows until a busy machine can meet it.
@@ -73,6 +92,8 @@ fn a_mistake_in_the_set_up_stops_the_match_with_the_last_words_and_the_likely_ca
         (format!("--engine cmd={}", env!("CARGO_BIN_EXE_pbrain-inarow")), ["UNKNOWN", "protocol=gomocup"]),
         ("--engine protocol=gomocup option.thread_num=abc".to_owned(), ["thread_num", "first move request"]),
         (mock("clueless", &pid_file) + " protocol=gomocup", ["UNKNOWN what", "first move request"]),
+        (mock("plain", &pid_file) + " --rule renju", ["no option Rule", "renju"]),
+        (mock("optionless", &pid_file) + " option.Hash=1", ["'Hash'", "there are none"]),
         ("--engine dir=/no/such/folder".to_owned(), ["/no/such/folder", "a folder that exists"]),
     ] {
         let message =
@@ -103,8 +124,9 @@ fn an_engine_runs_in_its_own_folder_and_is_found_from_ours() {
 fn a_later_unknown_loses_one_game_at_once() {
     let (_folder, pid_file) = scratch("pids");
     let brain = mock("forgetful", &pid_file);
-    let result =
-        json(&format!("match {brain} protocol=gomocup --engine --each depth=1 --board 15x15 --games 2 --json"));
+    let result = json(&format!(
+        "match {brain} protocol=gomocup --engine --each depth=1 --board 15x15 --games 2 --seed 1 --json"
+    ));
     assert_eq!(result["engines"][0]["forfeits"], json!({ "illegal": 2 }));
 }
 
@@ -113,8 +135,9 @@ fn a_gomocup_engine_that_bends_the_protocol_plays_its_games_out() {
     for habit in ["bent", "suggesting"] {
         let (_folder, pid_file) = scratch("pids");
         let brain = mock(habit, &pid_file);
-        let result =
-            json(&format!("match {brain} protocol=gomocup depth=1 --engine depth=3 --board 15x15 --games 4 --json"));
+        let result = json(&format!(
+            "match {brain} protocol=gomocup depth=1 --engine depth=3 --board 15x15 --games 4 --seed 1 --json"
+        ));
         assert!(result["losses"] == 4 && result["engines"][0]["forfeits"] == json!({}), "{result}");
         assert_eq!(started(&pid_file).len(), 1);
     }

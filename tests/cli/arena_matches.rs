@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::harness::{INAROW, data, eventually, failure, json, output, scratch, spawn, words};
+use crate::harness::{INAROW, data, eventually, failure, json, output, run, scratch, spawn, words};
 
 pub const RANDOM: &str = "match --engine option.Search=random name=a --engine option.Search=random name=b";
 
@@ -31,7 +31,7 @@ fn moves(games: &[Value]) -> Vec<Vec<String>> {
 #[test]
 fn depth_9_loses_none_of_1000_games_to_random_moves() {
     let [wins, draws, losses] = score(&json(
-        "match --engine depth=9 --engine option.Search=random depth=1 --games 1000 --concurrency 2 --json",
+        "match --engine depth=9 --engine option.Search=random depth=1 --games 1000 --concurrency 2 --seed 1 --json",
     ));
     assert!(wins > 700 && wins + draws == 1000 && losses == 0);
 }
@@ -40,7 +40,9 @@ fn depth_9_loses_none_of_1000_games_to_random_moves() {
 fn the_engine_draws_against_itself_on_small_boards() {
     for board in ["3x3", "4x4", "5x5x4"] {
         assert_eq!(
-            score(&json(&format!("match --engine depth=25 --engine depth=25 --board {board} --games 4 --json"))),
+            score(&json(&format!(
+                "match --engine depth=25 --engine depth=25 --board {board} --games 4 --seed 1 --json"
+            ))),
             [0, 4, 0]
         );
     }
@@ -84,7 +86,9 @@ fn each_opening_is_played_with_both_colours_in_both_protocols() {
     std::fs::write(&book, "\u{feff}# two\r\nE5 F6 e6\r\n\r\n9/9/9/9/4x4/9/9/9/9\r\n").unwrap();
     let engines = "--engine name=a protocol=gomocup --engine name=b tc=60+1 --each nodes=500";
     output(
-        &format!("match {engines} --board 9x9 --rule renju --games 4 --margin 60000 --openings {book} --out {path}"),
+        &format!(
+            "match {engines} --board 9x9 --rule renju --games 4 --seed 1 --margin 60000 --openings {book} --out {path}"
+        ),
         "",
     );
     let games = games(&path);
@@ -136,8 +140,15 @@ fn resuming_leaves_a_foreign_file_alone() {
 
 #[test]
 fn the_sequential_test_stops_early() {
-    let result = json("match --engine depth=9 --engine option.Search=random depth=1 --games 5000 --sprt -10,50 --json");
+    let result =
+        json("match --engine depth=9 --engine option.Search=random depth=1 --games 5000 --sprt -10,50 --seed 1 --json");
     assert!(result["sprt"]["verdict"] == "H1 accepted" && result["games"].as_u64().unwrap() < 200);
+}
+
+#[test]
+fn an_undecided_test_names_the_flag_that_ended_it() {
+    let done = run(&format!("{RANDOM} --each depth=1 --sprt 0,10 --seed 1"), "");
+    assert!(done.status.success() && String::from_utf8_lossy(&done.stderr).contains("--games 100"));
 }
 
 #[test]
@@ -158,6 +169,7 @@ fn a_wrong_call_names_its_cause_and_leaves_no_file() {
         ("", "two engines"),
         ("--engine dpeth=3", "did you mean 'depth'"),
         ("--engine cmd=/no/such/engine", "/no/such/engine"),
+        ("--engine 'cmd=python3 my.py'", "cmd=python3 'args=my.py'"),
         ("--engine option.Hsah=1", "did you mean 'Hash'"),
         ("--engine option.Search=bset", "did you mean 'best'"),
         ("--engine protocol=gomocup", "K = 5"),

@@ -134,3 +134,21 @@ fn a_version_1_journal_resumes() {
     output(&format!("book build 15x15 --plies 4 --positions 1 --nodes 20000 --threads 2 --resume --out {path}"), "");
     assert_eq!(json(&format!("book info {path} --json"))["plies"], 3);
 }
+
+#[test]
+fn a_journal_resumes_only_with_its_width_plies_and_weights() {
+    let (_folder, path) = scratch("book");
+    let old = std::fs::read_to_string(fixture("openings-v1.partial")).unwrap();
+    let new =
+        std::fs::read_to_string(fixture("openings-v2.partial")).unwrap().replace(r#""weights":""#, r#""weights":"0"#);
+    for (journal, flags, cause) in [
+        (&old, "--plies 4 --width 8", "--width 4, not 8"),
+        (&old, "--plies 1", "--plies 2, not 1"),
+        (&new, "--plies 5", "--plies 4, not 5"),
+        (&new, "--plies 4", "--weights 0"),
+    ] {
+        std::fs::write(format!("{path}.partial"), journal).unwrap();
+        let refusal = failure(&format!("book build 15x15 --nodes 20000 --resume --out {path} {flags}"));
+        assert!(refusal.contains(cause), "{flags}: {refusal}");
+    }
+}

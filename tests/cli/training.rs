@@ -28,13 +28,25 @@ fn self_play_resumes_only_with_the_same_nodes_and_weights() {
 }
 
 #[test]
-fn games_that_do_not_record_their_nodes_resume_with_a_warning() {
+fn games_that_do_not_record_their_settings_are_fitted_but_not_continued() {
     let (_folder, path) = scratch("games");
     std::fs::write(&path, data("selfplay-v1.jsonl")).unwrap();
-    let resumed = run(&format!("train selfplay --seed 103 --nodes 100 --games 4 --out {path} --resume"), "");
-    assert!(resumed.status.success());
-    assert!(String::from_utf8_lossy(&resumed.stderr).contains("3 games do not record"));
-    assert!(std::fs::read_to_string(&path).unwrap().lines().count() >= 4);
+    let refusal = failure(&format!("train selfplay --seed 103 --nodes 100 --games 4 --out {path} --resume"));
+    assert!(refusal.contains("not recorded"), "{refusal}");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), data("selfplay-v1.jsonl"));
+    assert!(output(&format!("train fit {path} --epochs 1 --out {path}.bin"), "").contains("3 games"));
+}
+
+#[test]
+fn self_play_uses_the_embedded_weights_unless_told_otherwise() {
+    let (_folder, path) = scratch("games");
+    let play = |name: &str, flags: &str| {
+        output(&format!("train selfplay --board 9x9 --games 1 --nodes 100 --out {path}{name} {flags}"), "");
+        std::fs::read_to_string(format!("{path}{name}")).unwrap()
+    };
+    let usual = play("usual", "");
+    assert_eq!(usual, play("named", concat!("--weights '", env!("CARGO_MANIFEST_DIR"), "/src/eval/weights.bin'")));
+    assert_ne!(usual, play("untrained", "--untrained"));
 }
 
 #[test]
@@ -83,7 +95,7 @@ fn tuning_goes_on_from_a_stored_run_with_the_same_conditions_only() {
     std::fs::write(&path, &stored).unwrap();
     let weights = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/weights-v2.bin");
     let command = |flags: &str| format!("train tune --board 9x9 --movetime 1 --out {path} --resume {flags}");
-    assert!(failure(&command("--pairs 3")).contains("other --weights"));
+    assert!(failure(&command("--pairs 3")).contains("--weights b51e2054b4ca3eba"));
     assert!(failure(&command(&format!("--weights {weights} --seed 2"))).contains("--seed 1"));
     assert!(output(&command(&format!("--weights {weights} --pairs 2")), "").contains("razor_base: 96.517,"));
     output(&command(&format!("--weights {weights} --pairs 4 --threads 2")), "");

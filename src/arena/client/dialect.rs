@@ -48,13 +48,20 @@ impl Exchange<'_> {
         self.process.receive(self.deadline, self.stop)
     }
 
-    /// An engine is not to blame for a signal that was meant for the whole match.
-    pub fn unless_interrupted(&self, trouble: Trouble) -> Trouble {
+    /// Adds the last words of an engine that has crashed. It is not to blame for a signal to the whole match.
+    pub fn look_into(&mut self, trouble: Trouble) -> Trouble {
         let deadline = Instant::now() + if self.process.has_ended_itself { SIGNAL_LAG } else { Duration::ZERO };
         while !self.stop.is_raised() && Instant::now() < deadline {
             std::thread::sleep(SIGNAL_LAG / 50);
         }
-        if self.stop.is_raised() { Trouble::Interrupted } else { trouble }
+        match trouble {
+            _ if self.stop.is_raised() => Trouble::Interrupted,
+            Trouble::Forfeit(Reason::Crash, detail) => {
+                let [_, errors] = self.process.last_words();
+                Trouble::Forfeit(Reason::Crash, errors.iter().fold(detail, |detail, line| detail + "\n  " + line))
+            }
+            _ => trouble,
+        }
     }
 
     /// An error in place of an engine's very first move is a mistake in the set-up.
@@ -64,7 +71,7 @@ impl Exchange<'_> {
     }
 
     pub fn set_up_mistake(&mut self, what: &str, likely_cause: &str) -> Trouble {
-        let words: String = self.process.last_words().iter().map(|line| format!("\n  {line}")).collect();
+        let words: String = self.process.last_words().iter().flatten().map(|line| format!("\n  {line}")).collect();
         let words = if words.is_empty() { "It said nothing.".to_owned() } else { format!("Its last words:{words}") };
         Trouble::Fatal(format!("{} {what}.\n{words}\nLikely cause: {likely_cause}.", self.entrant.name))
     }

@@ -5,6 +5,7 @@ mod gomocup;
 mod thoughts;
 mod ugi;
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -51,8 +52,12 @@ impl<'a> Client<'a> {
         let Entrant { name, cmd, protocol, ponder, .. } = self.entrant;
         let backlog = if *ponder { PONDERING_BACKLOG } else { BACKLOG };
         let process = self.entrant.command().and_then(|command| Process::spawn(command, name, backlog));
-        let cannot =
-            |error| Trouble::Fatal(format!("cannot start {}: {error}", cmd.as_deref().unwrap_or("this program")));
+        let cannot = |error| {
+            let program = cmd.as_deref().unwrap_or("this program");
+            let words = cmd.as_deref().filter(|cmd| !Path::new(cmd).exists()).and_then(|cmd| cmd.split_once(' '));
+            let hint = words.map(|(cmd, args)| format!("; cmd is the program alone, so try cmd={cmd} 'args={args}'"));
+            Trouble::Fatal(format!("cannot start {program}: {error}{}", hint.unwrap_or_default()))
+        };
         let dialect: Box<dyn Dialect> = match protocol {
             Protocol::Ugi => Box::<ugi::Ugi>::default(),
             Protocol::Gomocup => Box::<gomocup::Gomocup>::default(),
@@ -74,7 +79,7 @@ impl<'a> Client<'a> {
             stop: self.stop,
             has_moved: self.milestones.has_moved.load(Relaxed),
         };
-        let outcome = talk(&mut *dialect, &mut exchange).map_err(|trouble| exchange.unless_interrupted(trouble))?;
+        let outcome = talk(&mut *dialect, &mut exchange).map_err(|trouble| exchange.look_into(trouble))?;
         self.running = Some((process, dialect));
         Ok(outcome)
     }

@@ -77,7 +77,11 @@ impl Ugi {
         settings.extend(exchange.entrant.options.iter().cloned());
         if let Some((name, _)) = settings.iter().find(|(name, _)| !self.has(name)) {
             let declared = self.options.as_deref().unwrap_or_default();
-            let cause = crate::words::choose("option", name, declared).err().unwrap_or_default();
+            let cause = match name.as_str() {
+                "Rule" => format!("it has no option Rule, so it cannot be told to play {}", position.rule()),
+                "Ponder" => "it has no option Ponder, so it cannot take ponder=true".to_owned(),
+                _ => crate::words::choose("option", name, declared).err().unwrap_or_default(),
+            };
             return Err(Trouble::Fatal(format!("{}: {cause}", exchange.entrant.name)));
         }
         Ok(settings.iter().map(|(name, value)| format!("setoption name {name} value {value}\n")).collect())

@@ -1,6 +1,6 @@
 //! `inarow book build`.
 
-use std::io::{BufReader, Write};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, ensure};
@@ -8,9 +8,10 @@ use indicatif::{HumanCount, ProgressBar};
 
 use super::openings;
 use crate::book::{Book, Contents, Database, Strategy};
-use crate::cli::shared::{named, open_regular_file, say, stop_on_interrupt, temporary_beside};
+use crate::cli::shared::{named, open_regular_file, say, stop_on_interrupt};
 use crate::control::{Budget, Control, Counter, StopSignal, Totals};
 use crate::game::{Board, Position, Rule};
+use crate::storage::Destination;
 use crate::verify::{Claim, DEFAULT_MEBIBYTES};
 
 #[derive(clap::Args)]
@@ -20,9 +21,12 @@ pub struct Args {
     board: Board,
     #[arg(long, value_parser = named::<Rule>(), ignore_case = true, default_value_t)]
     rule: Rule,
-    /// The file to write; it must not exist
+    /// The file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Replace it, and any FILE.partial, if it exists
+    #[arg(long)]
+    force: bool,
     /// Every position that play can reach, with its result and distance; at most 20 cells
     #[arg(long, conflicts_with_all = ["positions", "nodes", "width", "threads", "resume"])]
     all: bool,
@@ -37,23 +41,20 @@ pub fn run(args: &Args) -> Result<()> {
     let Args { board, rule, ref out, .. } = *args;
     let empty = Position::empty(board, rule);
     empty.check_playable()?;
-    ensure!(!out.exists(), "{} already exists: choose another name", out.display());
-    // A folder that cannot be written should come to light before the work, not after it.
-    let temporary = || temporary_beside(out).with_context(|| out.display().to_string());
-    drop(temporary()?);
-    let journal = out.with_added_extension("partial");
-    let contents = match &args.proof {
-        Some(path) => extract(path, &empty).with_context(|| format!("cannot use {}", path.display()))?,
-        None if args.all => Contents::Database(build_database(board, rule, &stop_on_interrupt()?)?),
-        None => openings::grow(&args.openings, empty, &journal, &stop_on_interrupt()?)?,
+    let destination = Destination::new(out, args.force, &args.proof)?.checked()?;
+    let (contents, journal) = match &args.proof {
+        Some(path) => (extract(path, &empty).with_context(|| format!("cannot use {}", path.display()))?, None),
+        None if args.all => (Contents::Database(build_database(board, rule, &stop_on_interrupt()?)?), None),
+        None => {
+            let partial = Destination::new(&out.with_added_extension("partial"), args.force, &args.proof)?;
+            let (contents, journal) = openings::grow(&args.openings, empty, partial, &stop_on_interrupt()?)?;
+            (contents, Some(journal))
+        }
     };
     let book = Book::new(board, rule, contents);
-    let (mut file, bytes) = (temporary()?, book.to_bytes()?);
-    let written = file.write_all(&bytes).and_then(|()| file.as_file().sync_all());
-    written.and_then(|()| Ok(file.persist_noclobber(out)?)).with_context(|| out.display().to_string())?;
-    if matches!(book.contents, Contents::Openings(_)) {
-        std::fs::remove_file(&journal).with_context(|| journal.display().to_string())?;
-    }
+    let bytes = book.to_bytes()?;
+    destination.write_bytes(&bytes)?;
+    journal.map_or(Ok(()), |journal| journal.remove())?;
     say!("{}: {} positions of {board} {rule}, {} bytes", out.display(), book.positions, bytes.len())
 }
 

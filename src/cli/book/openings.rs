@@ -1,20 +1,19 @@
 //! The searches behind an opening book, on several threads, with a journal to resume from.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
 use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::book::{BookMove, Contents, Entry, Growth, StoredMove};
 use crate::control::{self, Limits, StopSignal};
+use crate::eval::Weights;
 use crate::game::{MAX_CELLS, Position, Rule, Symmetry};
-use crate::journal::Journal;
 use crate::search::{Analysis, Bound, SearchError, Searcher, Settings};
-
-const JOURNAL_VERSION: u32 = 1;
+use crate::storage::{self, Destination, Journal, JournalLine};
 
 #[derive(clap::Args)]
 #[group(id = "openings")]
@@ -41,32 +40,61 @@ pub struct Args {
 
 /// One line of the journal.
 #[derive(Serialize, Deserialize)]
-struct Search {
+pub struct Search {
     version: u32,
     position: String,
     rule: Rule,
     nodes: u64,
+    /// Version 1 has none.
+    #[serde(flatten)]
+    plan: Option<Plan>,
     moves: Vec<StoredMove>,
 }
 
-pub fn grow(args: &Args, empty: Position, journal: &Path, stop: &StopSignal) -> Result<Contents> {
+#[derive(Clone, Serialize, Deserialize)]
+struct Plan {
+    plies: usize,
+    width: usize,
+    weights: String,
+}
+
+impl JournalLine for Search {
+    const VERSION: u32 = 2;
+    const SECOND_FIELD: &str = "position";
+}
+
+impl Plan {
+    /// For a journal of version 1: this plan, but for what one of its searches shows to have been otherwise.
+    fn as_shown_by(&self, position: &Position, moves: &[BookMove]) -> Self {
+        let is_telling = position.stone_count() == 1 && moves.iter().all(|found| found.score.mate().is_none());
+        let width = if is_telling && position.board().area() > 64 { moves.len() } else { self.width };
+        Self { plies: self.plies.max(position.stone_count() + 1), width, ..self.clone() }
+    }
+}
+
+/// The journal is to be removed once the book is safe.
+pub fn grow(
+    args: &Args,
+    empty: Position,
+    partial: Destination,
+    stop: &StopSignal,
+) -> Result<(Contents, Journal<Search>)> {
     let (board, rule, nodes) = (empty.board(), empty.rule(), args.nodes);
-    let mut growth = Growth::new(empty, args.plies.unwrap_or(1).into());
-    let mut journal = Journal::open(journal, args.resume, JOURNAL_VERSION, |search: Search| {
+    let weights = crate::train::fingerprint(Weights::embedded());
+    let plan = Plan { plies: args.plies.unwrap_or(1).into(), width: args.width.into(), weights };
+    let settings =
+        |board, rule, nodes, plan: &Plan| json!({ "board": board, "rule": rule, "nodes": nodes, "plan": plan });
+    let mut growth = Growth::new(empty, plan.plies);
+    let mut journal = Journal::open(partial, args.resume, |search: Search| {
         let position = Position::parse(&search.position, search.rule).map_err(|error| error.to_string())?;
-        if (position.board(), search.rule, search.nodes) != (board, rule, nodes) {
-            return Err(format!(
-                "this was searched on {} with --rule {} --nodes {}",
-                position.board(),
-                search.rule,
-                search.nodes
-            ));
-        }
-        let moves = search.moves.iter().map(|stored| stored.read(&position)).collect::<Option<_>>();
+        let moves: Option<Vec<_>> = search.moves.iter().map(|stored| stored.read(&position)).collect();
         let moves = moves.filter(|_| Symmetry::canonical(&position).image(&position) == position);
-        moves
-            .map(|moves| growth.add(&position, Entry(moves)))
-            .ok_or_else(|| "the moves do not fit the position".to_owned())
+        let moves = moves.ok_or("the moves do not fit the position")?;
+        let stored = search.plan.unwrap_or_else(|| plan.as_shown_by(&position, &moves));
+        let stored = settings(position.board(), search.rule, search.nodes, &stored);
+        storage::check_same(&settings(board, rule, nodes, &plan), &stored)?;
+        growth.add(&position, Entry(moves));
+        Ok(())
     })?;
     let bar = ProgressBar::new(args.positions.into());
     while let Some(left) = (args.positions as usize).checked_sub(growth.searched) {
@@ -82,10 +110,11 @@ pub fn grow(args: &Args, empty: Position, journal: &Path, stop: &StopSignal) -> 
             for (position, entry) in batch.iter().zip(entries) {
                 let moves = entry.0.iter().map(StoredMove::new).collect();
                 journal.append(&Search {
-                    version: JOURNAL_VERSION,
+                    version: Search::VERSION,
                     position: position.to_string(),
                     rule,
                     nodes,
+                    plan: Some(plan.clone()),
                     moves,
                 })?;
                 growth.add(position, entry);
@@ -93,7 +122,7 @@ pub fn grow(args: &Args, empty: Position, journal: &Path, stop: &StopSignal) -> 
         }
     }
     bar.finish_and_clear();
-    Ok(Contents::Openings(growth.finish()))
+    Ok((Contents::Openings(growth.finish()), journal))
 }
 
 fn search_all(positions: &[Position], args: &Args, stop: &StopSignal) -> Result<Vec<Entry>> {

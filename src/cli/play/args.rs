@@ -42,7 +42,7 @@ pub struct Args {
     movetime: Option<u32>,
     /// An opening book or endgame database, which the engine uses at level 6
     #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
+    pub book: Option<PathBuf>,
     /// Makes the engine's careless moves repeatable; 0 draws a fresh seed
     #[arg(long, default_value_t = 0)]
     pub seed: u64,

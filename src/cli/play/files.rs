@@ -1,34 +1,47 @@
 //! `save` and `load`.
 
-use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::cli::input::Input;
 use crate::formats::{self, Record};
+use crate::storage::{Destination, StorageError};
 
-/// Writes `.psq` if the name ends so, and otherwise SGF. The file is whole or, after a failure, as it was.
-pub fn save(record: &Record, name: &str, may_replace: bool) -> Result<()> {
-    let path = Path::new(name);
-    ensure!(may_replace || !path.exists(), "{name} exists: type save! {name} to replace it");
-    let text = match path.extension() {
+/// `.psq` if the name ends so, and otherwise SGF.
+fn text(record: &Record, path: &Path) -> Result<String> {
+    match path.extension() {
         Some(extension) if extension.eq_ignore_ascii_case("psq") => {
-            formats::write_psq(record).map_err(|cause| anyhow!(cause))?
+            formats::write_psq(record).map_err(|cause| anyhow!(cause))
         }
-        _ => formats::write_sgf(record, &[]),
+        _ => Ok(formats::write_sgf(record, &[])),
+    }
+}
+
+/// The file that `record` came from, unless it is just what `save` would write. Any other may hold more than that game.
+pub fn original(input: &Input, record: &Record) -> Option<PathBuf> {
+    let path = input.path();
+    let is_saved = |text: String| {
+        path.metadata().is_ok_and(|file| file.is_file() && file.len() == text.len() as u64)
+            && std::fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes())
     };
-    let write = || {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(text.as_bytes())?;
-        file.persist(path).map(drop).map_err(std::io::Error::from)
-    };
-    write().with_context(|| format!("{name} was not saved"))
+    (!text(record, &path).is_ok_and(is_saved)).then_some(path)
+}
+
+/// The file is whole or, after a failure, as it was.
+pub fn save(record: &Record, name: &str, may_replace: bool, originals: &[PathBuf]) -> Result<()> {
+    let (path, text) = (Path::new(name), text(record, Path::new(name))?);
+    match Destination::new(path, may_replace, originals).and_then(Destination::checked) {
+        Err(StorageError::Exists(_)) => bail!("{name} exists: type save! {name} to replace it"),
+        Err(StorageError::IsInput(_)) => bail!("{name} may hold more than this game, and is kept: choose another name"),
+        file => {
+            file.and_then(|file| file.write_bytes(text.as_bytes())).with_context(|| format!("{name} was not saved"))
+        }
+    }
 }
 
 /// What follows `load`: a file, a position or moves, with the flags that they take on the command line.
-pub fn load(typed: &str) -> Result<Record> {
+pub fn input(typed: &str) -> Result<Input> {
     #[derive(clap::Parser)]
     #[command(no_binary_name = true, disable_help_flag = true)]
     struct Typed {
@@ -43,7 +56,7 @@ pub fn load(typed: &str) -> Result<Record> {
     let Typed { input } = parsed.map_err(|error| {
         anyhow!("{}", error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
     })?;
-    Input { source: vec![source.to_owned()], ..input }.one()
+    Ok(Input { source: vec![source.to_owned()], ..input })
 }
 
 pub fn unquoted(name: &str) -> &str {

@@ -1,6 +1,7 @@
 //! The game in progress, and what each command does to it.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
@@ -27,6 +28,8 @@ pub struct Session<'a> {
     person: Player,
     /// Where this game was last saved.
     file: Option<String>,
+    /// The files that were read, and must not be written.
+    originals: Vec<PathBuf>,
     opponent: Searcher,
     adviser: Adviser,
     stop: StopSignal,
@@ -48,9 +51,10 @@ impl<'a> Session<'a> {
         opponent.reseed(args.seed);
         let (person, adviser) =
             (args.side.unwrap_or_else(|| side_in(&record)), Adviser::new(args.timed(), stop.clone()));
-        let opening = record.clone();
+        let (opening, originals) =
+            (record.clone(), files::original(&args.input, &record).into_iter().chain(args.book.clone()).collect());
         let mut session =
-            Self { args, record, opening, undone: Vec::new(), person, file: None, opponent, adviser, stop };
+            Self { args, record, opening, undone: Vec::new(), person, file: None, originals, opponent, adviser, stop };
         session.introduce()?;
         Ok(session)
     }
@@ -203,15 +207,16 @@ impl<'a> Session<'a> {
             Some(Outcome::Drawn) => record.info.result = formats::result(None, "full"),
             None => {}
         }
-        match files::save(&record, &name, may_replace || self.file.as_ref() == Some(&name)) {
+        match files::save(&record, &name, may_replace || self.file.as_ref() == Some(&name), &self.originals) {
             Ok(()) => say!("Saved in {}.", self.file.insert(name)),
             Err(error) => say!("{error:#}."),
         }
     }
 
     pub fn load(&mut self, source: &str) -> Result<()> {
-        match files::load(source) {
-            Ok(record) => {
+        match files::input(source).and_then(|input| Ok((input.one()?, input))) {
+            Ok((record, input)) => {
+                self.originals.extend(files::original(&input, &record));
                 (self.person, self.opening, self.record) = (side_in(&record), record.clone(), record);
                 self.introduce()
             }

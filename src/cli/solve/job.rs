@@ -3,17 +3,18 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::proof::{Evidence, Resources, check_writable, save};
+use super::proof::{Evidence, Resources};
 use crate::control::Budget;
 use crate::eval::Weights;
 use crate::game::{Cell, Player, Position, Rule};
 use crate::search::{Prober, Terrain};
+use crate::storage::Destination;
 use crate::verify::Claimed;
 use crate::words::Named;
 
@@ -127,11 +128,21 @@ impl Job {
         })
     }
 
+    /// Runs it unless that has been done. The folder must not be another proof's, even if this job's file is free.
+    pub fn run_once(&self, root: &Position, folder: &Path, resources: &Resources, again: bool) -> Result<()> {
+        Player::BOTH.into_iter().try_for_each(|attacker| Self::root(root, attacker).state(folder).map(drop))?;
+        match self.state(folder)? {
+            State::Proven { .. } if !again => eprintln!("{self}: proven already"),
+            State::Split { .. } if !again => eprintln!("{self}: split already; --force runs it again"),
+            state => drop(self.run(folder, resources, !matches!(state, State::Waiting))?),
+        }
+        Ok(())
+    }
+
     /// Works on it within the limits, and writes its file. An interrupted job leaves none.
-    pub fn run(&self, folder: &Path, resources: &Resources) -> Result<State> {
-        let path = self.path(folder);
+    pub fn run(&self, folder: &Path, resources: &Resources, may_replace: bool) -> Result<State> {
         std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        check_writable(&path)?;
+        let file = Destination::new(&self.path(folder), may_replace, None::<&Path>)?.checked()?;
         let resources = &Resources { budget: resources.budget.or(Some(self.usual_budget())), ..resources.clone() };
         let mut found = Err(Vec::new());
         let (evidence, totals) =
@@ -142,7 +153,7 @@ impl Job {
             });
         let (state, words) = match if matches!(evidence, Evidence::Zones(_)) { Ok(true) } else { found } {
             Ok(attacker_wins) => {
-                save(&path, |output| Ok(evidence.write(output)?))?;
+                file.write(|output| anyhow::Ok(evidence.write(output)?))?;
                 (State::Proven { attacker_wins }, if attacker_wins { "won" } else { "held" })
             }
             Err(_) if resources.stop.is_raised() => bail!("interrupted in job {self}: run the command again to go on"),
@@ -152,7 +163,7 @@ impl Job {
                 }
                 let (position, rule) = (self.position.to_string(), self.position.rule());
                 let heading = Heading { version: VERSION, position, rule, result: None, split: Some(order.clone()) };
-                save(&path, |output| Ok(writeln!(output, "{}", serde_json::to_string(&heading)?)?))?;
+                file.write_bytes((serde_json::to_string(&heading)? + "\n").as_bytes())?;
                 (State::Split { order }, "split")
             }
         };

@@ -6,8 +6,7 @@ mod progress;
 mod proof;
 mod report;
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -26,6 +25,7 @@ use crate::formats::Record;
 use crate::game::{Cell, Position, Symmetry, Variations, Verdict};
 use crate::search::Searcher;
 use crate::solver::{Solution, Writer};
+use crate::storage::Destination;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,6 +53,9 @@ pub struct Args {
     /// Also write a certificate, for `inarow verify`
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
+    /// Replace that file, or with --only the job's, if it exists
+    #[arg(long)]
+    force: bool,
     /// Split the proof into jobs, and keep their results in this folder, so that it can be resumed
     #[arg(long, value_name = "FOLDER", conflicts_with_all = ["map", "json", "format"])]
     jobs: Option<PathBuf>,
@@ -73,6 +76,13 @@ struct Session {
 impl Args {
     fn format(&self) -> Format {
         if self.json { Format::Json } else { self.format }
+    }
+
+    fn certificate(&self) -> Result<Option<Destination>> {
+        let Some(path) = &self.proof else { return Ok(None) };
+        let is_job = self.jobs.is_some() && path.extension().is_some_and(|extension| extension == "job");
+        ensure!(!is_job, "{} is named as a job's file is: expected another ending", path.display());
+        Ok(Some(Destination::new(path, self.force, [self.input.path()])?.checked()?))
     }
 }
 
@@ -96,7 +106,8 @@ pub fn run(args: &Args) -> Result<()> {
         budget: limits.is_open_ended().then(|| limits.budget(limits.allowance(position, Duration::ZERO))),
         stop: super::shared::stop_on_interrupt()?,
     };
-    args.proof.as_deref().map_or(Ok(()), proof::check_writable)?;
+    let certificate = args.certificate()?;
+    let certificate = certificate.as_ref();
     // A proof can take hours, so the board comes first, unless it is to carry the map.
     if !(args.format() != Format::Text || args.list || args.only.is_some())
         && (!args.map || position.outcome().is_some())
@@ -104,34 +115,39 @@ pub fn run(args: &Args) -> Result<()> {
         draw(position, &Map::new())?;
     }
     match (position.outcome(), &args.jobs) {
-        (Some(outcome), _) => report_finished(args, &record, Verdict::of(outcome, position.to_move())),
-        (None, Some(folder)) => run_jobs(args, &record, folder, resources),
+        (Some(outcome), _) => report_finished(args, &record, certificate, Verdict::of(outcome, position.to_move())),
+        (None, Some(folder)) => run_jobs(args, &record, certificate, folder, resources),
         (None, None) => {
             let session = Session { searcher: Searcher::new(options.search), limits, stop: resources.stop.clone() };
-            solve_whole(args, &record, session, &resources)
+            solve_whole(args, &record, certificate, session, &resources)
         }
     }
 }
 
-fn report_finished(args: &Args, record: &Record, verdict: Verdict) -> Result<()> {
-    if let Some(path) = &args.proof {
+fn report_finished(args: &Args, record: &Record, certificate: Option<&Destination>, verdict: Verdict) -> Result<()> {
+    if let Some(file) = certificate {
         let end = record.end();
         let stones_alone = Position::from_stones(end.board(), end.rule(), end.stones(), Some(end.to_move()))?;
         ensure!(
             stones_alone.outcome() == end.outcome(),
             "no certificate was written: the game ended by a foul, which its stones alone do not show"
         );
-        let write = |output: &mut BufWriter<&File>| Ok(Writer::new(output, record.end(), verdict..=verdict)?.finish()?);
-        announce(path, proof::save(path, write)?);
+        save(file, |output| Ok(Writer::new(output, record.end(), verdict..=verdict)?.finish()?))?;
     }
     let report = Report { record, verdict: Some(verdict), found: None, variations: None, map: None };
     if args.list { Ok(()) } else { report.print(args.format()) }
 }
 
-fn solve_whole(args: &Args, record: &Record, mut session: Session, resources: &Resources) -> Result<()> {
+fn solve_whole(
+    args: &Args,
+    record: &Record,
+    certificate: Option<&Destination>,
+    mut session: Session,
+    resources: &Resources,
+) -> Result<()> {
     let (position, most_moves) = (record.end(), args.format().most_moves());
-    let (found, variations) = match &args.proof {
-        Some(path) => certify(position, path, most_moves, resources)?,
+    let (found, variations) = match certificate {
+        Some(file) => certify(position, file, most_moves, resources)?,
         None => session.solve(position, None, Some(most_moves)),
     };
     let map = args.map.then(|| session.map(position));
@@ -142,7 +158,7 @@ fn solve_whole(args: &Args, record: &Record, mut session: Session, resources: &R
 
 fn certify(
     position: &Position,
-    path: &Path,
+    file: &Destination,
     most_moves: usize,
     resources: &Resources,
 ) -> Result<(Solution, Option<Variations>)> {
@@ -157,20 +173,24 @@ fn certify(
     }
     let found = found.context("the search has not started")?;
     if found.verdict().is_some() {
-        announce(path, proof::save(path, |output| Ok(evidence.write(output)?))?);
+        save(file, |output| Ok(evidence.write(output)?))?;
     } else if matches!(evidence, Evidence::Solver(prover) if prover.is_out_of_memory()) {
         eprintln!("the lemmas have filled their memory: raise --hash, or split the proof with --jobs");
     }
     Ok((found, variations))
 }
 
-fn run_jobs(args: &Args, record: &Record, folder: &Path, resources: Resources) -> Result<()> {
+fn run_jobs(
+    args: &Args,
+    record: &Record,
+    certificate: Option<&Destination>,
+    folder: &Path,
+    resources: Resources,
+) -> Result<()> {
     let position = record.end();
     if let Some(name) = &args.only {
-        return Job::named(position, name)
-            .context("--only needs a name from --list")?
-            .run(folder, &resources)
-            .map(drop);
+        let job = Job::named(position, name).context("--only needs a name from --list")?;
+        return job.run_once(position, folder, &resources, args.force);
     }
     if args.list {
         let Plan::Waiting(jobs) = plan::survey(position, folder)? else { return Ok(()) };
@@ -179,15 +199,18 @@ fn run_jobs(args: &Args, record: &Record, folder: &Path, resources: Resources) -
     let (verdict, trees) = plan::complete(position, folder, &resources)?;
     // The result rests on files, so it is given only once they are checked, even if no certificate is wanted.
     let write = |output: &mut dyn Write| plan::join(position, verdict, &trees, folder, output);
-    match &args.proof {
-        Some(path) => announce(path, proof::save(path, |output| write(output))?),
+    match certificate {
+        Some(file) => save(file, write)?,
         None => drop(write(&mut std::io::sink())?),
     }
     say!("{verdict} for {}, by the jobs in {}{}", position.to_move(), folder.display(), reminder(record))
 }
 
-fn announce(path: &Path, steps: usize) {
-    eprintln!("wrote {}: {steps} steps", path.display());
+/// `write` returns the number of the certificate's steps.
+fn save(file: &Destination, write: impl FnOnce(&mut dyn Write) -> Result<usize>) -> Result<()> {
+    let steps = file.write(write).context("no certificate was written under that name")?;
+    eprintln!("wrote {}: {steps} steps", file.path.display());
+    Ok(())
 }
 
 impl Session {

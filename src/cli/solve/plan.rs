@@ -101,7 +101,7 @@ pub fn complete(position: &Position, folder: &Path, resources: &Resources) -> Re
         };
         for job in jobs {
             // A surprise, here or below a split, may make the other jobs needless.
-            if !matches!(job.run(folder, resources)?, State::Proven { attacker_wins } if attacker_wins == job.is_on_open_board())
+            if !matches!(job.run(folder, resources, false)?, State::Proven { attacker_wins } if attacker_wins == job.is_on_open_board())
             {
                 break;
             }

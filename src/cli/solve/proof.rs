@@ -1,13 +1,8 @@
-//! Runs a prover, and saves certificates whole or not at all.
+//! Runs a prover.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
-use std::path::Path;
-
-use anyhow::{Context, Result, ensure};
+use std::io::Write;
 
 use super::progress::Progress;
-use crate::cli::shared::temporary_beside;
 use crate::control::{Budget, Control, Counter, StopSignal, Totals};
 use crate::eval::Weights;
 use crate::game::{Player, Position};
@@ -62,22 +57,4 @@ impl Resources {
         let proof = turns.run(counter, |counter| work(&mut prover, counter));
         (proof.map_or(Evidence::Solver(prover), |proof| Evidence::Zones(Box::new(proof))), counter.totals())
     }
-}
-
-/// A path that cannot be written should come to light before the work, not after it.
-pub fn check_writable(path: &Path) -> Result<()> {
-    ensure!(!path.exists() || path.is_file(), "cannot write {}: it is not a plain file", path.display());
-    temporary_beside(path).map(drop).with_context(|| format!("cannot write {}", path.display()))
-}
-
-pub fn save<T>(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> Result<T>) -> Result<T> {
-    let attempt = || {
-        let file = temporary_beside(path)?;
-        let mut output = BufWriter::new(file.as_file());
-        let written = write(&mut output)?;
-        output.into_inner().map_err(|error| error.into_error())?.sync_all()?;
-        file.persist(path)?;
-        anyhow::Ok(written)
-    };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
 }

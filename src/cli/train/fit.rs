@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::cli::shared::{self, say};
 use crate::eval::Weights;
-use crate::journal;
+use crate::storage::{Destination, journal};
 use crate::train::{self, FitSettings, TrainingGame};
 
 #[derive(clap::Args)]
@@ -14,9 +14,12 @@ pub struct Args {
     /// Files of games from `selfplay`
     #[arg(required = true, value_name = "GAMES")]
     files: Vec<PathBuf>,
-    /// The weights file to write; it must not exist
+    /// The weights file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Replace it if it exists
+    #[arg(long)]
+    force: bool,
     /// Passes over the games
     #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u16).range(1..))]
     epochs: u16,
@@ -34,17 +37,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    ensure!(!args.out.exists(), "{} already exists: choose another name", args.out.display());
+    let out = Destination::new(&args.out, args.force, args.files.iter().chain(&args.from))?.checked()?;
     let start = args.from.as_deref().map(|path| shared::read_file(path, Weights::read)).transpose()?;
     let mut games = Vec::new();
     for path in &args.files {
-        journal::read(path, train::VERSION, |game: TrainingGame| game.check().map(|()| games.push(game)))?;
+        journal::read(path, |game: TrainingGame| game.check().map(|()| games.push(game)))?;
     }
     ensure!(!games.is_empty(), "the files hold no games");
-    // The file appears under its name only when whole, so a run that finds it can skip this step.
-    let partial = args.out.with_added_extension("partial");
-    let write = |bytes: &[u8]| std::fs::write(&partial, bytes).with_context(|| partial.display().to_string());
-    write(&[])?;
     // Threads finish games in any order; the fit must not depend on it.
     games.sort_by_key(|game| (game.seed, game.index));
     let report = |line| eprintln!("{line}");
@@ -56,7 +55,6 @@ pub fn run(args: &Args) -> Result<()> {
         spreads: args.spread,
         report: &report,
     };
-    write(&train::fit(&games, &settings).to_bytes())?;
-    std::fs::rename(&partial, &args.out).with_context(|| args.out.display().to_string())?;
+    out.write_bytes(&train::fit(&games, &settings).to_bytes())?;
     say!("{}: fitted to {} games", args.out.display(), games.len())
 }

@@ -9,7 +9,7 @@ use super::workers::{self, Run};
 use crate::arena::Shard;
 use crate::cli::shared::{self, say};
 use crate::eval::Weights;
-use crate::journal::Journal;
+use crate::storage::{Destination, Journal};
 use crate::train::{self, SelfPlay, TrainingGame};
 
 #[derive(clap::Args)]
@@ -17,9 +17,12 @@ pub struct Args {
     /// The file of games
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// The weights to play with [default: untrained ones]
+    /// The weights to play with [default: the embedded ones]
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
+    /// Play with untrained weights, to learn from nothing
+    #[arg(long, conflicts_with = "weights")]
+    untrained: bool,
     #[command(flatten)]
     run: Run,
     /// How many games there should be in the end, in all shards together
@@ -34,27 +37,23 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let Args { run: Run { board, rule, resume, seed, threads }, nodes, games, .. } = *args;
+    let Args { run: Run { board, rule, resume, force, seed, threads }, nodes, games, .. } = *args;
     args.run.check()?;
-    let weights =
-        args.weights.as_deref().map_or_else(|| Ok(Weights::seed()), |path| shared::read_file(path, Weights::read))?;
-    let player = SelfPlay { board, rule, weights: &weights, fingerprint: train::fingerprint(&weights), nodes, seed };
-    let (mut done, mut unchecked) = (HashSet::new(), 0_u64);
-    let mut journal = Journal::open(&args.out, resume, train::VERSION, |game: TrainingGame| {
-        done.insert(game.index);
-        unchecked += u64::from(game.nodes.is_none() || game.weights.is_none());
-        player.check_same_run(&game)
-    })?;
-    if unchecked > 0 {
-        eprintln!(
-            "warning: {}: {unchecked} games do not record their --nodes and --weights, which may differ from these",
-            args.out.display()
-        );
-    }
+    let own = args.weights.as_deref().map(|path| shared::read_file(path, Weights::read)).transpose()?;
+    let own = own.or_else(|| args.untrained.then(Weights::seed));
+    let weights = own.as_ref().unwrap_or_else(|| Weights::embedded());
+    let player = SelfPlay { board, rule, weights, fingerprint: train::fingerprint(weights), nodes, seed };
+    let mut done = HashSet::new();
+    let mut journal =
+        Journal::open(Destination::new(&args.out, force, &args.weights)?, resume, |game: TrainingGame| {
+            done.insert(game.index);
+            player.check_same_run(&game)
+        })?;
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let bar = shared::progress_bar(shard.size(games), done.len() as u64);
     let missing = shard.numbers(games).filter(|index| !done.contains(index));
     workers::run(threads, missing, |index| player.play(index), |game| Ok(journal.append(&game).map(|()| bar.inc(1))?))?;
+    journal.settle()?;
     bar.finish_and_clear();
     say!("{}: {} games", args.out.display(), bar.position())
 }

@@ -11,9 +11,9 @@ use clap::value_parser;
 use super::workers::{self, Run};
 use crate::cli::shared::{self, say};
 use crate::eval::Weights;
-use crate::journal::Journal;
 use crate::search::Tuning;
-use crate::train::{self, Conditions, Duel, Spsa, TUNING_VERSION, TuningStep};
+use crate::storage::{self, Destination, Journal, JournalLine};
+use crate::train::{self, Conditions, Duel, Spsa, TuningStep};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,15 +34,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let Args { run: Run { board, rule, resume, seed, threads }, pairs, movetime, .. } = *args;
+    let Args { run: Run { board, rule, resume, force, seed, threads }, pairs, movetime, .. } = *args;
     args.run.check()?;
     let weights = args.weights.as_deref().map(|path| shared::read_file(path, Weights::read)).transpose()?;
     let weights = weights.as_ref().unwrap_or_else(|| Weights::embedded());
     let conditions = Conditions { seed, board, rule, movetime, weights: train::fingerprint(weights) };
     let (mut spsa, mut done) = (Spsa { tuning: Tuning::BEST, seed, pairs }, HashSet::new());
-    let mut journal = Journal::open(&args.out, resume, TUNING_VERSION, |step: TuningStep| {
+    let mut journal = Journal::open(Destination::new(&args.out, force, &args.weights)?, resume, |step: TuningStep| {
         done.insert(step.index);
-        conditions.check_same(&step.conditions)?;
+        storage::check_same(&conditions, &step.conditions)?;
         spsa.restore(&step.values)
     })?;
     let bar = shared::progress_bar(pairs.saturating_mul(2), 2 * done.len() as u64);
@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> Result<()> {
         lock().learn(index, result);
         let (conditions, values) = (conditions.clone(), lock().values());
         bar.inc(2);
-        Ok(journal.append(&TuningStep { version: TUNING_VERSION, conditions, index, result, values })?)
+        Ok(journal.append(&TuningStep { version: TuningStep::VERSION, conditions, index, result, values })?)
     })?;
     bar.finish_and_clear();
     let (values, mut built_in) = (lock().values(), Tuning::BEST);

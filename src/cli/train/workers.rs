@@ -17,6 +17,9 @@ pub struct Run {
     /// Go on with the file if it exists
     #[arg(long)]
     pub resume: bool,
+    /// Replace the file if it exists
+    #[arg(long, conflicts_with = "resume")]
+    pub force: bool,
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
