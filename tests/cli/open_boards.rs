@@ -131,7 +131,7 @@ fn a_book_from_a_certificate_wins_against_any_reply() {
     let build = |board: &str| failure(&format!("book build {board} --proof {path}.proof --out {path}.book"));
     assert!(build("15x15 --rule renju").contains("expected 15x15x5 --rule freestyle"));
     for (board, cause) in [("3x3", "expected a win or a loss"), ("5x6x4", "not by moves")] {
-        output(&format!("solve {board} --proof {path}.proof"), "");
+        output(&format!("solve {board} --force --proof {path}.proof"), "");
         assert!(build(board).contains(cause), "{board}");
     }
 }
