@@ -84,8 +84,10 @@ impl Limits {
         Budget { nodes: self.nodes.unwrap_or(u64::MAX), time }
     }
 
-    pub(crate) fn mate_plies(&self) -> Option<usize> {
-        self.mate.map(|moves| 2 * moves - 1)
+    /// The longest game that is a win within `mate` moves. O's last move may be followed by X's foul.
+    pub(crate) fn mate_plies(&self, position: &Position) -> Option<usize> {
+        let may_end_by_foul = position.has_fouls() && !position.mover_can_foul();
+        self.mate.map(|moves| 2 * moves - usize::from(!may_end_by_foul))
     }
 
     /// Whether something other than the depth says when to stop.

@@ -1,10 +1,10 @@
 //! One `go`, packed up so that it can run on any thread, and what it sends back.
 
 use crate::control::{Budget, Control, Counter, Limits, Reporter, StopSignal, Totals};
-use crate::eval::wdl;
+use crate::eval::{Eval, Score, wdl};
 use crate::game::{Cell, Position, Verdict, perft};
 use crate::search::textbook::Step;
-use crate::search::{Algorithm, Analysis, Choice, Searcher, Vcf};
+use crate::search::{Algorithm, Analysis, Choice, Searcher, Settings, Vcf};
 use crate::solver::Solution;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,9 +127,12 @@ impl Order {
             Task::Move => {
                 let on_step = &mut |step| say(Progress::Step(step));
                 let found = searcher.search_unchecked(position, limits, control, on_analysis, on_step);
-                let missed = limits
-                    .mate
-                    .filter(|&moves| found.score.mate().is_none_or(|mate| !(1..=moves as i32).contains(&mate)));
+                // This evaluation writes a win as 1, and the depth has kept it within the moves asked for.
+                let Settings { algorithm, eval, .. } = searcher.settings;
+                let is_won =
+                    algorithm.textbook_method().is_some() && eval == Eval::Outcome && found.score == Score::Value(1);
+                let is_within = |moves: usize| found.score.mate().is_some_and(|mate| (1..=moves as i32).contains(&mate));
+                let missed = limits.mate.filter(|&moves| !is_won && !is_within(moves));
                 (Answer::Analysis(with_wdl(found)), missed.map(|moves| Remark::NoMate { moves }))
             }
             Task::Vcf => {

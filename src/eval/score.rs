@@ -48,6 +48,15 @@ impl Score {
         }
     }
 
+    /// Orders scores from worst to best: a quick win and a slow loss are the better.
+    pub(crate) fn merit(self) -> (i8, i64) {
+        match self {
+            Self::Loss(plies) => (-1, plies as i64),
+            Self::Value(value) => (0, value.into()),
+            Self::Win(plies) => (1, -(plies as i64)),
+        }
+    }
+
     pub(crate) fn value(self) -> Value {
         match self {
             Self::Value(number) => Value(number),

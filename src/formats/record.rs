@@ -177,7 +177,7 @@ impl Draft {
     }
 
     pub fn empty(board: Board) -> Self {
-        Self::new(Setup { board, stones: Vec::new(), to_move: None })
+        Self::new(Setup::from_rows(board, &[], None))
     }
 
     pub fn set_k(&mut self, k: usize) -> Result<(), String> {

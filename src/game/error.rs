@@ -62,6 +62,9 @@ pub enum GameError {
     /// Both sides have a winning line.
     #[error("both sides have a winning line: expected at most one winner")]
     BothWon,
+    /// The position says `foul`, but none can have ended it.
+    #[error("no foul can have ended this game: expected the rule renju, o to move, no five, and a forbidden x stone")]
+    NoFoul,
     /// Renju cannot be searched with this K.
     #[error("renju needs K = 5, and this board has K = {0}")]
     RenjuLength(usize),

@@ -46,6 +46,9 @@ impl Game {
 
     /// The same game judged by another rule. If it would have ended sooner, only its stones are kept.
     pub fn under(&self, rule: Rule) -> Result<Self, GameError> {
+        if rule == self.position.rule() {
+            return Ok(self.clone());
+        }
         let judged = |old: &Position| Position::from_stones(old.board(), rule, old.stones(), Some(old.to_move()));
         judged(&self.start())
             .and_then(|start| Self::with_moves(start, &self.moves))

@@ -94,10 +94,12 @@ pub struct Setup {
     pub board: Board,
     pub stones: Vec<(Cell, Player)>,
     pub to_move: Option<Player>,
+    /// Whether X's last move was a foul.
+    pub has_fouled: bool,
 }
 
 impl Setup {
-    /// Reads `[ROWS COLUMNS K] rows [x|o] [move number]`. K defaults to that of `usual` if the size agrees.
+    /// Reads `[ROWS COLUMNS K] rows [x|o] [move number] [foul]`. K defaults to that of `usual` if the size agrees.
     pub fn parse(text: &str, usual: Option<Board>) -> Result<Self, GameError> {
         let words: Vec<&str> = text.split_whitespace().collect();
         let numbers: Vec<usize> = words.iter().take(3).map_while(|word| whole(count, word)).collect();
@@ -108,6 +110,7 @@ impl Setup {
         let (&rows_text, mut rest) = words.split_first().ok_or(GameError::NoRows)?;
         let to_move = rest.split_off_first_if(|word| whole(player, word));
         rest.split_off_first_if(|word| whole(count, word));
+        let has_fouled = rest.split_off_first_if(|word| word.eq_ignore_ascii_case("foul").then_some(())).is_some();
         if let Some(word) = rest.first() {
             return Err(GameError::AfterRows(Quoted::new(word)));
         }
@@ -130,7 +133,7 @@ impl Setup {
                 None => Board::new(rows.len(), columns, None)?,
             },
         };
-        Ok(Self::from_rows(board, &rows, to_move))
+        Ok(Self { has_fouled, ..Self::from_rows(board, &rows, to_move) })
     }
 
     /// A position, or an empty board such as `5x5x4`. Digits around an `x` could be a lone row too, but nobody means that.
@@ -139,7 +142,7 @@ impl Setup {
             && text.contains(['x', 'X'])
             && !text.contains(['/', ' ', '.']);
         if is_board {
-            Ok(Self { board: text.parse()?, stones: Vec::new(), to_move: None })
+            Ok(Self::from_rows(text.parse()?, &[], None))
         } else {
             Self::parse(text, usual)
         }
@@ -148,11 +151,12 @@ impl Setup {
     /// `rows` run from top to bottom and match the size of `board`.
     pub fn from_rows(board: Board, rows: &[Vec<Option<Player>>], to_move: Option<Player>) -> Self {
         let stones = board.cells().zip(rows.iter().flatten()).filter_map(|(cell, stone)| Some((cell, (*stone)?)));
-        Self { board, stones: stones.collect(), to_move }
+        Self { board, stones: stones.collect(), to_move, has_fouled: false }
     }
 
     pub fn judge(self, rule: Rule) -> Result<Position, GameError> {
-        Position::from_stones(self.board, rule, self.stones, self.to_move)
+        let position = Position::from_stones(self.board, rule, self.stones, self.to_move)?;
+        if self.has_fouled { position.ended_by_foul() } else { Ok(position) }
     }
 }
 
@@ -194,6 +198,7 @@ impl fmt::Display for Position {
             }
             f.write_str(if row > 0 { "/" } else { " " })?;
         }
-        write!(f, "{} {}", self.to_move(), self.stone_count() / 2 + 1)
+        let ending = if self.is_lost_by_foul() { " foul" } else { "" };
+        write!(f, "{} {}{ending}", self.to_move(), self.stone_count() / 2 + 1)
     }
 }

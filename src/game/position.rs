@@ -80,6 +80,25 @@ impl Position {
         Ok(position)
     }
 
+    /// The same stones, as a game that X has lost by its last move.
+    pub(super) fn ended_by_foul(self) -> Result<Self, GameError> {
+        let was_foul = |(cell, player): (Cell, Player)| {
+            let mut before = self.clone();
+            player == Player::X && {
+                before.undo(cell);
+                before.is_foul(cell)
+            }
+        };
+        let may_be =
+            self.to_move == Player::O && !matches!(self.outcome, Some(Outcome::Won(_))) && self.stones().any(was_foul);
+        may_be.then_some(Self { outcome: Some(Outcome::Won(Player::O)), ..self }).ok_or(GameError::NoFoul)
+    }
+
+    /// Whether X has lost by a foul, which the stones alone do not show.
+    pub(crate) fn is_lost_by_foul(&self) -> bool {
+        self.outcome == Some(Outcome::Won(Player::O)) && self.has_fouls() && self.winning_line(Player::O).is_none()
+    }
+
     /// The size of the board and the length of a line.
     pub fn board(&self) -> Board {
         self.board

@@ -87,13 +87,8 @@ impl Line {
         Self { score, is_proven: self.is_proven, cells: cell.into_iter().chain(self.cells.iter().copied()).collect() }
     }
 
-    /// Orders lines from worst to best: a quick win and a slow loss are the better.
     pub fn rank(&self) -> (i8, i64) {
-        match self.score {
-            Score::Loss(plies) => (-1, plies as i64),
-            Score::Value(value) => (0, value.into()),
-            Score::Win(plies) => (1, -(plies as i64)),
-        }
+        self.score.merit()
     }
 
     pub fn is_forced(&self) -> bool {

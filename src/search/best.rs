@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::Analysis;
 use super::parameters::*;
-use super::pvs::{self, Plan, Resources};
+use super::pvs::{self, Conclusion, Plan, Resources};
+use super::ranking::Ranking;
 use super::root_moves::root_moves;
 use super::trap::Trap;
 use super::turns::{Terrain, is_within_reach};
@@ -24,12 +25,18 @@ pub struct Best<'a> {
     pub solver: &'a mut Solver,
     pub resources: Resources<'a>,
     pub reporter: &'a Reporter<'a, Analysis>,
+    /// The lines that have been reported, if there are several.
+    pub ranking: Ranking,
 }
 
 impl Best<'_> {
     pub fn search(mut self, moves: &[Cell], counter: &mut Counter) -> Analysis {
+        let answer = self.choose(&root_moves(self.position, moves, self.multi_pv), counter);
+        self.ranking.conclude(answer, self.reporter, counter.totals())
+    }
+
+    fn choose(&mut self, moves: &[Cell], counter: &mut Counter) -> Analysis {
         let position = self.position;
-        let moves = &root_moves(position, moves, self.multi_pv);
         if position.empty_count() <= ENDGAME_CELLS {
             return self.play_endgame(moves, counter);
         }
@@ -77,7 +84,7 @@ impl Best<'_> {
             allowance: self.allowance,
             plays,
             searches_all: !self.limits.moves.is_empty(),
-            mate_plies: self.limits.mate_plies(),
+            mate_plies: self.limits.mate_plies(self.position),
             finishes_lines: true,
         }
     }
@@ -89,25 +96,27 @@ impl Best<'_> {
         }
         let (known_win, plan) = (self.may_prove().then(|| self.win_by_fours(moves, counter)).flatten(), self.plan());
         let Self { position, resources, reporter, .. } = self;
-        let best =
-            pvs::search_selectively(position, moves, known_win.as_deref(), plan, resources, counter, reporter).best;
+        let Conclusion { best, ranking, .. } =
+            pvs::search_selectively(position, moves, known_win.as_deref(), plan, resources, counter, reporter);
+        self.ranking = ranking;
         Analysis { verdict: known_win.map(|_| Verdict::Win), ..best }
     }
 
     fn win_by_fours(&self, moves: &[Cell], counter: &mut Counter) -> Option<Vec<Cell>> {
         let nodes = if self.limits.nodes.is_some() { self.share(VCF_NODE_SHARE, counter).nodes } else { u64::MAX };
         let budget = Budget { nodes: nodes.min(VCF_NODES), time: self.share(VCF_TIME_SHARE, counter).time };
-        let plies = self.limits.mate_plies().unwrap_or(usize::MAX);
+        let plies = self.limits.mate_plies(self.position).unwrap_or(usize::MAX);
         match counter.within(budget, |counter| vcf::find(self.position, moves, plies, VCF_SHORTENING_NODES, counter)) {
             Vcf::Found(line) => Some(line),
             Vcf::Absent | Vcf::Unknown => None,
         }
     }
 
-    fn search_full_width(&self, moves: &[Cell], counter: &mut Counter) -> Analysis {
-        let conclusion =
+    fn search_full_width(&mut self, moves: &[Cell], counter: &mut Counter) -> Analysis {
+        let Conclusion { best, ranking, is_final } =
             pvs::search_full_width(self.position, moves, self.plan(), self.may_prove(), counter, self.reporter);
-        Analysis { verdict: conclusion.is_final.then(|| conclusion.best.score.verdict()), ..conclusion.best }
+        self.ranking = ranking;
+        Analysis { verdict: is_final.then(|| best.score.verdict()), ..best }
     }
 
     fn play_endgame(&mut self, moves: &[Cell], counter: &mut Counter) -> Analysis {

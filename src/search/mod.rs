@@ -11,6 +11,7 @@ mod probe;
 #[cfg(test)]
 mod promise_tests;
 mod pvs;
+mod ranking;
 mod root_moves;
 mod searcher;
 mod settings;

@@ -10,6 +10,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::best::Best;
 use super::pvs::Resources;
+use super::ranking::Ranking;
 use super::root_moves::root_moves;
 use super::tables::Tables;
 use super::textbook::{Listener, Step, Textbook};
@@ -136,7 +137,7 @@ impl Searcher {
             Some(method) => {
                 let textbook = Textbook::new(method).with_eval(eval).with_trace((trace > 0).then_some(trace));
                 let limits =
-                    &Limits { depth: limits.depth.into_iter().chain(limits.mate_plies()).min(), ..limits.clone() };
+                    &Limits { depth: limits.depth.into_iter().chain(limits.mate_plies(position)).min(), ..limits.clone() };
                 textbook.search(position, limits, &moves, counter, &mut Listener { reporter: Some(reporter), on_step })
             }
             None if algorithm == Algorithm::Random => {
@@ -176,7 +177,8 @@ impl Searcher {
         let (table, solver) = Tables::for_search(&mut self.tables, position, settings);
         let resources =
             Resources { weights: settings.weights.as_deref(), tuning: &Tuning::BEST, table, threads: settings.threads };
-        Best { position, limits, allowance, multi_pv: settings.multi_pv, solver, resources, reporter }
+        let (multi_pv, ranking) = (settings.multi_pv, Ranking::default());
+        Best { position, limits, allowance, multi_pv, solver, resources, reporter, ranking }
             .search(moves, counter)
     }
 
@@ -226,7 +228,7 @@ impl Searcher {
         let moves = root_moves(position, &limits.allowed_moves(position), 1);
         let allowance = self.allowance_or_default(position, limits).map(Allowance::without_extension);
         let nodes = limits.nodes.map_or(FALLBACK_NODES, |nodes| FALLBACK_NODES.min(nodes / 10));
-        let plies = limits.depth.into_iter().chain(limits.mate_plies()).min().unwrap_or(usize::MAX);
+        let plies = limits.depth.into_iter().chain(limits.mate_plies(position)).min().unwrap_or(usize::MAX);
         let run = Run { control, budget: limits.budget(allowance), with_totals: Analysis::with_totals, on_progress };
         let mut vcf = Vcf::Unknown;
         let analysis = run.search(Analysis::unsearched(moves[0]), |counter, reporter| {

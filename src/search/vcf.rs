@@ -61,7 +61,7 @@ pub fn find(position: &Position, moves: &[Cell], plies: usize, shortening: u64, 
         return Vcf::Found(vec![cell]);
     }
     let board = ThreatBoard::new(position);
-    if board.count(mover, Threat::Four) == 0 {
+    if board.count(mover, Threat::Four) == 0 && board.count(mover, Threat::Five) == 0 {
         return Vcf::Absent;
     }
     let table = bytemuck::zeroed_slice_box(1 << TABLE_BITS);
@@ -139,7 +139,7 @@ impl Search<'_> {
         self.board.play(cell);
         let defender = self.board.to_move();
         let mut finding = Finding::Win(Vec::new());
-        if self.board.count(defender, Threat::Five) > 0 {
+        if self.board.count(defender, Threat::Five) > 0 || self.board.count(defender.other(), Threat::Five) == 0 {
             finding = Finding::Failure(Failure::default());
         }
         for block in self.board.blocks_of_five() {
@@ -175,7 +175,9 @@ impl Search<'_> {
             let is_forced = blocks.is_some() || board.pattern(cell, attacker).is_at_least(Threat::FourThree);
             !is_forced && board.recent_move(1).is_some_and(|previous| !previous.shares_window(cell, board.board().k()))
         };
-        self.fours.extend(board.fours(attacker).iter().filter(is_playable).map(|cell| (is_detour(cell), cell)));
+        // Beside a five that the caller has ruled out, every move threatens to win.
+        let fours = if board.count(attacker, Threat::Five) > 0 { &board.empty_cells() } else { board.fours(attacker) };
+        self.fours.extend(fours.iter().filter(is_playable).map(|cell| (is_detour(cell), cell)));
         let order =
             |&(is_detour, cell): &(bool, Cell)| (is_detour, Reverse(board.pattern(cell, attacker).combination()));
         self.fours[first..].sort_unstable_by_key(order);

@@ -56,7 +56,11 @@ impl Claim {
         }
         let Fields { position, rule, result } = serde_json::from_slice(&line).map_err(no_claim)?;
         let position = Position::parse(&position, rule).and_then(|found| found.check_playable().map(|()| found));
-        Ok(Self { position: position.map_err(|error| format!("the claim's position: {error}"))?, result })
+        let position = position.map_err(|error| format!("the claim's position: {error}"))?;
+        if position.is_lost_by_foul() {
+            return Err("the claim's game ended by a foul: expected one whose stones show its result".to_owned());
+        }
+        Ok(Self { position, result })
     }
 
     /// What must be shown: for a player, that it wins (true) or does not lose (false).

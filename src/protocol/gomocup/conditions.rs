@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::codes::rule_code;
+use super::codes::from_rule_code;
 use crate::control::Limits;
 use crate::engine::Options;
 use crate::game::Rule;
 use crate::protocol::tokens::{integer, milliseconds};
 use crate::search::{MAX_THREADS, MEBIBYTE, Settings};
-use crate::words::{Named, Quoted};
+use crate::words::Quoted;
 
 /// What the process needs besides its tables, with room to spare.
 const OWN_MEMORY: usize = 24 * MEBIBYTE;
@@ -95,11 +95,11 @@ impl Conditions {
             "show_detail" => self.shows_detail = number.is_some_and(|level| level > 0),
             "pondering" => self.ponders = natural? > 0,
             "rule" => {
-                // Some managers add the flag for "exactly five" to renju.
-                let is_renju = number == Some(5) || number == Some(2) && is_yixin;
-                let code = if is_renju { Some(rule_code(Rule::Renju)) } else { number };
-                let rule = Rule::VALUES.iter().map(|&(rule, ..)| rule).find(|&rule| Some(rule_code(rule)) == code);
-                self.rule = rule.ok_or("0 (freestyle), 1 (standard), 4 (renju), 8 (caro) or 9 (caro-exact)")?;
+                let expected = match is_yixin {
+                    true => "0, 5 or 6 (freestyle), 1 (standard), 2 or 4 (renju), 8 (caro) or 9 (caro-exact)",
+                    false => "0 (freestyle), 1 (standard), 4 (renju), 8 (caro) or 9 (caro-exact)",
+                };
+                self.rule = number.and_then(|code| from_rule_code(code, is_yixin)).ok_or(expected)?;
             }
             _ => {}
         }

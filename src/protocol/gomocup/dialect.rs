@@ -8,7 +8,7 @@ use web_time::Instant;
 use super::block::Block;
 use super::blocked::Blocked;
 use super::conditions::Conditions;
-use super::parse::{BadLine, BlockKind, Command, parse};
+use super::parse::{BadLine, BlockKind, Command, Sequel, parse};
 use super::stones::Stones;
 use crate::control::Limits;
 use crate::engine::{Answer, Engine, Progress, Reply, Task};
@@ -46,6 +46,7 @@ pub struct Gomocup {
     stones: Option<Stones>,
     conditions: Conditions,
     block: Option<Block>,
+    awaits_file_name: bool,
     blocked: Blocked,
     is_yixin: bool,
     question: Option<(Question, Instant)>,
@@ -66,6 +67,7 @@ impl Gomocup {
             stones: None,
             conditions: Conditions::new(engine.options()),
             block: None,
+            awaits_file_name: false,
             blocked: Blocked::default(),
             is_yixin: false,
             question: None,
@@ -149,6 +151,9 @@ impl Gomocup {
 
     fn execute(&mut self, input: Input, engine: &mut Engine, output: &mut Output) -> Result<(), String> {
         let Input { line, received } = input;
+        if std::mem::take(&mut self.awaits_file_name) {
+            return Ok(());
+        }
         let line = match (line, &mut self.block) {
             (Ok(line), _) => line,
             (Err(_), Some(Block { stones: None, .. })) => return Ok(()),
@@ -231,6 +236,11 @@ impl Gomocup {
             Command::UnblockAll { paths } => self.blocked.clear(paths),
             Command::Balance { moves, bias } => {
                 self.ask(Question::Balance(moves, bias), self.stones()?, None, received, engine)?
+            }
+            Command::Storage(sequel) => {
+                output.line("MESSAGE inarow keeps no database and saves no tables, so nothing was done");
+                self.awaits_file_name = sequel == Sequel::FileName;
+                self.block = (sequel == Sequel::Block).then_some(Block { kind: BlockKind::Ignored, stones: None });
             }
             // These act as soon as they are read.
             Command::Stop | Command::End => {}

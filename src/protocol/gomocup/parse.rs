@@ -48,6 +48,16 @@ pub enum Command {
         moves: usize,
         bias: i32,
     },
+    /// Work on a database or a file of tables, which this engine does not keep.
+    Storage(Sequel),
+}
+
+/// The lines that belong to a command, after its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sequel {
+    Nothing,
+    FileName,
+    Block,
 }
 
 impl Command {
@@ -97,9 +107,14 @@ pub fn parse(line: &str) -> Result<Command, BadLine> {
         "BOARD" => bare(Command::Block(BlockKind::Board)),
         "YXBOARD" => bare(Command::Block(BlockKind::SilentBoard)),
         "SWAP2BOARD" => bare(Command::Block(BlockKind::Swap2)),
-        "YXQUERYDATABASEALLT" | "YXQUERYDATABASEONE" | "YXQUERYDATABASETEXT" => {
-            bare(Command::Block(BlockKind::Ignored))
+        name if name.starts_with("YXQUERYDATABASE") => Ok(("", Command::Block(BlockKind::Ignored))),
+        "YXEDITLABELDATABASE" | "YXEDITTEXTDATABASE" | "YXEDITTVDDATABASE" | "YXDELETEDATABASEONE"
+        | "YXDELETEDATABASEALL" | "YXSETBESTMOVEDATABASE" | "YXCLEARBESTMOVEDATABASE" => {
+            Ok(("", Command::Storage(Sequel::Block)))
         }
+        "YXSETDATABASE" | "YXDBTOPOS" | "YXDBTOTXT" | "YXDBTOTXTALL" | "YXTXTTODB" | "YXLIBTODB" | "YXDBMERGE"
+        | "YXDBSPLIT" | "YXHASHDUMP" | "YXHASHLOAD" => bare(Command::Storage(Sequel::FileName)),
+        "YXSAVEDATABASE" | "YXDBCHECK" | "YXDBFIX" => bare(Command::Storage(Sequel::Nothing)),
         "INFO" => info(input),
         "ABOUT" => bare(Command::About),
         "END" => Ok(("", Command::End)),
@@ -170,10 +185,11 @@ pub fn opens_dialect(line: &str) -> bool {
 }
 
 /// `INFO` never gets a reply, not even one that is not UTF-8, as Piskvork's `INFO folder` can be. Such a line is
-/// read as far as its key, with a value that no key accepts.
+/// read as far as its key, with a value that no key accepts. The text for a database is of no use either.
 pub fn unreadable_info(error: LineError) -> Result<String, LineError> {
     match parse(&error.start) {
         Ok(Command::Info { key, .. }) => Ok(format!("INFO {key} {}", char::REPLACEMENT_CHARACTER)),
+        Ok(Command::Storage(_)) => Ok(error.start),
         _ => Err(error),
     }
 }

@@ -6,9 +6,12 @@ use super::score::{self, RawScore, UNBOUNDED};
 use crate::control::{Counter, Halted, Reporter, race};
 use crate::search::Analysis;
 use crate::search::parameters::*;
+use crate::search::ranking::Ranking;
 
 pub struct Conclusion {
     pub best: Analysis,
+    /// Empty, unless several lines were searched.
+    pub ranking: Ranking,
     /// Whether the search ended because nothing was left to learn.
     pub is_final: bool,
 }
@@ -19,13 +22,14 @@ pub struct Deepening<'a, D> {
     searches: &'a mut [D],
     plan: Plan,
     root: Root,
+    ranking: Ranking,
 }
 
 impl<'a, D: RootSearch> Deepening<'a, D> {
     /// `moves` are in the order to try first. Neither they nor `searches` may be empty.
     pub fn new(searches: &'a mut [D], moves: Vec<RootMove>, plan: Plan, reporter: &'a Reporter<Analysis>) -> Self {
         let plan = Plan { multi_pv: plan.multi_pv.min(moves.len()), ..plan };
-        Self { reporter, searches, plan, root: Root::new(moves, plan) }
+        Self { reporter, searches, plan, root: Root::new(moves, plan), ranking: Ranking::default() }
     }
 
     pub fn run(mut self, counter: &mut Counter) -> Conclusion {
@@ -34,22 +38,48 @@ impl<'a, D: RootSearch> Deepening<'a, D> {
         for depth in 1..=self.plan.last_depth {
             let previous = scores[0];
             self.root.instability *= INSTABILITY_DECAY;
-            for (line, score) in scores.iter_mut().enumerate() {
-                match self.search_line(line, depth, *score, counter) {
-                    Ok(found) => *score = found,
-                    Err(Halted) => return Conclusion { best: self.root.best, is_final: false },
-                }
+            if self.search_depth(depth, &mut scores, counter).is_err() {
+                break;
             }
             decisive_depths = if score::is_decisive(scores[0]) { decisive_depths + 1 } else { 0 };
             if scores.iter().all(|&score| self.searches[0].is_final(score, depth, decisive_depths)) {
-                return Conclusion { best: self.root.best, is_final: true };
+                return self.conclude(true);
             }
             let has_mate = self.plan.mate_plies.is_some_and(|plies| scores[0] >= score::win_in(plies));
             if has_mate || self.has_thought_enough(depth, previous - scores[0], counter) {
                 break;
             }
         }
-        Conclusion { best: self.root.best, is_final: false }
+        self.conclude(false)
+    }
+
+    fn conclude(self, is_final: bool) -> Conclusion {
+        Conclusion { best: self.root.best, ranking: self.ranking, is_final }
+    }
+
+    /// Searches every line, with `scores` as the guesses, and leaves the new ones there, best first.
+    fn search_depth(&mut self, depth: usize, scores: &mut [RawScore], counter: &mut Counter) -> Result<(), Halted> {
+        if let [score] = scores {
+            return self.search_line(0, depth, *score, counter).map(|(_, found)| *score = found);
+        }
+        let mut lines = Vec::new();
+        let result = scores.iter_mut().enumerate().try_for_each(|(line, score)| {
+            let (pass, found) = self.search_line(line, depth, *score, counter)?;
+            lines.push(self.root.analysis(pass, line, found));
+            *score = found;
+            Ok(())
+        });
+        // Each line prunes in its own way, so a later one may come out above an earlier.
+        scores.sort_unstable_by(|one, other| other.cmp(one));
+        self.root.sort_first(lines.len());
+        let best = &self.root.best;
+        let is_news = |known: &Analysis| known.best_move() != best.best_move() || best.score.mate().is_some();
+        if lines.is_empty() && self.ranking.best().is_none_or(is_news) {
+            lines.push(best.clone());
+        }
+        self.ranking.lead(lines, self.reporter, counter.totals());
+        self.root.best = self.ranking.best().unwrap_or(best).clone();
+        result
     }
 
     /// Finds the best of the moves from `line` on, widening the window until the score falls inside it.
@@ -59,16 +89,20 @@ impl<'a, D: RootSearch> Deepening<'a, D> {
         depth: usize,
         guess: RawScore,
         counter: &mut Counter,
-    ) -> Result<RawScore, Halted> {
+    ) -> Result<(Pass, RawScore), Halted> {
         let least_margin = self.searches[0].aspiration_margin();
         let mut margin = least_margin.unwrap_or(0) + guess.abs() / ASPIRATION_DIVISOR;
         let narrow = least_margin.is_some() && depth >= ASPIRATION_DEPTH && !score::is_decisive(guess);
         let (mut alpha, mut beta) = if narrow { (guess - margin, guess + margin) } else { (-UNBOUNDED, UNBOUNDED) };
         loop {
             let pass = Pass { line, depth, window: (alpha, beta) };
-            self.reporter.remember(self.root.under_way(pass));
+            if self.plan.multi_pv == 1 {
+                self.reporter.remember(self.root.under_way(pass));
+            }
             let score = self.search_pass(pass, counter)?;
-            self.reporter.report(self.root.analysis(pass, line, score), counter.totals());
+            if self.plan.multi_pv == 1 {
+                self.reporter.report(self.root.analysis(pass, line, score), counter.totals());
+            }
             margin *= 2;
             let widened =
                 |bound: RawScore| if bound.abs() > ASPIRATION_LIMIT { UNBOUNDED * bound.signum() } else { bound };
@@ -77,7 +111,7 @@ impl<'a, D: RootSearch> Deepening<'a, D> {
             } else if score >= beta {
                 beta = widened(score + margin).max(score + 1);
             } else {
-                return Ok(score);
+                return Ok((pass, score));
             }
         }
     }

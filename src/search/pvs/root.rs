@@ -252,16 +252,21 @@ impl Root {
         self.moves.iter().filter(|root_move| root_move.lost.is_none() && !root_move.is_remote).count()
     }
 
-    /// What is known of the line that `pass` is about to search, with the depth and window of that pass.
+    /// Sorts the moves of the first `lines`, whose passes are finished. They are never pruned again.
+    pub fn sort_first(&mut self, lines: usize) {
+        self.moves[..lines].sort_by_key(|root_move| Reverse(root_move.score));
+        self.moves[..lines].iter_mut().for_each(RootMove::trust);
+    }
+
+    /// The best line so far, with the depth and window of the pass that is about to begin.
     pub fn under_way(&self, pass: Pass) -> Analysis {
-        let known = if pass.line == 0 { self.best.clone() } else { self.latest(pass.line) };
-        let Analysis { depth, window, rank, .. } = self.analysis(pass, pass.line, 0);
-        Analysis { depth, window, rank, bound: Bound::Exact, ..known }
+        let Analysis { depth, window, .. } = self.analysis(pass, pass.line, 0);
+        Analysis { depth, window, bound: Bound::Exact, ..self.best.clone() }
     }
 
     fn latest(&self, index: usize) -> Analysis {
         match self.moves[index].latest.filter(|&(_, score)| !score::is_decisive(score)) {
-            Some((pass, score)) => self.analysis(Pass { line: 0, ..pass }, index, score),
+            Some((pass, score)) => self.analysis(pass, index, score),
             None => Analysis::unsearched(self.moves[index].cell),
         }
     }
@@ -274,7 +279,6 @@ impl Root {
             score: if lacks_line { Score::Value(DECIDED * score.signum()) } else { score::to_score(score) },
             bound: Bound::of(score, pass.window.0, pass.window.1),
             window: (score::to_value(pass.window.0), score::to_value(pass.window.1)),
-            rank: (self.plan.multi_pv > 1).then_some(pass.line + 1),
             pv: [&[*cell], &continuation[..]].concat(),
             ..Analysis::unsearched(*cell)
         }

@@ -18,6 +18,8 @@ impl Selective<'_> {
     pub fn order_root(&mut self, moves: &[Cell]) -> Vec<RootMove> {
         let (board, mover) = (&self.board, self.board.to_move());
         let pressure = board.pressure();
+        // A five that is left for later must be blocked first, so the opponent's slower threat may never come.
+        let has_five = board.count(mover, Threat::Five) > 0;
         let scores = self.evaluator.all_scores(board);
         let (candidates, near) = (board.candidates(pressure), board.near_stones());
         let (winner, centre) = (board.quick_win().map(|(cell, _)| cell), board.board().centre());
@@ -43,6 +45,7 @@ impl Selective<'_> {
             match pressure {
                 _ if is_likely(cell) => {}
                 Pressure::Free => root_move.is_remote = true,
+                Pressure::Threatened if has_five => root_move.is_remote = true,
                 Pressure::Threatened => root_move.lost = Some(self.score_of_ignoring()),
                 Pressure::Forced => root_move.lost = Some(score::loss_in(board.ply() + 2)),
             }

@@ -122,7 +122,8 @@ impl<'a> Walk<'a> {
         let (board, mut untried) = (self.guide.board(), candidates);
         let five = board.cells_with(self.attacker, Threat::Five).find(|&cell| candidates.contains(cell));
         let (known, pressure) = (self.known.iter().find(|known| known.0 == board.key()), board.pressure());
-        if five.is_none() && pressure != Pressure::Free {
+        // A five that the caller has ruled out is still a threat, and the quicker one.
+        if board.count(self.attacker, Threat::Five) == 0 && pressure != Pressure::Free {
             untried &= &board.candidates(pressure);
         }
         let evident = match five.or(known.map(|known| known.1)) {
