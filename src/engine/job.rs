@@ -2,7 +2,7 @@
 
 use crate::control::{Budget, Control, Counter, Limits, Reporter, StopSignal, Totals};
 use crate::eval::{Eval, Score, wdl};
-use crate::game::{Cell, Position, Verdict, perft};
+use crate::game::{Cell, Position, Verdict, no_pass_caveat, perft};
 use crate::search::textbook::Step;
 use crate::search::{Algorithm, Analysis, Choice, Searcher, Settings, Vcf};
 use crate::solver::Solution;
@@ -81,6 +81,8 @@ impl Answer {
 pub enum Remark {
     /// The solver was cut short, and knows only that the result is no better than this.
     Unproven(Verdict),
+    /// O's win rests on X being out of moves, or may.
+    NoPass(&'static str),
     NoVcf {
         is_certain: bool,
     },
@@ -146,6 +148,7 @@ impl Order {
                 let (solution, variations) =
                     searcher.solve_unchecked(position, (limits, Some(0)), control, on_solution);
                 let remark = solution.verdict().is_none().then_some(Remark::Unproven(solution.at_most));
+                let remark = remark.or(no_pass_caveat(solution.rests_on_no_pass).map(Remark::NoPass));
                 (Answer::Solution(solution, variations.unwrap_or_default().main_line()), remark)
             }
             Task::Opening(plies) => (Answer::Opening(searcher.propose_opening(position, plies, limits, control)), None),

@@ -1,5 +1,6 @@
 //! The weights file: a header, then the models, as little-endian 16-bit numbers.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::sync::LazyLock;
 
@@ -15,6 +16,7 @@ const VERSION: u32 = 2;
 /// The kind of network, and the widths of its cells and its two layers. In a file, spaces fill it to 32 bytes.
 const ARCHITECTURE: &str = "windows-32-32-32";
 const ARCHITECTURE_BYTES: usize = 32;
+const HEADER_BYTES: usize = MAGIC.len() + size_of_val(&VERSION) + ARCHITECTURE_BYTES + size_of::<Assignment>();
 
 /// For each rule, in the order of [`Rule`], the numbers of X's model and of O's.
 pub type Assignment = [[u8; 2]; 5];
@@ -35,7 +37,7 @@ pub enum WeightsError {
 
 #[derive(Clone)]
 pub struct Weights {
-    models: Vec<Model>,
+    models: Cow<'static, [Model]>,
     assignment: Assignment,
 }
 
@@ -47,8 +49,17 @@ impl PartialEq for Weights {
 
 impl Weights {
     pub fn embedded() -> &'static Self {
+        /// The file, placed so that its models are aligned and need no copy. Only the pages in use then take memory.
+        #[repr(C, align(64))]
+        struct Aligned<T: ?Sized>([u8; 64 - HEADER_BYTES], T);
+        static FILE: &Aligned<[u8]> = &Aligned([0; _], *include_bytes!("weights.bin"));
         static EMBEDDED: LazyLock<Weights> = LazyLock::new(|| {
-            Weights::read(&include_bytes!("weights.bin")[..]).expect("a test reads the embedded weights")
+            if cfg!(target_endian = "big") {
+                return Weights::read(&FILE.1).expect("a test reads the embedded weights");
+            }
+            let (header, models) = FILE.1.split_at(HEADER_BYTES);
+            let assignment = *bytemuck::from_bytes(&header[HEADER_BYTES - size_of::<Assignment>()..]);
+            Weights { models: cast_slice(models).into(), assignment }
         });
         &EMBEDDED
     }
@@ -57,7 +68,7 @@ impl Weights {
     pub fn seed() -> Self {
         let mut models: Vec<Model> = bytemuck::zeroed_vec(1);
         models[0].seed();
-        Self { models, assignment: Assignment::default() }
+        Self { models: models.into(), assignment: Assignment::default() }
     }
 
     /// X's and O's.
@@ -80,7 +91,7 @@ impl Weights {
             }
             *number = kept.iter().take_while(|&other| other != number).count() as u8;
         }
-        Self { models, assignment }
+        Self { models: models.into(), assignment }
     }
 
     pub fn read(mut source: impl Read) -> Result<Self, WeightsError> {
@@ -93,7 +104,7 @@ impl Weights {
                 let old: Vec<OldModel> = read_body(source, version1::MODELS)?;
                 let mut models = bytemuck::zeroed_vec(old.len());
                 old.iter().zip(&mut models).for_each(|(old, model)| old.migrate(model));
-                Ok(Self { models, assignment: version1::ASSIGNMENT })
+                Ok(Self { models: models.into(), assignment: version1::ASSIGNMENT })
             }
             VERSION => {
                 let name: [u8; ARCHITECTURE_BYTES] = header_field(&mut source)?;
@@ -106,7 +117,7 @@ impl Weights {
                 if count > numbers.len() {
                     return Err(WeightsError::Assignment);
                 }
-                Ok(Self { models: read_body(source, count)?, assignment: bytemuck::cast(numbers) })
+                Ok(Self { models: read_body(source, count)?.into(), assignment: bytemuck::cast(numbers) })
             }
             version => Err(WeightsError::Version(version)),
         }

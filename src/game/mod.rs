@@ -32,4 +32,4 @@ pub use position::{Outcome, Position};
 pub use rule::Rule;
 pub use symmetry::Symmetry;
 pub use variations::Variations;
-pub use verdict::Verdict;
+pub use verdict::{Verdict, no_pass_caveat};

@@ -1,6 +1,6 @@
 //! Legal moves in reading order.
 
-use super::{Cell, Position};
+use super::{Cell, Player, Position};
 
 /// Walks the legal moves without borrowing the position, so a search can play and undo between steps.
 #[derive(Clone, Copy)]
@@ -38,6 +38,13 @@ impl Position {
     pub fn legal_moves(&self) -> impl Iterator<Item = Cell> {
         let mut cursor = MoveCursor::new(self);
         std::iter::from_fn(move || cursor.next(self))
+    }
+
+    /// Whether X loses only because it cannot pass: every empty cell is a foul, and none gives O a five.
+    pub(crate) fn is_out_of_moves(&self) -> bool {
+        self.mover_can_foul()
+            && self.outcome().is_none()
+            && self.empty_cells().all(|cell| self.is_foul(cell) && !self.wins_at(cell, Player::O))
     }
 }
 

@@ -43,3 +43,12 @@ impl fmt::Display for Verdict {
         f.pad(["loss", "draw", "win"][(*self as i32 + 1) as usize])
     }
 }
+
+/// What to add to a win for O under renju, if it rests on X being out of moves, or if that is not known.
+pub fn no_pass_caveat(rests: Option<bool>) -> Option<&'static str> {
+    match rests {
+        Some(false) => None,
+        Some(true) => Some("rests on X having only fouls left; where X may pass, it may be a draw"),
+        None => Some("may rest on X having only fouls left, with no pass; the limit came before that was settled"),
+    }
+}

@@ -9,18 +9,20 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::best::Best;
+use super::parameters::ENDGAME_CELLS;
 use super::pvs::Resources;
 use super::ranking::Ranking;
 use super::root_moves::root_moves;
 use super::tables::Tables;
 use super::textbook::{Listener, Step, Textbook};
+use super::turns::is_within_reach;
 use super::vcf::{self, Vcf};
 use super::{Algorithm, Analysis, Level, Prober, Proof, SearchError, Settings, Tuning, Turns, check_search};
 use crate::book::BookMove;
 use crate::control::{Allowance, Budget, Control, Counter, Limits, Reporter, StopSignal, Totals};
 use crate::eval::{Score, Weights};
 use crate::game::{Cell, Position, Variations, Verdict};
-use crate::solver::Solution;
+use crate::solver::{Solution, Solver};
 use crate::tactics::ThreatBoard;
 
 /// How long `best` thinks when nothing limits it.
@@ -207,6 +209,9 @@ impl Searcher {
                 },
             );
             found = proof.as_ref().map_or(found, Proof::solution).with_totals(counter.totals());
+            if proof.is_none() {
+                found = solver.qualify(position, moves, found, counter);
+            }
             variations = most_moves.and_then(|most| match proof {
                 Some(proof) => Some(proof.variations(most)),
                 None => solver.variations_of(position, &found, most, counter),
@@ -215,6 +220,26 @@ impl Searcher {
         });
         // The nodes are those of the proof alone.
         (Solution { elapsed: last.elapsed, ..found }, variations)
+    }
+
+    /// Whether the verdict that a search has just `found` rests on X being out of moves, if the same limits tell.
+    pub(crate) fn rests_on_no_pass(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        found: &Analysis,
+        stop: &StopSignal,
+    ) -> Option<bool> {
+        // Beyond the solver's reach a verdict comes from fours or from the win prover, and never rests on it.
+        let Some(verdict) = found.verdict.filter(|_| position.has_fouls() && is_within_reach(position)) else {
+            return Some(false);
+        };
+        let (moves, solver) =
+            (&limits.allowed_moves(position), Tables::for_search(&mut self.tables, position, &self.settings).1);
+        let found = Solution { at_least: verdict, at_most: verdict, ..Solution::unknown(position, moves) };
+        // An endgame was searched without the solver, which so has met nothing.
+        let ask = if position.empty_count() <= ENDGAME_CELLS { Solver::solve_sparing_x } else { Solver::qualify };
+        ask(solver, position, moves, found, &mut Counter::new(Control::new(stop), limits.budget(None))).rests_on_no_pass
     }
 
     /// Looks for a win by fours alone, on a board that has shapes. Without one, the move is a quick search's.

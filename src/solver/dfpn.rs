@@ -2,6 +2,7 @@
 //! stay below it until its numbers pass a threshold. The proof that refutes one move also refutes every move outside
 //! its carrier.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::any_rule;
@@ -43,6 +44,7 @@ pub struct Shared<'a, const N: usize> {
     pub shortcuts: Shortcuts,
     pub busy: Option<&'a Busy>,
     pub log: Option<&'a Log>,
+    pub has_met_no_pass: &'a AtomicBool,
 }
 
 /// A key, and the symmetry through which it sees the board.
@@ -97,7 +99,7 @@ impl<'a, const N: usize> Dfpn<'a, N> {
     /// Whether the side to move reaches its aim with one of `moves`. None of them ends the game.
     pub fn prove(mut self, variant: Variant, moves: &[Cell], counter: &mut Counter) -> Result<Answer, Halted> {
         let geometry = self.shared.geometry;
-        self.uses_holds = self.shared.shortcuts.holds && !matches!(variant, Variant::AnyRule(_));
+        self.uses_holds = self.shared.shortcuts.holds && !matches!(variant, Variant::AnyRule(..));
         let (root, mut expansion) = self.expand_root(variant, moves);
         while self.descend(&root, None, &mut expansion, NO_LIMIT, counter)?.is_some() {}
         if let Some((cell, proof)) = expansion.success {
@@ -265,7 +267,16 @@ impl<'a, const N: usize> Dfpn<'a, N> {
         counter: &mut Counter,
     ) -> Result<Status<N>, Halted> {
         let examined = match node.variant {
-            Variant::AnyRule(attacker) => any_rule::examine(&self.stack, node, &self.position, attacker),
+            Variant::AnyRule(attacker, spares_x) => {
+                let is_out_of_moves = attacker == Player::O && self.position.is_out_of_moves();
+                if is_out_of_moves {
+                    self.shared.has_met_no_pass.store(true, Relaxed);
+                }
+                if spares_x && is_out_of_moves {
+                    return Ok(Status::Proven(Proof::new(node.mover == DEFENDER, Bits::ALL)));
+                }
+                any_rule::examine(&self.stack, node, &self.position, attacker)
+            }
             _ => self.simplifier.examine(&mut self.stack, node),
         };
         let list = match examined {
@@ -276,7 +287,7 @@ impl<'a, const N: usize> Dfpn<'a, N> {
                 return self.recorder.record(subject, proof, argument, pairs, []).map(Status::Proven);
             }
         };
-        let is_any_rule = matches!(node.variant, Variant::AnyRule(_));
+        let is_any_rule = matches!(node.variant, Variant::AnyRule(..));
         if is_any_rule {
             self.simplifier.survey(&self.stack, node);
         }
@@ -332,7 +343,7 @@ impl<'a, const N: usize> Dfpn<'a, N> {
         let is_promising = match node.variant {
             Variant::OneSided => false,
             Variant::Freestyle => self.simplifier.potential[ATTACKER] < WEAK_ATTACK,
-            Variant::AnyRule(attacker) => {
+            Variant::AnyRule(attacker, _) => {
                 any_rule::needs_a_line(&self.position, attacker) && (N <= 2 || node.lines[ATTACKER].len() <= 256)
             }
         };
@@ -341,7 +352,7 @@ impl<'a, const N: usize> Dfpn<'a, N> {
         }
         // Under the other rules a stone outside the carrier may matter too.
         let (limit, also) = match (node.variant, node.mover) {
-            (Variant::AnyRule(_), _) => (GLANCE, Bits::ALL),
+            (Variant::AnyRule(..), _) => (GLANCE, Bits::ALL),
             (_, DEFENDER) => (ProofNumbers { proof: QUICK_HOLD, disproof: ENDLESS - 1 }, Bits::NONE),
             _ => (ProofNumbers { proof: ENDLESS - 1, disproof: QUICK_HOLD }, Bits::NONE),
         };
@@ -454,7 +465,7 @@ impl<'a, const N: usize> Dfpn<'a, N> {
     ) -> Result<Status<N>, Halted> {
         let top = self.stack.lines.len();
         let child = self.stack.child(node, cell);
-        let judged_move = matches!(node.variant, Variant::AnyRule(_)).then(|| self.shared.geometry.cells[cell]);
+        let judged_move = matches!(node.variant, Variant::AnyRule(..)).then(|| self.shared.geometry.cells[cell]);
         judged_move.inspect(|&cell| self.position.play_unchecked(cell));
         let status = self.search(child, limit, counter);
         judged_move.inspect(|&cell| self.position.undo(cell));

@@ -199,7 +199,7 @@ impl<const N: usize> Simplifier<N> {
                 }
             }
         }
-        if !matches!(node.variant, Variant::AnyRule(_)) {
+        if !matches!(node.variant, Variant::AnyRule(..)) {
             node.usable = usable;
             node.empty &= usable[ATTACKER] | usable[DEFENDER];
         }

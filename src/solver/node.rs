@@ -22,8 +22,9 @@ pub enum Variant {
     OneSided,
     /// The real game under freestyle, where an extra stone never hurts.
     Freestyle,
-    /// The real game under any rule, judged by a `Position`, with this attacker.
-    AnyRule(Player),
+    /// The real game under any rule, judged by a `Position`, with this attacker. If the flag is set, X is spared: it
+    /// draws when it is out of moves.
+    AnyRule(Player, bool),
 }
 
 /// That the side to move reaches its aim (the attacker to win, the defender to prevent it), or does not.
@@ -148,7 +149,7 @@ impl<const N: usize> LineStack<'_, N> {
         let mut usable = node.usable;
         usable[other] &= !Bits::one(cell);
         // Forgetting stones that no longer matter merges many positions, but costs too much on large boards.
-        if N <= 2 && !matches!(node.variant, Variant::AnyRule(_)) {
+        if N <= 2 && !matches!(node.variant, Variant::AnyRule(..)) {
             usable[other] = Bits::NONE;
             for &line in self.of(node, other) {
                 usable[other] |= self.cells(line).when(!self.cells(line).contains(cell));
@@ -201,7 +202,7 @@ impl<const N: usize> Node<N> {
         let variant = match self.variant {
             Variant::OneSided => 1,
             Variant::Freestyle => 2,
-            Variant::AnyRule(attacker) => 3 + attacker.index(),
+            Variant::AnyRule(attacker, spares_x) => 3 + attacker.index() + 2 * usize::from(spares_x),
         };
         let kind = (2 * variant + self.mover) as u8;
         let most = if self.variant == Variant::OneSided { ONE_SIDED_SYMMETRIC_STONES } else { SYMMETRIC_STONES };

@@ -46,7 +46,7 @@ impl Prover {
             _ => {}
         }
         self.proven = Some((verdict..=verdict, conclusions));
-        solution
+        self.solver.qualify(&self.position, &self.moves(), solution, counter)
     }
 
     /// Proves only whether `attacker` can win. If it is halted, it gives the moves, the most promising first.

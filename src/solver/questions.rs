@@ -101,7 +101,7 @@ impl Solver {
     pub(super) fn promising_moves(&self, position: &Position, moves: &[Cell], attacker: Player) -> Vec<Cell> {
         let mut open = Symmetry::distinct_moves(position, moves);
         open.retain(|&cell| position.after(cell).outcome().is_none());
-        let question = Question { position, moves: &open, attacker };
+        let question = Question { position, moves: &open, attacker, spares_x: false };
         with_geometry!(&self.geometry, |geometry| self.strategy.promising_moves(geometry, question))
     }
 
@@ -113,7 +113,7 @@ impl Solver {
         attacker: Player,
         counter: &mut Counter,
     ) -> Result<Option<Cell>, Halted> {
-        let answer = self.answer(position, moves, attacker, counter)?;
+        let answer = self.answer(Question { position, moves, attacker, spares_x: false }, counter)?;
         if let Some(log) = &self.strategy.log {
             self.conclusions.push(log.add(&Step::answering(position, attacker, &answer))?);
         }
@@ -123,13 +123,39 @@ impl Solver {
         })
     }
 
-    fn answer(
+    /// Adds to what this solver has `found` whether it rests on X being out of moves.
+    pub fn qualify(&mut self, position: &Position, moves: &[Cell], found: Solution, counter: &mut Counter) -> Solution {
+        if *self.strategy.has_met_no_pass.get_mut() || position.is_out_of_moves() {
+            self.solve_sparing_x(position, moves, found, counter)
+        } else {
+            found
+        }
+    }
+
+    /// If `found` is a win for O under renju, asks whether it is one too when X draws by being out of moves.
+    pub fn solve_sparing_x(
         &mut self,
         position: &Position,
         moves: &[Cell],
-        attacker: Player,
+        found: Solution,
         counter: &mut Counter,
-    ) -> Result<Answer, Halted> {
+    ) -> Solution {
+        let o_wins = Verdict::of(Outcome::Won(Player::O), position.to_move());
+        if !position.has_fouls() || found.verdict() != Some(o_wins) {
+            return found;
+        }
+        let question = Question { position, moves, attacker: Player::O, spares_x: true };
+        let rests_on_no_pass = match (self.answer(question, counter), o_wins) {
+            (Ok(Answer::Succeeds(best_move, _)), Verdict::Win) => return Solution { best_move, ..found },
+            (Ok(Answer::Fails(_)), Verdict::Loss) => Some(position.is_out_of_moves()),
+            (answer, _) => answer.ok().map(|_| true),
+        };
+        Solution { rests_on_no_pass, ..found }
+    }
+
+    /// Here the question's moves may end the game.
+    fn answer(&mut self, question: Question, counter: &mut Counter) -> Result<Answer, Halted> {
+        let Question { position, moves, attacker, .. } = question;
         let mut open = Vec::new();
         for cell in Symmetry::distinct_moves(position, moves) {
             match position.after(cell).outcome() {
@@ -140,7 +166,7 @@ impl Solver {
                 Some(_) => {}
             }
         }
-        let question = Question { position, moves: &open, attacker };
+        let question = Question { moves: &open, ..question };
         // A node costs about the square of the width.
         let stride = (16 / position.board().area().div_ceil(64).pow(2)).max(1);
         counter.with_stride(stride as u64, |counter| {

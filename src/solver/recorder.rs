@@ -32,7 +32,7 @@ impl<const N: usize> Subject<N> {
             Variant::OneSided => (Kind::OneSided, self.empty & proof.carrier),
             _ if argument == Argument::Potential => (Kind::OneSided, self.empty & proof.carrier),
             Variant::Freestyle => (Kind::TwoSided, self.empty & proof.carrier),
-            Variant::AnyRule(attacker) => {
+            Variant::AnyRule(attacker, _) => {
                 (Kind::Exact(if prover == ATTACKER { attacker } else { attacker.other() }), self.empty)
             }
         };
@@ -87,7 +87,7 @@ impl<'a> Recorder<'a> {
         }
         let refutations = moves.refutations.iter().filter(|(_, child)| child.lemma.number() != 0);
         let premises = refutations.clone().map(|(_, child)| child.lemma);
-        if self.log.is_some() && matches!(subject.variant, Variant::AnyRule(_)) {
+        if self.log.is_some() && matches!(subject.variant, Variant::AnyRule(..)) {
             let replies: Vec<u16> = refutations.map(|&(cell, _)| cell as u16).collect();
             return self.record(subject, proof, Argument::Replies, &replies, premises);
         }

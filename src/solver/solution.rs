@@ -15,6 +15,9 @@ pub struct Solution {
     pub at_most: Verdict,
     /// A move that secures `at_least`; until the proof is complete, the most promising one.
     pub best_move: Cell,
+    /// Under renju, whether O wins only because X, with nothing but fouls left, cannot pass. It is `None` if a limit
+    /// came after the result was proven, and before this was.
+    pub rests_on_no_pass: Option<bool>,
     /// The positions visited so far, by all threads together.
     pub nodes: u64,
     /// The time since the search began.
@@ -34,6 +37,7 @@ impl Solution {
             at_least: Verdict::Loss,
             at_most: Verdict::Win,
             best_move,
+            rests_on_no_pass: Some(false),
             nodes: 0,
             elapsed: Duration::ZERO,
             deepest_ply: 1,

@@ -1,6 +1,6 @@
 //! Decides which variant of the game is searched when, and on how many threads.
 
-use std::sync::atomic::AtomicU8;
+use std::sync::atomic::{AtomicBool, AtomicU8};
 
 use super::any_rule;
 use super::dfpn::{Dfpn, Shared};
@@ -22,11 +22,13 @@ pub struct Question<'a> {
     pub position: &'a Position,
     pub moves: &'a [Cell],
     pub attacker: Player,
+    /// Whether X draws when it is out of moves.
+    pub spares_x: bool,
 }
 
 impl Question<'_> {
     fn real_variant(self) -> Variant {
-        if self.position.rule() == Rule::Freestyle { Variant::Freestyle } else { Variant::AnyRule(self.attacker) }
+        if self.position.rule() == Rule::Freestyle { Variant::Freestyle } else { Variant::AnyRule(self.attacker, self.spares_x) }
     }
 }
 
@@ -36,20 +38,24 @@ pub struct Strategy {
     pub threads: usize,
     /// Only if a certificate is wanted.
     pub log: Option<Log>,
+    /// Whether any search has found X out of moves, so that the table may rest on that.
+    pub has_met_no_pass: AtomicBool,
 }
 
 impl Strategy {
     pub fn new(table_bytes: usize) -> Self {
-        Self { table: ProofTable::new(table_bytes), shortcuts: Shortcuts::all(true), threads: 1, log: None }
+        let (table, has_met_no_pass) = (ProofTable::new(table_bytes), AtomicBool::new(false));
+        Self { table, shortcuts: Shortcuts::all(true), threads: 1, log: None, has_met_no_pass }
     }
 
     fn shared<'a, const N: usize>(&'a self, geometry: &'a Geometry<N>) -> Shared<'a, N> {
-        Shared { geometry, table: &self.table, shortcuts: self.shortcuts, busy: None, log: self.log.as_ref() }
+        let Self { table, shortcuts, log, has_met_no_pass, .. } = self;
+        Shared { geometry, table, shortcuts: *shortcuts, busy: None, log: log.as_ref(), has_met_no_pass }
     }
 
     /// The moves that are not yet refuted, best first by the numbers of the real game.
     pub fn promising_moves<const N: usize>(&self, geometry: &Geometry<N>, question: Question) -> Vec<Cell> {
-        let (Question { position, moves, attacker }, shared) = (question, self.shared(geometry));
+        let (Question { position, moves, attacker, .. }, shared) = (question, self.shared(geometry));
         let unrefuted = |variant, moves| Dfpn::new(&shared, position, attacker).unrefuted(variant, moves);
         // An attack that fails in the one-sided game fails in the real one, but a defence need not.
         let is_attack = position.to_move() == attacker && any_rule::needs_a_line(position, attacker);

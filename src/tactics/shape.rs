@@ -115,14 +115,18 @@ pub struct ShapeTable {
 }
 
 impl ShapeTable {
-    /// The table for a rule and K, built on first use.
+    /// The table for a rule and K, built on first use. Only the latest few are kept: all 25 would take 10 MiB.
     pub fn shared(rule: Rule, k: usize) -> Arc<Self> {
+        const KEPT: usize = if cfg!(test) { 25 } else { 2 };
         static BUILT: Mutex<Vec<(Rule, usize, Arc<ShapeTable>)>> = Mutex::new(Vec::new());
         let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((.., table)) = built.iter().find(|entry| (entry.0, entry.1) == (rule, k)) {
             return table.clone();
         }
         let table = Arc::new(Self::new(rule, k));
+        if built.len() == KEPT {
+            built.remove(0);
+        }
         built.push((rule, k, table.clone()));
         table
     }

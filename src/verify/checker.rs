@@ -19,17 +19,19 @@ pub const DEFAULT_MEBIBYTES: u64 = 2048;
 pub struct Verified {
     pub claim: Claim,
     pub steps: usize,
+    /// Whether it shows a win for O in which X is out of moves on some line.
+    pub rests_on_no_pass: bool,
 }
 
 /// Reads a whole certificate, keeping at most `mebibytes` of lemmas. The error names the first step that fails.
 pub fn verify(input: impl Read, mebibytes: u64) -> Result<Verified, String> {
     let mut input = BufReader::new(input);
     let claim = Claim::read(&mut input)?;
-    Ok(Verified { steps: verify_steps(&claim, input, mebibytes, None)?, claim })
+    verify_steps(&claim, input, mebibytes, None)
 }
 
-/// Reads what follows the claim, and returns the number of steps.
-pub fn verify_steps(claim: &Claim, input: impl Read, mebibytes: u64, listener: Listener) -> Result<usize, String> {
+/// Reads what follows the claim.
+pub fn verify_steps(claim: &Claim, input: impl Read, mebibytes: u64, listener: Listener) -> Result<Verified, String> {
     let teller = &mut Teller(listener);
     match claim.position.board().area().div_ceil(64) {
         1 => Checker::<1>::new(&claim.position).run(claim, input, mebibytes, teller),
@@ -54,6 +56,8 @@ pub struct Checker<const N: usize> {
     pub proven: Vec<Lemma<N>>,
     /// Those of the steps with a strategy, by their place in `proven`.
     zones: BTreeMap<usize, Zone<N>>,
+    /// For each step, whether it or a premise finds X out of moves.
+    no_pass: Vec<bool>,
 }
 
 impl<const N: usize> Checker<N> {
@@ -76,17 +80,17 @@ impl<const N: usize> Checker<N> {
             images,
             proven: Vec::new(),
             zones: BTreeMap::new(),
+            no_pass: Vec::new(),
         }
     }
 
-    /// Returns the number of steps.
     fn run(
         mut self,
         claim: &Claim,
         mut input: impl Read,
         mebibytes: u64,
         teller: &mut Teller,
-    ) -> Result<usize, String> {
+    ) -> Result<Verified, String> {
         let zone_bytes = 2 * size_of::<Zone<N>>() + self.windows.len();
         while let Some(block) = reader::block(&mut input).map_err(|fault| self.refusal(&fault))? {
             let mut bytes = &block[..];
@@ -98,31 +102,46 @@ impl<const N: usize> Checker<N> {
                 self.take_step(&mut bytes, teller).map_err(|fault| self.refusal(fault))?;
             }
         }
+        let mut rests_on_no_pass = false;
         for (prover, wins) in claim.aims() {
             match claim.position.outcome() {
                 Some(outcome) if suits(outcome, prover, wins) => {}
                 None if let Some(step) = self.step_showing(&claim.position, prover, wins) => {
+                    rests_on_no_pass |= wins && self.no_pass[step];
                     teller.tell(|| Finding::Conclusion(step))
                 }
                 _ if wins => return Err(format!("the claim fails: no step shows that {prover} wins")),
                 _ => return Err(format!("the claim fails: no step shows that {prover} does not lose")),
             }
         }
-        Ok(self.proven.len())
+        Ok(Verified { claim: claim.clone(), steps: self.proven.len(), rests_on_no_pass })
     }
 
     /// Checks the step at the front of `bytes`, and keeps its lemma.
     fn take_step(&mut self, bytes: &mut &[u8], teller: &mut Teller) -> Result<(), Fault> {
-        let lemma = match reader::entry(bytes, self.cells.len())? {
-            Entry::Step(step) => self.check(&step).inspect(|_| self.tell_of(&step, teller))?,
+        let (lemma, no_pass) = match reader::entry(bytes, self.cells.len())? {
+            Entry::Step(step) => {
+                self.check(&step)?;
+                self.tell_of(&step, teller);
+                let may_be = self.rule == Rule::Renju && step.lemma.kind == Kind::Exact(Player::O);
+                let is_here = may_be && self.position(&step.lemma, Player::O)?.is_out_of_moves();
+                (step.lemma, is_here || step.premises.iter().any(|&premise| self.rests_on_no_pass(premise)))
+            }
             Entry::Strategy(lemma) => {
-                self.zones.insert(self.proven.len(), self.check_strategy(&lemma, bytes, teller)?);
-                lemma
+                let (zone, no_pass) = self.check_strategy(&lemma, bytes, teller)?;
+                self.zones.insert(self.proven.len(), zone);
+                (lemma, no_pass)
             }
         };
         teller.tell(|| Finding::Step);
         self.proven.push(lemma);
+        self.no_pass.push(no_pass);
         Ok(())
+    }
+
+    /// For a premise that has passed.
+    pub fn rests_on_no_pass(&self, (distance, _): (usize, usize)) -> bool {
+        self.no_pass[self.proven.len() - distance]
     }
 
     /// For a step that has passed. It names moves if it leads from one position straight to the next.

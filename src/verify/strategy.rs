@@ -12,15 +12,16 @@ use crate::game::{Outcome, Player, Position};
 const MOST_PLIES: usize = 128;
 
 impl<const N: usize> Checker<N> {
-    /// Takes a strategy off the front of `bytes`. If it wins the position of `lemma`, this is its zone.
-    pub fn check_strategy(&self, lemma: &Lemma<N>, bytes: &mut &[u8], teller: &mut Teller) -> Result<Zone<N>, Fault> {
+    /// Takes a strategy off the front of `bytes`. If it wins the position of `lemma`, this is its zone, and whether
+    /// X is out of moves anywhere in it.
+    pub fn check_strategy(&self, lemma: &Lemma<N>, bytes: &mut &[u8], teller: &mut Teller) -> Result<(Zone<N>, bool), Fault> {
         self.check_sets(lemma)?;
         let Kind::Exact(prover) = lemma.kind else { return Err("a strategy needs a position") };
         let mut replay =
-            Replay { checker: self, prover, position: self.position(lemma, prover)?, plies: 0, bytes, teller };
+            Replay { checker: self, prover, position: self.position(lemma, prover)?, plies: 0, no_pass: false, bytes, teller };
         let zone = if lemma.prover_moves { replay.attack(lemma) } else { replay.defences(lemma) }?;
         require(zone.fits(lemma, &self.windows), "its position does not fit the zone of its strategy")?;
-        Ok(zone)
+        Ok((zone, replay.no_pass))
     }
 }
 
@@ -29,6 +30,7 @@ struct Replay<'a, 'b, 'c, const N: usize> {
     prover: Player,
     position: Position,
     plies: usize,
+    no_pass: bool,
     bytes: &'a mut &'b [u8],
     teller: &'a mut Teller<'c>,
 }
@@ -64,6 +66,7 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
         if entry % 2 == 1 {
             let premise = (entry >> 4, entry >> 1 & 7);
             let zone = checker.zone_of_premise(premise, here)?;
+            self.no_pass |= checker.rests_on_no_pass(premise);
             self.teller.tell(|| checker.finding(premise));
             return require(zone.fits(here, &checker.windows), "a position does not fit the zone of its premise")
                 .map(|()| zone);
@@ -118,6 +121,7 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
         self.teller.tell(|| Finding::Replies(count));
         require(!open.meets(here.empty), "a reply has no answer")?;
         zone.kept = zone.kept | open;
+        self.no_pass |= self.position.is_out_of_moves();
         // In another position the foul may be fair.
         Ok(if has_foul { Zone::exact(here, windows) } else { zone })
     }

@@ -198,12 +198,19 @@ fn run_jobs(
     }
     let (verdict, trees) = plan::complete(position, folder, &resources)?;
     // The result rests on files, so it is given only once they are checked, even if no certificate is wanted.
-    let write = |output: &mut dyn Write| plan::join(position, verdict, &trees, folder, output);
+    let mut rests_on_no_pass = false;
+    let mut write = |output: &mut dyn Write| {
+        plan::join(position, verdict, &trees, folder, output).map(|(steps, rests)| {
+            rests_on_no_pass = rests;
+            steps
+        })
+    };
     match certificate {
         Some(file) => save(file, write)?,
         None => drop(write(&mut std::io::sink())?),
     }
-    say!("{verdict} for {}, by the jobs in {}{}", position.to_move(), folder.display(), reminder(record))
+    let caveat = super::verify::caveat("proof", Some(rests_on_no_pass));
+    say!("{verdict} for {}, by the jobs in {}{caveat}{}", position.to_move(), folder.display(), reminder(record))
 }
 
 /// `write` returns the number of the certificate's steps.
@@ -233,8 +240,8 @@ impl Session {
         let symmetries = Symmetry::of(position);
         let mut map = Map::new();
         for cell in Symmetry::distinct_moves(position, &position.legal_moves().collect::<Vec<_>>()) {
-            let verdict = self.solve(position, Some(cell), None).0.verdict();
-            map.extend(symmetries.iter().map(|symmetry| (symmetry.apply(position.board(), cell), verdict)));
+            let found = self.solve(position, Some(cell), None).0;
+            map.extend(symmetries.iter().map(|symmetry| (symmetry.apply(position.board(), cell), found)));
         }
         map
     }

@@ -11,7 +11,7 @@ use super::proof::Resources;
 use crate::cli::verify::check;
 use crate::game::{Cell, Outcome, Position, Symmetry, Verdict};
 use crate::solver::{Answer, Lemma, Step, Writer, allows_stealing};
-use crate::verify::DEFAULT_MEBIBYTES;
+use crate::verify::{DEFAULT_MEBIBYTES, Verified};
 
 /// A job that is settled, by its own certificate or by those below it.
 pub struct Tree {
@@ -109,31 +109,35 @@ pub fn complete(position: &Position, folder: &Path, resources: &Resources) -> Re
     }
 }
 
-/// Checks the jobs' certificates, and joins them into one. Returns the number of its steps.
-pub fn join(position: &Position, verdict: Verdict, trees: &[Tree], folder: &Path, output: impl Write) -> Result<usize> {
-    let mut writer = Writer::new(output, position, verdict..=verdict)?;
+/// Checks the jobs' certificates, and joins them into one. Returns the number of its steps, and whether it rests on X
+/// being out of moves.
+pub fn join(position: &Position, verdict: Verdict, trees: &[Tree], folder: &Path, output: impl Write) -> Result<(usize, bool)> {
+    let (mut writer, mut rests) = (Writer::new(output, position, verdict..=verdict)?, false);
     for tree in trees {
-        let lemma = write(tree, folder, &mut writer)?;
+        let lemma = write(tree, folder, &mut writer, &mut rests)?;
         if verdict == Verdict::Draw && allows_stealing(position) {
             writer.add_step(&Step::stealing(position, lemma))?;
         }
     }
-    Ok(writer.finish()?)
+    Ok((writer.finish()?, rests))
 }
 
-fn write(Tree { job, support, .. }: &Tree, folder: &Path, writer: &mut Writer<impl Write>) -> Result<Lemma> {
+fn write(tree: &Tree, folder: &Path, writer: &mut Writer<impl Write>, rests: &mut bool) -> Result<Lemma> {
+    let Tree { job, support, attacker_wins } = tree;
+    *rests |= *attacker_wins && job.position.is_out_of_moves();
     let answer = match support {
         Support::GameOver => return Ok(Lemma::NONE),
         Support::Certificate => {
             let path = job.path(folder);
             let checked = check(&path, DEFAULT_MEBIBYTES);
-            let steps =
-                checked.with_context(|| format!("job {job} is damaged: delete its file to run it again"))?.steps;
+            let Verified { steps, rests_on_no_pass, .. } =
+                checked.with_context(|| format!("job {job} is damaged: delete its file to run it again"))?;
+            *rests |= rests_on_no_pass;
             return Ok(writer.append(BufReader::new(File::open(path)?), steps)?);
         }
-        Support::Succeeds(cell, tree) => Answer::Succeeds(*cell, write(tree, folder, writer)?),
+        Support::Succeeds(cell, tree) => Answer::Succeeds(*cell, write(tree, folder, writer, rests)?),
         Support::Fails(refuted) => {
-            let refutation = |(cell, tree): &(Cell, Tree)| Ok((*cell, write(tree, folder, writer)?));
+            let refutation = |(cell, tree): &(Cell, Tree)| Ok((*cell, write(tree, folder, writer, rests)?));
             Answer::Fails(refuted.iter().map(refutation).collect::<Result<_>>()?)
         }
     };

@@ -4,8 +4,9 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::cli::shared::say;
+use crate::cli::verify::caveat;
 use crate::formats::{Record, write_sgf_solution};
-use crate::game::{Cell, Diagram, Position, Variations, Verdict, join_cells};
+use crate::game::{Cell, Diagram, Position, Variations, Verdict, join_cells, no_pass_caveat};
 use crate::solver::Solution;
 use crate::words::Named;
 
@@ -35,8 +36,8 @@ impl Format {
     }
 }
 
-/// The result after each move, where it is known.
-pub type Map = Vec<(Cell, Option<Verdict>)>;
+/// What is known of each move.
+pub type Map = Vec<(Cell, Solution)>;
 
 pub struct Report<'a> {
     pub record: &'a Record,
@@ -65,6 +66,12 @@ impl Report<'_> {
         if let Some(map) = &self.map {
             draw(position, map)?;
             say!("After each move of {}: W it wins, D it draws, L it loses, ? unknown", position.to_move())?;
+            for rests in [Some(true), None] {
+                let cells = cells_with(map, |other| other == rests);
+                if let Some(caveat) = no_pass_caveat(rests).filter(|_| !cells.is_empty()) {
+                    say!("After {} the result {caveat}", join_cells(&cells, " "))?;
+                }
+            }
         }
         if let Some(line) = self.main_line() {
             say!("Main line: {}", join_cells(&line, " "))?;
@@ -72,7 +79,20 @@ impl Report<'_> {
         say!("{}{}", self.conclusion(), reminder(self.record))
     }
 
+    /// For a finished game, whether it ended in a foul that X could not avoid.
+    fn rests_on_no_pass(&self) -> Option<bool> {
+        let before_last = || self.record.positions().nth(self.record.moves().len().checked_sub(1)?);
+        self.found.map_or_else(
+            || Some(before_last().is_some_and(|position| position.is_out_of_moves())),
+            |found| found.rests_on_no_pass,
+        )
+    }
+
     fn conclusion(&self) -> String {
+        self.result() + &caveat("result", self.rests_on_no_pass())
+    }
+
+    fn result(&self) -> String {
         let (mover, result) = (self.record.end().to_move(), word(self.verdict));
         let Some(found) = self.found else { return format!("{result} for {mover}: the game is over") };
         let cost = format!("{} nodes, {:.3} s", found.nodes, found.elapsed.as_secs_f64());
@@ -92,7 +112,7 @@ impl Report<'_> {
 
     fn json(&self) -> serde_json::Value {
         let Self { record, verdict, found, .. } = *self;
-        let entry = |&(cell, verdict): &(Cell, Option<Verdict>)| (cell.to_string(), json!(word(verdict)));
+        let entry = |(cell, found): &(Cell, Solution)| (cell.to_string(), json!(word(found.verdict())));
         json!({
             "version": JSON_VERSION,
             "position": record.end().to_string(),
@@ -102,11 +122,13 @@ impl Report<'_> {
             "result": word(verdict),
             "at_least": word(found.map(|found| found.at_least).or(verdict)),
             "at_most": word(found.map(|found| found.at_most).or(verdict)),
+            "rests_on_no_pass": self.rests_on_no_pass(),
             "move": found.filter(|_| verdict.is_some()).map(|found| found.best_move),
             "line": self.main_line(),
             "nodes": found.map_or(0, |found| found.nodes),
             "seconds": found.map_or(0.0, |found| found.elapsed.as_secs_f64()),
             "map": self.map.as_ref().map(|map| map.iter().map(entry).collect::<serde_json::Map<_, _>>()),
+            "map_rests_on_no_pass": self.map.as_ref().map(|map| cells_with(map, |rests| rests != Some(false))),
         })
     }
 }
@@ -115,10 +137,14 @@ fn word(verdict: Option<Verdict>) -> String {
     verdict.map_or("unknown".to_owned(), |verdict| verdict.to_string())
 }
 
+fn cells_with(map: &Map, is_wanted: impl Fn(Option<bool>) -> bool) -> Vec<Cell> {
+    map.iter().filter(|(_, found)| is_wanted(found.rests_on_no_pass)).map(|&(cell, _)| cell).collect()
+}
+
 pub fn draw(position: &Position, map: &Map) -> Result<()> {
     let label =
         |verdict: Option<Verdict>| verdict.map_or("?".to_owned(), |verdict| verdict.to_string()[..1].to_uppercase());
-    let labels: Vec<(Cell, String)> = map.iter().map(|&(cell, verdict)| (cell, label(verdict))).collect();
+    let labels: Vec<(Cell, String)> = map.iter().map(|(cell, found)| (*cell, label(found.verdict()))).collect();
     say!("{}", Diagram::new(position).labels(&labels).lines().join("\n"))?;
     say!("{} in a row, {}: {} to move", position.board().k(), position.rule(), position.to_move())
 }

@@ -151,7 +151,7 @@ impl Gomocup {
 
     fn execute(&mut self, input: Input, engine: &mut Engine, output: &mut Output) -> Result<(), String> {
         let Input { line, received } = input;
-        if std::mem::take(&mut self.awaits_file_name) {
+        if std::mem::take(&mut self.awaits_file_name) && !line.as_deref().is_ok_and(|line| parse(line).is_ok()) {
             return Ok(());
         }
         let line = match (line, &mut self.block) {

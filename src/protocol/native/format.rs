@@ -57,6 +57,7 @@ pub fn remark(remark: Remark) -> String {
                 "info string unproven: the search ended early, so this may be {open}, and the move is only the most promising"
             )
         }
+        Remark::NoPass(caveat) => format!("info string the result {caveat}"),
         Remark::NoVcf { is_certain: true } => "info string no win by fours exists".to_owned(),
         Remark::NoVcf { is_certain: false } => {
             "info string the limit came before any win by fours was found".to_owned()

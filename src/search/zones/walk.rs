@@ -222,6 +222,10 @@ impl<'a> Walk<'a> {
         if self.guide.board().cells_with(self.attacker.other(), Threat::Five).any(|cell| replies.contains(cell)) {
             return Ok(None);
         }
+        // Such a win needs a caveat, which the solver alone can give.
+        if self.position.is_out_of_moves() {
+            return Ok(None);
+        }
         // The defender's stones count as replies too: in another position, those cells may be empty.
         let mut open = replies;
         open |= &self.stones.defender;
