@@ -54,7 +54,8 @@ pub fn analyse(
     for (index, (played, found)) in record.moves().iter().zip(found).enumerate().rev() {
         let judged;
         (judged, reply) = analyst.judge(index + 1, &positions[index..=index + 1], played, found, reply)?;
-        moves.push(judged);
+        let is_given = index < record.given;
+        moves.push(Judgement { is_given, mark: judged.mark.filter(|_| !is_given), ..judged });
         step();
     }
     moves.reverse();
@@ -86,14 +87,15 @@ impl Analyst<'_> {
                 Verdict::Draw => Score::Value(0),
                 Verdict::Loss => Score::Loss(0),
             };
-            return Some(Line { score, is_proven: true, cells: Vec::new() });
+            return Some(Line { score, is_proven: true, rests_on_no_pass: Some(false), cells: Vec::new() });
         }
         let limits = Limits::default().with_nodes(self.nodes.saturating_mul(effort)).with_moves(moves.iter().copied());
         let found =
             self.searcher.search(position, &limits, self.stop, |_| {}).ok().filter(|_| !self.stop.is_raised())?;
         let score =
             if found.verdict == Some(Verdict::Draw) { Score::Value(0) } else { with_distance(found.score, position) };
-        Some(Line { score, is_proven: found.verdict.is_some(), cells: found.pv().to_vec() })
+        let rests_on_no_pass = self.searcher.rests_on_no_pass(position, &limits, &found, self.stop);
+        Some(Line { score, is_proven: found.verdict.is_some(), rests_on_no_pass, cells: found.pv().to_vec() })
     }
 
     /// Judges the move between two positions, and says what the first is worth.
@@ -110,10 +112,16 @@ impl Analyst<'_> {
         let agrees = is_played(before, &found, played);
         let is_lost = |line: &Line| matches!(line.score, Score::Loss(_));
         // The search here may have seen a forced result that the next one, even at a second look, did not.
-        if !own.is_forced() && (agrees && found.is_forced() || is_lost(&found) && found.is_proven) {
+        let is_doomed = is_lost(&found) && found.is_proven && played.cell.is_some();
+        if !own.is_forced() && (agrees && found.is_forced() || is_doomed) {
             let is_same = found.cells.first() == played.cell.as_ref();
             let cells = if is_same { found.cells.clone() } else { played.cell.into_iter().collect() };
             own = Line { cells, ..found };
+        }
+        // What is proven of this position holds for its best move, and for every move if it is lost.
+        let is_confirmed = found.is_proven && found.score.value() == own.score.value();
+        if is_confirmed && (agrees || is_doomed) && (!own.is_proven || before.is_out_of_moves()) {
+            own = Line { is_proven: true, rests_on_no_pass: found.rests_on_no_pass, ..own };
         }
         let fall = win_rate(found.score) - win_rate(own.score);
         let rival = match agrees {
@@ -122,20 +130,18 @@ impl Analyst<'_> {
             false => Some(found.clone()),
         };
         let rival = rival.map_or(Some(None), |rival| self.verified(before, rival, &own).map(Some))?;
-        let is_proven = found.is_proven && found.score.value() == own.score.value()
-            || matches!(own.score, Score::Win(_)) && own.is_proven;
+        let is_proven = is_confirmed || matches!(own.score, Score::Win(_)) && own.is_proven;
+        let rests_on_no_pass = if is_confirmed { found.rests_on_no_pass } else { own.rests_on_no_pass };
         // Lines have no passes, so a position is worth what its best stone is.
         let rival = rival.filter(|rival| rival.rank() > own.rank() || played.cell.is_none());
-        let worth = rival.unwrap_or_else(|| Line { is_proven, ..own.clone() });
+        let worth = rival.unwrap_or_else(|| Line { is_proven, rests_on_no_pass, ..own.clone() });
         let mark = Mark::of(worth.score, own.score);
         let (best, reply) = match mark {
             Some(_) => (self.completed(before, worth.clone())?, self.completed(&around[1], reply)?),
             None => (worth.clone(), reply),
         };
-        Some((
-            Judgement { number, before: before.clone(), played: played.clone(), score: own.score, best, reply, mark },
-            worth,
-        ))
+        let (before, played) = (before.clone(), played.clone());
+        Some((Judgement { number, before, played, is_given: false, own, best, reply, mark }, worth))
     }
 
     /// The best line that does not begin with `played`, if there is another move.

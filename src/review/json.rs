@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::judgement::{Judgement, Review, win_rate};
+use super::judgement::{Judgement, Line, Review};
 use super::wording::shown;
-use crate::eval::Score;
 use crate::game::Outcome;
 use crate::words::Named;
 
@@ -32,30 +31,31 @@ pub fn json(review: &Review, number: usize) -> Value {
         "outcome": outcome,
         "lost_at": review.losing_move().map(|judged| judged.number),
         "exact": review.is_exact(),
+        "rests_on_no_pass": review.rests_on_no_pass(),
         "warnings": record.warnings,
         "moves": review.moves.iter().map(judgement).collect::<Vec<_>>(),
     })
 }
 
-/// Only a forced result is 0 or 1.
-fn rounded(score: Score) -> f64 {
-    let margin = if score.mate().is_some() { 0.0 } else { 1.0 };
-    (win_rate(score) * 1e4).round().clamp(margin, 1e4 - margin) / 1e4
+fn rounded(line: &Line) -> f64 {
+    (line.rate() * 1e4).round() / 1e4
 }
 
 fn judgement(judged: &Judgement) -> Value {
     json!({
         "cell": judged.played.to_string(),
         "player": judged.played.player,
-        "winrate": rounded(judged.score),
-        "mate": judged.score.mate(),
+        "winrate": rounded(&judged.own),
+        "mate": judged.own.score.mate(),
         "mark": judged.mark.map(Named::name),
         "best": judged.best.cells[0],
-        "best_winrate": rounded(judged.best.score),
+        "best_winrate": rounded(&judged.best),
         "best_mate": judged.best.score.mate(),
         "line": shown(&judged.best),
         "refutation": (judged.allows_a_win() && judged.reply.is_forced()).then_some(&judged.reply.cells),
         "proven": judged.is_proven(),
+        "rests_on_no_pass": judged.rests_on_no_pass(),
+        "given": judged.is_given,
         "comment": judged.played.comment,
     })
 }

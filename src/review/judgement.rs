@@ -28,6 +28,13 @@ pub fn win_rate(score: Score) -> f64 {
     }
 }
 
+/// A win rate as it is shown: only a proven result is 0 or 1. A mate that the selective search has seen may rest on two
+/// positions that share a key in its table.
+fn shown_rate(score: Score, is_proven: bool) -> f64 {
+    let margin = if is_proven { 0.0 } else { 1e-4 };
+    win_rate(score).clamp(margin, 1.0 - margin)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
     Blunder,
@@ -73,6 +80,8 @@ impl Mark {
 pub struct Line {
     pub score: Score,
     pub is_proven: bool,
+    /// Whether the score is a win for O only because X cannot pass; `None` if that is not known.
+    pub rests_on_no_pass: Option<bool>,
     pub cells: Vec<Cell>,
 }
 
@@ -84,7 +93,7 @@ impl Line {
             Score::Loss(plies) => Score::Loss(plies + 1),
             value => value,
         };
-        Self { score, is_proven: self.is_proven, cells: cell.into_iter().chain(self.cells.iter().copied()).collect() }
+        Self { score, cells: cell.into_iter().chain(self.cells.iter().copied()).collect(), ..*self }
     }
 
     pub fn rank(&self) -> (i8, i64) {
@@ -94,6 +103,11 @@ impl Line {
     pub fn is_forced(&self) -> bool {
         self.score.mate().is_some()
     }
+
+    /// For the side that begins it.
+    pub fn rate(&self) -> f64 {
+        shown_rate(self.score, self.is_proven)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -102,8 +116,10 @@ pub struct Judgement {
     pub number: usize,
     pub before: Position,
     pub played: Move,
-    /// The mover's score after it.
-    pub score: Score,
+    /// Whether it is part of an opening that the players were given, and so gets no mark.
+    pub is_given: bool,
+    /// The move and what follows it, with the mover's score.
+    pub own: Line,
     /// Never empty. It begins with the move played if nothing better was found.
     pub best: Line,
     /// Best play after the move.
@@ -113,11 +129,16 @@ pub struct Judgement {
 
 impl Judgement {
     pub fn is_proven(&self) -> bool {
-        self.best.is_proven && self.reply.is_proven
+        self.best.is_proven && self.own.is_proven
+    }
+
+    /// Whether either score rests on X being out of moves.
+    pub fn rests_on_no_pass(&self) -> Option<bool> {
+        any([&self.own, &self.best].map(|line| line.rests_on_no_pass))
     }
 
     pub fn allows_a_win(&self) -> bool {
-        self.mark.is_some() && matches!(self.score, Score::Loss(_))
+        self.mark.is_some() && matches!(self.own.score, Score::Loss(_))
     }
 
     pub fn misses_a_win(&self) -> bool {
@@ -128,9 +149,9 @@ impl Judgement {
         self.mark.is_some_and(|mark| mark != Mark::Inaccuracy)
     }
 
-    /// X's win rate, given a score of the mover.
-    pub fn for_x(&self, score: Score) -> f64 {
-        win_rate(if self.played.player == Player::X { score } else { -score })
+    /// X's win rate in a line that the mover begins.
+    pub fn for_x(&self, line: &Line) -> f64 {
+        shown_rate(if self.played.player == Player::X { line.score } else { -line.score }, line.is_proven)
     }
 }
 
@@ -146,6 +167,10 @@ impl Review {
         self.outlook.is_proven && self.moves.iter().all(Judgement::is_proven)
     }
 
+    pub fn rests_on_no_pass(&self) -> Option<bool> {
+        any(self.moves.iter().map(Judgement::rests_on_no_pass).chain([self.outlook.rests_on_no_pass]))
+    }
+
     /// The side that has won, or can win by force from the last position.
     pub fn winner(&self) -> Option<Player> {
         let mover = self.record.end().to_move();
@@ -157,4 +182,9 @@ impl Review {
         let loser = self.winner()?.other();
         self.moves.iter().rfind(|judged| judged.played.player == loser && judged.allows_a_win())
     }
+}
+
+/// Yes if any is, and otherwise unknown if any is.
+fn any(answers: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
+    answers.into_iter().max_by_key(|answer| answer.map_or(1, |yes| 2 * u8::from(yes))).flatten()
 }

@@ -61,14 +61,16 @@ pub fn picture(review: &Review) -> String {
     let names = Player::BOTH.map(|player| clipped(&wording::player(review, player), 36));
     let mut conclusion = wording::conclusion(review).into_iter();
     let standing = conclusion.next().unwrap_or_default();
-    let rest = conclusion.chain([wording::basis(review).to_owned()]).collect::<Vec<_>>().join(" ");
+    let (caveats, rest): (Vec<_>, Vec<_>) = conclusion.partition(|line| wording::caveats(review).contains(line));
+    let rest = [&rest[..], &[wording::basis(review).to_owned()]].concat().join(" ");
+    let height = HEIGHT + 18.0 * caveats.len() as f64;
     let document = Document::new()
-        .set("viewBox", (0.0, 0.0, WIDTH, HEIGHT))
+        .set("viewBox", (0.0, 0.0, WIDTH, height))
         .set("width", WIDTH)
-        .set("height", HEIGHT)
+        .set("height", height)
         .set("font-family", "DejaVu Sans, Verdana, sans-serif")
         .add(Title::new(wording::players(review)))
-        .add(rectangle([0.0, 0.0, WIDTH, HEIGHT], "white"))
+        .add(rectangle([0.0, 0.0, WIDTH, height], "white"))
         .add(text(names.join(" against "), (MARGIN, 38.0), 20.0, INK).set("font-weight", "bold"))
         .add(text(clipped(&format!("X is black. {}", wording::conditions(review)), 130), (MARGIN, 62.0), 14.0, FAINT))
         .add(board(review))
@@ -76,6 +78,8 @@ pub fn picture(review: &Review) -> String {
         .add(turning_points(review))
         .add(text(clipped(&standing, 115), (MARGIN, HEIGHT - 44.0), 15.0, INK))
         .add(text(clipped(&rest, 150), (MARGIN, HEIGHT - 22.0), 13.0, INK));
+    let line = |(caveat, row)| text(caveat, (MARGIN, HEIGHT - 22.0 + 18.0 * f64::from(row)), 13.0, INK);
+    let document = caveats.into_iter().zip(1..).map(line).fold(document, Document::add);
     format!("{document}\n")
 }
 
@@ -154,8 +158,8 @@ fn graph(review: &Review) -> Group {
     for number in (0..=count).step_by(step) {
         group.append(centred(number.to_string(), (at(number, 0.0).0, top + height + 16.0), 11.0, FAINT));
     }
-    let point = |judged: &Judgement| at(judged.number, judged.for_x(judged.score));
-    let first = review.moves.first().map(|judged| at(0, judged.for_x(judged.best.score)));
+    let point = |judged: &Judgement| at(judged.number, judged.for_x(&judged.own));
+    let first = review.moves.first().map(|judged| at(0, judged.for_x(&judged.best)));
     let curve: Vec<(f64, f64)> = first.into_iter().chain(review.moves.iter().map(point)).collect();
     let listed = |points: &[(f64, f64)]| {
         points.iter().map(|&(x, y)| format!("{},{}", px(x), px(y))).collect::<Vec<_>>().join(" ")
@@ -194,7 +198,7 @@ fn turning_points(review: &Review) -> Group {
     let mut group = Group::new().add(text(heading, (left, top), 14.0, INK).set("font-weight", "bold"));
     for (row, (judged, mark)) in marked.into_iter().enumerate() {
         let y = top + 22.0 * (row + 1) as f64;
-        let [before, after] = [judged.best.score, judged.score].map(|score| percent(judged.for_x(score)));
+        let [before, after] = [&judged.best, &judged.own].map(|line| percent(judged.for_x(line)));
         let better = format!("{} {}", judged.best.cells[0], if judged.misses_a_win() { "wins" } else { "was better" });
         group.append(circle((left + 6.0, y - 4.5), 5.0, colour(mark)));
         let columns = [

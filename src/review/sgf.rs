@@ -9,7 +9,8 @@ pub fn sgf(review: &Review) -> String {
 }
 
 fn annotation(judged: &Judgement) -> Annotation {
-    let remark = format!("X's win rate is {}.", percent(judged.for_x(judged.score)));
+    let notes: String = wording::notes(judged).map(|note| format!(" ({note})")).collect();
+    let remark = format!("X's win rate is {}{notes}.", percent(judged.for_x(&judged.own)));
     let Some(mark) = judged.mark else { return Annotation { remark, ..Annotation::default() } };
     let advice = wording::advice(judged);
     let better = wording::shown(&judged.best).iter().copied().map(Some).collect();

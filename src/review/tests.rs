@@ -43,7 +43,7 @@ fn small_boards_get_the_verdicts_of_brute_force_whatever_the_effort() {
             };
             let (best, played) = (value(&judged.before), -value(&next));
             let mark = (played < best).then_some(if played < 0 { Mark::Blunder } else { Mark::MissedWin });
-            assert_eq!((judged.mark, win_rate(judged.score)), (mark, f64::from(played + 1) / 2.0), "{judged:?}");
+            assert_eq!((judged.mark, win_rate(judged.own.score)), (mark, f64::from(played + 1) / 2.0), "{judged:?}");
             assert!(
                 judged.played.cell.is_none() || -value(&judged.before.after(judged.best.cells[0])) >= best,
                 "{judged:?}"

@@ -36,7 +36,7 @@ pub fn text(review: &Review, number: usize) -> String {
 }
 
 fn row(judged: &Judgement) -> String {
-    let rate = judged.for_x(judged.score);
+    let rate = judged.for_x(&judged.own);
     let filled = (rate * BAR as f64).round() as usize;
     let bar = "█".repeat(filled) + &"·".repeat(BAR - filled);
     let (number, player, played) = (judged.number, judged.played.player.capital(), &judged.played);
@@ -45,7 +45,8 @@ fn row(judged: &Judgement) -> String {
         Some(mark) => format!("  {} {}", mark.symbol(), wording::mark_name(mark)),
         None => String::new(),
     };
-    format!("{number:>3}. {player} {played:<4} {:>4} {bar}{remark}", percent(rate))
+    let notes: String = wording::notes(judged).map(|note| format!("  ({note})")).collect();
+    format!("{number:>3}. {player} {played:<4} {:>4} {bar}{notes}{remark}", percent(rate))
 }
 
 /// The board with the line that matters most numbered on it: the win that was allowed, or else the better move.

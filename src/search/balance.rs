@@ -46,6 +46,15 @@ impl Rung {
     }
 }
 
+/// A line from below the top rung that looks more level than any on it, and the rung that it climbs to.
+fn challenger(rungs: &mut [Rung]) -> Option<(usize, Line)> {
+    let (top, lower) = rungs.split_last_mut()?;
+    let bar = top.waiting.last()?.error;
+    lower.iter_mut().enumerate().rev().find_map(|(below, rung)| {
+        rung.waiting.pop_if(|line| line.error < bar).map(|line| (below + 1, line))
+    })
+}
+
 /// The root mean square of the distances from `aim`, with more weight on the later values. A value that has swung with
 /// the depth will swing again, so one that only happens to end near the aim is not good enough.
 fn error(values: &[i32], aim: i32) -> u32 {
@@ -56,7 +65,8 @@ fn error(values: &[i32], aim: i32) -> u32 {
 }
 
 /// Of `lines`, the one after which the value for the side that is now to move is nearest to `bias`. It tries new lines
-/// and searches the best ones longer, until the lines or the limits run out: asynchronous successive halving.
+/// and searches the best ones longer, until the lines or the limits run out: asynchronous successive halving. The line
+/// that has come furthest may have disappointed there, so in the end those that now look better follow it.
 pub fn most_level(
     position: &Position,
     mut lines: impl Iterator<Item = Vec<Cell>>,
@@ -64,12 +74,16 @@ pub fn most_level(
     prober: &mut Prober,
     counter: &mut Counter,
 ) -> Option<Line> {
-    let mut rungs: Vec<Rung> = Vec::new();
+    let (mut rungs, mut is_halving) = (Vec::<Rung>::new(), true);
     loop {
-        let promotion = rungs.iter_mut().enumerate().rev().find_map(|(below, rung)| Some((below + 1, rung.promote()?)));
-        let Some((height, mut line)) = promotion.or_else(|| Some((0, Line { moves: lines.next()?, error: 0 }))) else {
-            break;
+        let mut halve = || {
+            let promotion =
+                rungs.iter_mut().enumerate().rev().find_map(|(below, rung)| Some((below + 1, rung.promote()?)));
+            promotion.or_else(|| Some((0, Line { moves: lines.next()?, error: 0 })))
         };
+        let next = if is_halving { halve() } else { None };
+        is_halving = next.is_some();
+        let Some((height, mut line)) = next.or_else(|| challenger(&mut rungs)) else { break };
         let next = line.moves.iter().fold(position.clone(), |position, &cell| position.after(cell));
         if next.outcome().is_some() {
             continue;

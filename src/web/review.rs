@@ -24,7 +24,7 @@ pub fn review(record: Record) -> Result<Value, String> {
         json!({
             "label": wording::label(judged),
             "cell": judged.played.to_string(),
-            "x_rate": judged.for_x(judged.score),
+            "x_rate": judged.for_x(&judged.own),
             "mark": judged.mark.map(Named::name),
             "symbol": judged.mark.map(|mark| mark.symbol()),
             "best": judged.best.cells[0],
@@ -37,7 +37,7 @@ pub fn review(record: Record) -> Result<Value, String> {
         "conditions": wording::conditions(&review),
         "conclusion": wording::conclusion(&review),
         "basis": wording::basis(&review),
-        "first_x_rate": review.moves.first().map(|judged| judged.for_x(judged.best.score)),
+        "first_x_rate": review.moves.first().map(|judged| judged.for_x(&judged.best)),
         "moves": moves.collect::<Vec<_>>(),
         "sgf": review::sgf(&review),
         "svg": review::picture(&review),
