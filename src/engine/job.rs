@@ -133,7 +133,8 @@ impl Order {
                 let Settings { algorithm, eval, .. } = searcher.settings;
                 let is_won =
                     algorithm.textbook_method().is_some() && eval == Eval::Outcome && found.score == Score::Value(1);
-                let is_within = |moves: usize| found.score.mate().is_some_and(|mate| (1..=moves as i32).contains(&mate));
+                let is_within =
+                    |moves: usize| found.score.mate().is_some_and(|mate| (1..=moves as i32).contains(&mate));
                 let missed = limits.mate.filter(|&moves| !is_won && !is_within(moves));
                 (Answer::Analysis(with_wdl(found)), missed.map(|moves| Remark::NoMate { moves }))
             }

@@ -97,3 +97,8 @@ fn damaged_weights_are_refused_with_the_cause() {
     assert!(error(&[&bytes[..48], &[200], &bytes[49..]].concat()).contains("header is damaged"));
     assert!(error(&[&bytes[..], &[0]].concat()).contains("too long"));
 }
+
+#[test]
+fn the_embedded_weights_are_those_of_their_file() {
+    assert!(*Weights::embedded() == Weights::read(&include_bytes!("weights.bin")[..]).unwrap());
+}

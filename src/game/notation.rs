@@ -141,11 +141,7 @@ impl Setup {
         let is_board = text.starts_with(|c: char| c.is_ascii_digit())
             && text.contains(['x', 'X'])
             && !text.contains(['/', ' ', '.']);
-        if is_board {
-            Ok(Self::from_rows(text.parse()?, &[], None))
-        } else {
-            Self::parse(text, usual)
-        }
+        if is_board { Ok(Self::from_rows(text.parse()?, &[], None)) } else { Self::parse(text, usual) }
     }
 
     /// `rows` run from top to bottom and match the size of `board`.

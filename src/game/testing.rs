@@ -67,6 +67,32 @@ pub fn random_position(board: Board, rule: Rule, empty: usize, rng: &mut impl Rn
     Position::from_stones(board, rule, stones, Some(to_move)).unwrap()
 }
 
+/// A renju position with a few empty cells, of which some are fouls.
+pub fn crowded_renju(rng: &mut impl Rng) -> Position {
+    loop {
+        let size = board(["2x9x5", "6x7x5", "3x12x5"][rng.random_range(0..3)]);
+        let position = random_position(size, Rule::Renju, rng.random_range(1..7), rng);
+        if position.empty_count() < 8 && position.empty_cells().any(|cell| position.is_foul(cell)) {
+            return position;
+        }
+    }
+}
+
+/// Whether O, under renju, can force a five; or a foul, where X has a fair move too or O threatens a five.
+pub fn o_wins_if_x_is_spared(position: &Position) -> bool {
+    if let Some(outcome) = position.outcome() {
+        return outcome == Outcome::Won(Player::O);
+    }
+    let mut wins = position.empty_cells().map(|cell| o_wins_if_x_is_spared(&position.after(cell)));
+    match position.to_move() {
+        Player::O => wins.any(|wins| wins),
+        Player::X if position.empty_cells().all(|cell| position.is_foul(cell)) => {
+            position.empty_cells().any(|cell| position.wins_at(cell, Player::O))
+        }
+        Player::X => wins.all(|wins| wins),
+    }
+}
+
 /// Every position that play from `start` can reach, finished ones too.
 pub fn reachable(start: &Position) -> Vec<Position> {
     let (mut all, mut seen) = (vec![start.clone()], HashSet::new());

@@ -81,3 +81,19 @@ fn x_must_foul_when_nothing_else_is_left() {
     assert_eq!(join_cells(&cornered.legal_moves().collect::<Vec<_>>(), " "), "d1");
     assert_eq!(cornered.after(Cell::new(3, 0)).outcome(), Some(Outcome::Won(Player::O)));
 }
+
+#[test]
+fn a_game_that_ended_by_a_foul_is_read_back_as_that() {
+    let mut rng = rng(7);
+    for _ in 0..200 {
+        let start = super::testing::crowded_renju(&mut rng);
+        for end in start.empty_cells().map(|cell| start.after(cell)) {
+            assert_eq!(Position::parse(&end.to_string(), Rule::Renju), Ok(end));
+        }
+    }
+    for (text, rule) in
+        [("1 7 5 xxxxxx1 x", Rule::Renju), ("1 7 5 xxx4 o", Rule::Renju), ("1 7 5 xxxxxx1 o", Rule::Standard)]
+    {
+        assert_eq!(Position::parse(&format!("{text} foul"), rule), Err(GameError::NoFoul));
+    }
+}

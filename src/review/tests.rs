@@ -5,8 +5,8 @@ use super::{Review, analyse, sgf, win_rate, with_distance};
 use crate::control::StopSignal;
 use crate::eval::{DECIDED, Score};
 use crate::formats::{Given, Record, after, records};
-use crate::game::testing::{BruteForce, position_under, rng};
-use crate::game::{Cell, Outcome, Position, Rule};
+use crate::game::testing::{BruteForce, crowded_renju, o_wins_if_x_is_spared, position_under, rng};
+use crate::game::{Cell, Outcome, Player, Position, Rule};
 use crate::search::Searcher;
 
 fn random_game(start: Position, seed: u64) -> Record {
@@ -70,6 +70,24 @@ fn lines_are_legal_and_an_annotated_game_is_read_back_as_it_was() {
         let read = records(text.as_bytes(), Given::default()).unwrap().next().unwrap().unwrap();
         assert!(read.positions().eq(review.record.positions()), "{text}");
     }
+}
+
+#[test]
+fn scores_that_rest_on_x_having_no_pass_are_told_from_others() {
+    let mut resting = 0;
+    for seed in 0..150 {
+        let review = review(random_game(crowded_renju(&mut rng(seed)), seed), 10_000);
+        for judged in review.moves.iter().filter(|judged| judged.played.cell.is_some()) {
+            let rests = |position: &Position| {
+                let for_o = if position.to_move() == Player::O { 1 } else { -1 };
+                for_o * BruteForce::new(position).score(position) > 0 && !o_wins_if_x_is_spared(position)
+            };
+            let truth = rests(&judged.before) || rests(&after(&judged.before, judged.played.cell));
+            assert_eq!(judged.rests_on_no_pass(), Some(truth), "{judged:?}");
+            resting += usize::from(truth);
+        }
+    }
+    assert!(resting > 20, "{resting}");
 }
 
 #[test]

@@ -50,9 +50,11 @@ impl Rung {
 fn challenger(rungs: &mut [Rung]) -> Option<(usize, Line)> {
     let (top, lower) = rungs.split_last_mut()?;
     let bar = top.waiting.last()?.error;
-    lower.iter_mut().enumerate().rev().find_map(|(below, rung)| {
-        rung.waiting.pop_if(|line| line.error < bar).map(|line| (below + 1, line))
-    })
+    lower
+        .iter_mut()
+        .enumerate()
+        .rev()
+        .find_map(|(below, rung)| rung.waiting.pop_if(|line| line.error < bar).map(|line| (below + 1, line)))
 }
 
 /// The root mean square of the distances from `aim`, with more weight on the later values. A value that has swung with

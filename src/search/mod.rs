@@ -13,6 +13,8 @@ mod promise_tests;
 mod pvs;
 mod ranking;
 mod root_moves;
+#[cfg(test)]
+mod root_tests;
 mod searcher;
 mod settings;
 mod tables;

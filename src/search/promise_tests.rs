@@ -45,7 +45,7 @@ fn can_win_at_once(position: &Position) -> bool {
 }
 
 /// The line of a mate ends the game, in time and for the right side.
-fn check_line(position: &Position, found: &Analysis) {
+pub fn check_line(position: &Position, found: &Analysis) {
     let (winner, plies) = match found.score {
         Score::Win(plies) => (position.to_move(), plies),
         Score::Loss(plies) => (position.to_move().other(), plies),

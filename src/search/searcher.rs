@@ -138,8 +138,10 @@ impl Searcher {
         run.search(Analysis::unsearched(moves[0]), |counter, reporter| match algorithm.textbook_method() {
             Some(method) => {
                 let textbook = Textbook::new(method).with_eval(eval).with_trace((trace > 0).then_some(trace));
-                let limits =
-                    &Limits { depth: limits.depth.into_iter().chain(limits.mate_plies(position)).min(), ..limits.clone() };
+                let limits = &Limits {
+                    depth: limits.depth.into_iter().chain(limits.mate_plies(position)).min(),
+                    ..limits.clone()
+                };
                 textbook.search(position, limits, &moves, counter, &mut Listener { reporter: Some(reporter), on_step })
             }
             None if algorithm == Algorithm::Random => {
@@ -180,8 +182,7 @@ impl Searcher {
         let resources =
             Resources { weights: settings.weights.as_deref(), tuning: &Tuning::BEST, table, threads: settings.threads };
         let (multi_pv, ranking) = (settings.multi_pv, Ranking::default());
-        Best { position, limits, allowance, multi_pv, solver, resources, reporter, ranking }
-            .search(moves, counter)
+        Best { position, limits, allowance, multi_pv, solver, resources, reporter, ranking }.search(moves, counter)
     }
 
     /// For a position and limits that have passed [`check_search`]. With `most_moves`, a win or a loss comes with its

@@ -12,7 +12,9 @@ use crate::game::testing::{
 use crate::game::{Position, Rule, Verdict};
 
 pub fn search_with(settings: Settings, position: &Position, limits: &Limits) -> Analysis {
-    Searcher::new(settings).search(position, limits, &StopSignal::default(), |_| {}).unwrap()
+    let mut searcher = Searcher::new(settings);
+    searcher.reseed(1);
+    searcher.search(position, limits, &StopSignal::default(), |_| {}).unwrap()
 }
 
 fn search(position: &Position, algorithm: Algorithm, eval: Eval, limits: &Limits) -> Analysis {
@@ -223,8 +225,15 @@ fn best_on(threads: usize, position: &Position, limits: &Limits) -> Analysis {
 fn best_allocates_only_at_the_root() {
     for text in ["15/15/15/15/15/15/7o7/7x7/15/15/15/15/15/15/15 x", "20x20x7"] {
         // Setting up costs the same however long the search is, and each further depth reports a line or two.
-        let [short, long] = [20_000, 200_000]
-            .map(|limit| allocations(|| assert_eq!(best(&position(text), &nodes(limit)).nodes, limit)));
+        let [short, long] = [20_000, 200_000].map(|limit| {
+            // The clock decides how many lines are repeated, and each is a copy.
+            let (mut searcher, mut lines) = (Searcher::new(Settings::default().with_hash(1)), 0);
+            let search = || {
+                let found = searcher.search(&position(text), &nodes(limit), &StopSignal::default(), |_| lines += 1);
+                assert_eq!(found.unwrap().nodes, limit);
+            };
+            allocations(search) - lines
+        });
         assert!(long < short + 200, "{short} allocations grew to {long}");
     }
 }

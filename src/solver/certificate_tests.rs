@@ -10,8 +10,10 @@ use super::log::Log;
 use super::shortcuts::Shortcuts;
 use super::tests::{RENJU_BOARDS, SMALL_BOARDS, WIDE_BOARDS, fight_on_a_large_board, shortcut_sets};
 use crate::control::Counter;
-use crate::game::testing::{BruteForce, RULES, board, position, position_under, random_position, rng};
-use crate::game::{Player, Position, Rule, Verdict};
+use crate::game::testing::{
+    BruteForce, RULES, board, crowded_renju, o_wins_if_x_is_spared, position, position_under, random_position, rng,
+};
+use crate::game::{Outcome, Player, Position, Rule, Verdict};
 use crate::verify::{Claim, Claimed, verify};
 
 const RESULTS: [Claimed; 5] = [Claimed::Win, Claimed::Draw, Claimed::Loss, Claimed::AtLeastDraw, Claimed::AtMostDraw];
@@ -53,6 +55,27 @@ fn every_result_under_every_rule_is_verified() {
         }
         assert!(verdicts.iter().all(|&count| count > 3), "{rule}: {verdicts:?}");
     }
+}
+
+#[test]
+fn a_win_that_rests_on_x_having_no_pass_is_told_from_others() {
+    let (mut rng, mut counts) = (rng(9), [0; 2]);
+    for _ in 0..600 {
+        let position = crowded_renju(&mut rng);
+        let o_wins = Verdict::of(Outcome::Won(Player::O), position.to_move());
+        let (mut prover, mut file) = (Prover::new(&position, 1 << 16, 1), Vec::new());
+        let found = prover.solve(&mut Counter::with_nodes(u64::MAX));
+        prover.write(&mut file).unwrap();
+        let is_won = found.verdict() == Some(o_wins);
+        let rests = is_won && !o_wins_if_x_is_spared(&position);
+        assert_eq!(found.rests_on_no_pass, Some(rests), "{position}");
+        assert!(rests || o_wins != Verdict::Win || !is_won || o_wins_if_x_is_spared(&position.after(found.best_move)));
+        // A proof may take that way where there is another.
+        let proof_rests = verify(&file[..], 64).unwrap().rests_on_no_pass;
+        assert!(rests <= proof_rests && proof_rests <= is_won, "{position}");
+        counts[usize::from(rests)] += usize::from(is_won && rests == proof_rests);
+    }
+    assert!(counts.iter().all(|&count| count > 20), "{counts:?}");
 }
 
 #[test]

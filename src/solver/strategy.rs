@@ -28,7 +28,11 @@ pub struct Question<'a> {
 
 impl Question<'_> {
     fn real_variant(self) -> Variant {
-        if self.position.rule() == Rule::Freestyle { Variant::Freestyle } else { Variant::AnyRule(self.attacker, self.spares_x) }
+        if self.position.rule() == Rule::Freestyle {
+            Variant::Freestyle
+        } else {
+            Variant::AnyRule(self.attacker, self.spares_x)
+        }
     }
 }
 

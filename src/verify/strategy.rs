@@ -14,11 +14,23 @@ const MOST_PLIES: usize = 128;
 impl<const N: usize> Checker<N> {
     /// Takes a strategy off the front of `bytes`. If it wins the position of `lemma`, this is its zone, and whether
     /// X is out of moves anywhere in it.
-    pub fn check_strategy(&self, lemma: &Lemma<N>, bytes: &mut &[u8], teller: &mut Teller) -> Result<(Zone<N>, bool), Fault> {
+    pub fn check_strategy(
+        &self,
+        lemma: &Lemma<N>,
+        bytes: &mut &[u8],
+        teller: &mut Teller,
+    ) -> Result<(Zone<N>, bool), Fault> {
         self.check_sets(lemma)?;
         let Kind::Exact(prover) = lemma.kind else { return Err("a strategy needs a position") };
-        let mut replay =
-            Replay { checker: self, prover, position: self.position(lemma, prover)?, plies: 0, no_pass: false, bytes, teller };
+        let mut replay = Replay {
+            checker: self,
+            prover,
+            position: self.position(lemma, prover)?,
+            plies: 0,
+            no_pass: false,
+            bytes,
+            teller,
+        };
         let zone = if lemma.prover_moves { replay.attack(lemma) } else { replay.defences(lemma) }?;
         require(zone.fits(lemma, &self.windows), "its position does not fit the zone of its strategy")?;
         Ok((zone, replay.no_pass))

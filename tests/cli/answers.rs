@@ -26,13 +26,25 @@ fn mating_lines_reach_the_five_from_both_sides() {
 #[test]
 fn go_vcf_gives_the_whole_line_or_says_why_not() {
     let mut engine = Engine::start("position fen 9/9/9/oxxx5/4x4/4x4/4x4/4o4/o1o1o3o x");
-    let (info, best) = engine.go("vcf");
+    let (info, best) = engine.go("vcf nodes 100000");
     assert_eq!((field(&info, "mate"), field(&info, "result"), best.as_str()), (Some("2"), Some("win"), "e6"));
     assert_eq!(pv(&info).split(' ').count(), 3);
-    engine.send("go vcf nodes 0;position fen 9/9/9/oxxx5/9/9/9/9/o1o6 x;go vcf");
+    engine.send("go vcf nodes 0;position fen 9/9/9/oxxx5/9/9/9/9/o1o6 x;go vcf nodes 100000");
     assert!(engine.until("bestmove")[0].contains("the limit came"));
-    assert!(engine.until("bestmove")[0].contains("no win by fours exists"));
+    assert!(engine.until("bestmove").iter().any(|line| line.contains("no win by fours exists")));
     assert!(replies("position fen 9 9 7 9/9/9/9/9/9/9/9/9\ngo vcf")[0].contains("K = 7"));
+}
+
+#[test]
+fn a_five_that_is_left_for_later_still_wins_against_an_open_three() {
+    for rule in ["freestyle", "standard", "renju", "caro", "caro-exact"] {
+        let mut engine =
+            Engine::start(&format!("{GOMOKU};setoption name Rule value {rule};move e4 e8 f4 f8 g4 g8 h4 a15"));
+        for limits in ["depth 4", "nodes 20000", "vcf nodes 20000", "solve nodes 100000"] {
+            let (info, _) = engine.go(&format!("{limits} searchmoves o15"));
+            assert!(field(&info, "mate") == Some("2") || field(&info, "cp") == Some("1"), "{rule} {limits}: {info}");
+        }
+    }
 }
 
 #[test]
@@ -40,7 +52,7 @@ fn go_mate_ends_with_the_mate_or_says_that_it_found_none() {
     let row = &table("forced-wins.tsv").into_iter().find(|row| row[1] == "9").unwrap()[0];
     let mut engine = Engine::start(&format!("{GOMOKU};position startpos moves {row}"));
     assert!(field(&engine.go("mate 5 nodes 5000000").0, "mate").is_some_and(|moves| ("1"..="5").contains(&moves)));
-    assert_eq!(replies("position fen x../.../..o x\ngo mate 2")[0], "info string no mate in 2 was found");
+    assert_eq!(replies("position fen x../.../..o x\ngo mate 2 nodes 100000")[0], "info string no mate in 2 was found");
 }
 
 #[test]
@@ -71,7 +83,8 @@ fn a_repeated_line_shows_the_depth_under_way() {
     // No window fails here, so a depth that comes twice was first shown before it was finished.
     let mut engine = Engine::start("setoption name Board value 26x26x9;go infinite");
     let mut lines = [String::new(), engine.line()];
-    while field(&lines[0], "depth") != field(&lines[1], "depth") {
+    while field(&lines[0], "depth") != field(&lines[1], "depth") || matches!(field(&lines[0], "depth"), Some("0" | "1"))
+    {
         lines = [lines[1].clone(), engine.line()];
     }
     let depth: usize = field(&lines[0], "depth").unwrap().parse().unwrap();

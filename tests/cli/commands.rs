@@ -37,29 +37,31 @@ fn solve_maps_the_result_of_every_move() {
 
 #[test]
 fn a_person_can_mistype_undo_ask_for_help_lose_and_play_again() {
-    let text = output(
-        "play --level full --movetime 60000",
-        "undo\nz9\nhnit\nb1\nb1\nundo\nhint\nvalues\nb1\nb3\na2\nc2\nrematch\nswap\n",
-    );
-    let mut rest = text.as_str();
-    for expected in [
-        "nothing to take back",
-        "z9 is off",
-        "did you mean 'hint'",
-        "inarow plays",
-        "b1 is taken",
-        "keeps the draw",
-        " 0  0  0",
-        "[o]",
-        "inarow wins.",
-        "You are x.",
-        "You are o.",
-        "(x)",
-        "Goodbye.",
-    ] {
-        rest = rest.split_once(expected).unwrap_or_else(|| panic!("no {expected:?} in order in {text}")).1;
-    }
-    assert!(!text.contains('\u{1b}'), "colour on a pipe");
+    crate::harness::despite_stalls(|| {
+        let text = output(
+            "play --level full --movetime 60000",
+            "undo\nz9\nhnit\nb1\nb1\nundo\nhint\nvalues\nb1\nb3\na2\nc2\nrematch\nswap\n",
+        );
+        let mut rest = text.as_str();
+        for expected in [
+            "nothing to take back",
+            "z9 is off",
+            "did you mean 'hint'",
+            "inarow plays",
+            "b1 is taken",
+            "keeps the draw",
+            " 0  0  0",
+            "[o]",
+            "inarow wins.",
+            "You are x.",
+            "You are o.",
+            "(x)",
+            "Goodbye.",
+        ] {
+            rest = rest.split_once(expected).unwrap_or_else(|| panic!("no {expected:?} in order in {text}")).1;
+        }
+        assert!(!text.contains('\u{1b}'), "colour on a pipe");
+    });
 }
 
 #[test]

@@ -77,7 +77,8 @@ fn a_terminal_gets_history_completion_and_ctrl_c() {
     std::thread::spawn(move || {
         std::io::BufReader::new(screen).bytes().map_while(Result::ok).try_for_each(|byte| sender.send(byte))
     });
-    // Each step waits for the prompt too, since keys that come before it are not the editor's.
+    // Each step waits for its prompts too, since keys that come before them are not the editor's. Before each prompt the
+    // editor takes over the terminal, and then turns on bracketed paste.
     for (keys, expected) in [
         ("", "play'"),
         ("isr\t\r", "readyok"),
@@ -92,7 +93,8 @@ fn a_terminal_gets_history_completion_and_ctrl_c() {
     ] {
         keyboard.write_all(keys.as_bytes()).unwrap();
         let mut seen = String::new();
-        while !seen.contains(expected) {
+        let prompts = keys.matches(['\r', '\x03']).count().max(1);
+        while !seen.contains(expected) || seen.matches("\x1b[?2004h").count() < prompts {
             seen.push(
                 bytes
                     .recv_timeout(std::time::Duration::from_secs(60))
@@ -100,11 +102,6 @@ fn a_terminal_gets_history_completion_and_ctrl_c() {
                     .into(),
             );
         }
-        let is_raw = || {
-            !rustix::termios::tcgetattr(&keyboard).unwrap().local_modes.contains(rustix::termios::LocalModes::ICANON)
-        };
-        std::thread::sleep(std::time::Duration::from_millis(50));
-        crate::harness::eventually("the editor waits", is_raw);
         assert!(!seen.contains("error"), "{seen:?}");
     }
     keyboard.write_all(b"\x04").unwrap();

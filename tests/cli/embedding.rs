@@ -48,6 +48,7 @@ proptest! {
         prop_assert_eq!(position.diagram().lines().count(), rows + 1);
         let settings = Settings::default().with_hash(number.min(2)).with_multi_pv(number).with_level(number as u8);
         let (mut searcher, stop) = (Searcher::new(settings.with_threads(number.min(2))), StopSignal::default());
+        searcher.reseed(1);
         let textbook = Textbook::new(Method::Alphabeta).with_depth(number.min(2));
         for answer in [
             searcher.search(&position, &limits, &stop, |_| {}).map(|found| found.best_move()),

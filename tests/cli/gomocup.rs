@@ -1,6 +1,6 @@
 //! The Gomocup dialect, and the habits of the programs that speak it.
 
-use crate::harness::{Engine, output, replies};
+use crate::harness::{Engine, despite_stalls, field, output, replies};
 
 /// X, to move, has an overline at 5,7; O threatens five at 6,0.
 const OVERLINE: &str = "BOARD;2,7,1;2,0,2;3,7,1;3,0,2;4,7,1;4,0,2;6,7,1;5,0,2;7,7,1;14,14,2;1,0,1;12,14,2;DONE";
@@ -29,10 +29,11 @@ fn dialogue(commands: &str, expected: &str) {
 #[test]
 fn piskvork_sends_infos_on_both_sides_of_start_and_takes_moves_back() {
     let infos = "INFO max_memory 83886080;INFO timeout_match 180000;INFO game_type 0;INFO folder C:\\a b";
-    dialogue(
-        &format!("{infos};start 20;INFO time_left 179000;TURN 9,9;TAKEBACK 9,9;TAKEBACK 9,9;RESTART;BEGIN;END"),
-        "OK;move;OK;ERROR 9,9 is empty…;OK;move",
-    );
+    let commands = format!("{infos};start 20;INFO time_left 179000;TURN 9,9;TAKEBACK 9,9;TAKEBACK 9,9;RESTART;BEGIN");
+    let expected = "OK;move;OK;ERROR 9,9 is empty…;OK;move";
+    dialogue(&commands, expected);
+    // What waits when END comes is answered only for a moment.
+    despite_stalls(|| dialogue(&format!("{commands};END"), expected));
 }
 
 #[test]
@@ -66,7 +67,7 @@ fn the_rule_decides_whether_an_overline_wins() {
 
 #[test]
 fn swap2_proposes_three_stones_and_takes_the_better_side() {
-    let commands = "INFO timeout_turn 300;START 15;SWAP2BOARD;DONE;SWAP2BOARD;7,7;0,0;7,8;DONE;SWAP2BOARD;0,0;7,7;14,14;7,8;0,14;DONE;SWAP2BOARD;1,1;DONE";
+    let commands = "INFO timeout_turn 100000000;INFO hash_size 1024;START 15;SWAP2BOARD;DONE;SWAP2BOARD;7,7;0,0;7,8;DONE;SWAP2BOARD;0,0;7,7;14,14;7,8;0,14;DONE;SWAP2BOARD;1,1;DONE";
     dialogue(commands, "OK;3 moves;SWAP;move;ERROR SWAP2BOARD has 1…");
 }
 
@@ -105,6 +106,25 @@ fn yixin_board_writes_row_first_and_marks_forbidden_points() {
         &format!("{opening};{fouls};yxboard;done;yxshowforbid;yxsearchdefend"),
         "OK;OK;FORBID 0307.;FORBID .;move",
     );
+}
+
+#[test]
+fn yixin_board_numbers_its_rules_in_its_own_way() {
+    // The stones are in Yixin-Board's order, so the overline is a column.
+    for (rule, reply) in [(0, "5,7"), (1, "6,0"), (2, "6,0"), (5, "5,7"), (6, "5,7"), (7, "ERROR INFO rule…")] {
+        dialogue(&format!("yxshowinfo;INFO rule {rule};START 15;{OVERLINE}"), &format!("OK;{reply}"));
+    }
+    dialogue(&format!("INFO rule 5;START 15;{OVERLINE}"), "OK;6,0");
+}
+
+#[test]
+fn yixin_board_gets_no_error_for_the_lines_of_a_database_command() {
+    let queries = ["all", "allt", "one", "text"].map(|kind| format!("yxquerydatabase{kind};7,7;8,8;done")).join(";");
+    assert_eq!(output("", format!("START 15;{queries}").replace(';', "\n")), "OK\n");
+    let changes = "yxedittextdatabase \"a;b\";7,7;done;yxdeletedatabaseall wl;done;yxsetdatabase;my.db;yxsavedatabase";
+    dialogue(&format!("START 15;{changes};yxhashload;BOARD;{FOUR}"), "OK;4,2");
+    assert!(output("", "START 15\nyxsavedatabase").contains("MESSAGE inarow keeps no database"));
+    assert_eq!(replies(b"START 15\nyxeditlabeldatabase 7,7 \xff\n1,1\ndone"), ["OK"]);
 }
 
 #[test]
@@ -193,12 +213,13 @@ fn blocked_points_and_paths_are_kept_out_of_the_search() {
 
 #[test]
 fn a_request_for_balance_gets_moves_that_level_the_game() {
-    for (request, count) in [("yxbalanceone 0", 1), ("yxbalancetwo 0", 2)] {
+    // With the seeds 11 and 24, the line that climbs highest is found there to be far from level.
+    for (request, count, seed) in [("yxbalanceone 0", 1, 11), ("yxbalanceone 0", 1, 24), ("yxbalancetwo 0", 2, 1)] {
         let commands =
             format!("START 15;INFO max_node 300000;YXBOARD;7,7,1;7,6,2;DONE;{request};INFO max_node 20000;BEGIN");
-        let text = output("", commands.replace(';', "\n"));
+        let text = output(&format!("--set Seed={seed}"), commands.replace(';', "\n"));
         let lines: Vec<&str> = text.lines().collect();
-        let value: i32 = crate::harness::field(lines[lines.len() - 2], "value").unwrap().parse().unwrap();
+        let value: i32 = field(lines[lines.len() - 2], "value").unwrap().parse().unwrap();
         assert!(lines[1].split(' ').count() == count && value.abs() < 150, "{text}");
     }
 }

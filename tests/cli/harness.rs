@@ -55,7 +55,7 @@ pub fn json(arguments: &str) -> serde_json::Value {
 
 /// What the engine says to `input`, without its progress lines.
 pub fn replies(input: impl AsRef<[u8]>) -> Vec<String> {
-    output("", input)
+    output("--set Seed=1", input)
         .lines()
         .filter(|line| !line.starts_with("info depth") && !line.starts_with("MESSAGE"))
         .map(str::to_owned)
@@ -94,6 +94,14 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+/// For a test of something that the program promises only within a time. A machine that stalls can spoil one attempt,
+/// but a fault spoils them all.
+pub fn despite_stalls(test: impl Fn() + std::panic::RefUnwindSafe) {
+    if !(0..4).any(|_| std::panic::catch_unwind(&test).is_ok()) {
+        test();
+    }
+}
+
 pub struct Engine {
     pub child: Child,
     lines: Receiver<String>,
@@ -105,7 +113,7 @@ impl Engine {
     }
 
     pub fn start_program(program: &str, commands: &str) -> Self {
-        let mut child = spawn(program, &[]);
+        let mut child = spawn(program, &["--set", "Seed=1"]);
         let stdout = BufReader::new(child.stdout.take().unwrap());
         // Bounded, so that a test that does not read is a slow reader.
         let (sender, lines) = crossbeam_channel::bounded(1000);

@@ -23,6 +23,7 @@ mod play;
 mod ponder;
 mod promises;
 mod proofs;
+mod renju;
 mod review;
 mod round_trips;
 mod training;

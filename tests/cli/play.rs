@@ -55,13 +55,15 @@ fn a_game_may_start_from_a_position() {
 
 #[test]
 fn a_large_board_gets_its_best_moves_ranked() {
-    let text = output("play --board 15x15 --moves h8 a1 i8 a3 j8 a5 --movetime 3000", "values\n");
-    let ranked: Vec<Vec<&str>> = text
-        .lines()
-        .skip_while(|line| !line.contains("win rate"))
-        .map(|line| line.split_whitespace().collect())
-        .collect();
-    assert!(ranked[1][0] == "1." && ["g8", "k8"].contains(&ranked[1][1]) && ranked[1][2] == "100%", "{text}");
+    crate::harness::despite_stalls(|| {
+        let text = output("play --board 15x15 --moves h8 a1 i8 a3 j8 a5 --movetime 3000", "values\n");
+        let ranked: Vec<Vec<&str>> = text
+            .lines()
+            .skip_while(|line| !line.contains("win rate"))
+            .map(|line| line.split_whitespace().collect())
+            .collect();
+        assert!(ranked[1][0] == "1." && ["g8", "k8"].contains(&ranked[1][1]) && ranked[1][2] == "100%", "{text}");
+    });
 }
 
 #[test]

@@ -47,7 +47,9 @@ fn the_table_survives_a_miss() {
     let nodes = |before: &str| {
         let mut engine = Engine::start(&format!("{GOMOKU};{before};go ponder depth 12;ponderhit"));
         engine.until("bestmove");
-        engine.send("position startpos moves h8 h9 i8;go ponder depth 12;stop;position startpos moves h8 h9");
+        engine.send("position startpos moves h8 h9 i8;go ponder depth 4");
+        engine.until("info depth 4");
+        engine.send("stop;position startpos moves h8 h9");
         engine.until("bestmove");
         field(&engine.go("depth 10").0, "nodes").unwrap().parse::<u64>().unwrap()
     };

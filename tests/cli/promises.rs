@@ -72,7 +72,7 @@ fn an_infinite_search_keeps_talking_and_holds_its_move_until_stop() {
     assert_eq!(field(&engine.line(), "result"), Some("draw"));
     engine.send("isready;stop");
     assert!(engine.until("readyok").iter().all(|line| !line.starts_with("bestmove")));
-    assert_eq!(engine.line(), "bestmove a3");
+    assert_eq!(engine.until("bestmove").pop().unwrap(), "bestmove a3");
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn searchmoves_and_multipv_are_honoured() {
 fn a_seed_repeats_a_stream_that_runs_on_across_games() {
     let moves = |seed| {
         replies(script(&format!(
-            "setoption name Board value 15x15;setoption name Seed value {seed};setoption name Search value random;go;uginewgame;go;go"
+            "setoption name Board value 15x15;setoption name Seed value {seed};setoption name Search value random;go;uginewgame;go;go;go;go;go"
         )))
     };
     assert!(moves(7) == moves(7) && moves(7) != moves(8) && moves(7)[0] != moves(7)[1] && moves(0) != moves(0));
@@ -243,6 +243,26 @@ fn memory_stays_within_hash_plus_20_mib() {
     engine.send("setoption name Board value 4x8x4");
     engine.go("solve nodes 300000");
     assert!(engine.peak_memory() <= 28, "{} MiB", engine.peak_memory());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_stays_within_the_least_hash_plus_20_mib_through_every_rule_and_kind_of_search() {
+    let mut engine = Engine::start("setoption name Hash value 1");
+    for board in ["9x9x2", "9x9x3", "15x15x4", "26x26x6", "26x26x5"] {
+        for rule in ["freestyle", "standard", "caro", "caro-exact", "renju"] {
+            engine.send(&format!("setoption name Board value {board};setoption name Rule value {rule};go nodes 3000"));
+            engine.until("bestmove");
+        }
+    }
+    engine.send("setoption name Board value 15x15;setoption name Rule value freestyle");
+    for row in crate::harness::table("forced-wins.tsv").iter().step_by(20) {
+        engine.send(&format!("position startpos moves {}", row[0]));
+        for limits in ["nodes 100000", "solve nodes 50000", "vcf nodes 50000"] {
+            engine.go(limits);
+        }
+    }
+    assert!(engine.peak_memory() < 21, "{} MiB", engine.peak_memory());
 }
 
 #[cfg(target_os = "linux")]

@@ -98,3 +98,34 @@ fn threads_give_the_same_exact_verdicts() {
     };
     assert_eq!(marks(1), marks(2));
 }
+
+#[test]
+fn only_a_proven_result_is_shown_as_certain() {
+    let mut counts = [0; 2];
+    for row in table("forced-wins.tsv").iter().take(12) {
+        let arguments = format!("--board 15x15 --nodes 1500 --moves {}", row[0]);
+        let (game, text) = (&reviewed(&arguments, "")["games"][0], output(&format!("review {arguments}"), ""));
+        let rows = text.lines().filter(|line| line.contains(['█', '·']) && line.contains('%'));
+        for (judged, row) in game["moves"].as_array().unwrap().iter().zip(rows) {
+            let is_certain = |key: &str| judged[key] == 0.0 || judged[key] == 1.0;
+            assert_eq!(row.contains(" 0% ") || row.contains(" 100% "), is_certain("winrate"), "{row}");
+            if !judged["mate"].is_null() && !judged["best_mate"].is_null() {
+                assert_eq!(is_certain("winrate") && is_certain("best_winrate"), judged["proven"], "{judged}");
+                counts[usize::from(judged["proven"] == true)] += 1;
+            }
+        }
+    }
+    assert!(counts[0] > 0, "{counts:?}");
+}
+
+#[test]
+fn an_opening_that_the_arena_gave_is_not_blamed() {
+    let (_folder, path) = crate::harness::scratch("games.jsonl");
+    output(&format!("match --games 2 --seed 1 --moves b2 b3 --each depth=9 --engine --engine --out {path}"), "");
+    let review = |format: &str| output(&format!("review {path} --game 1 --format {format}"), "");
+    let game = &reviewed(&format!("{path} --game 1"), "")["games"][0];
+    assert!(game["lost_at"].is_null() && column(game, "mark").iter().all(|mark| mark.is_null()), "{game}");
+    assert_eq!(column(game, "given")[..3], [true, true, false]);
+    assert!(["text", "svg"].iter().all(|format| review(format).contains("The first 2 moves were given")));
+    assert!(review("text").contains("(O): no marks.") && review("sgf").matches("(given)").count() == 2);
+}

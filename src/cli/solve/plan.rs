@@ -111,7 +111,13 @@ pub fn complete(position: &Position, folder: &Path, resources: &Resources) -> Re
 
 /// Checks the jobs' certificates, and joins them into one. Returns the number of its steps, and whether it rests on X
 /// being out of moves.
-pub fn join(position: &Position, verdict: Verdict, trees: &[Tree], folder: &Path, output: impl Write) -> Result<(usize, bool)> {
+pub fn join(
+    position: &Position,
+    verdict: Verdict,
+    trees: &[Tree],
+    folder: &Path,
+    output: impl Write,
+) -> Result<(usize, bool)> {
     let (mut writer, mut rests) = (Writer::new(output, position, verdict..=verdict)?, false);
     for tree in trees {
         let lemma = write(tree, folder, &mut writer, &mut rests)?;

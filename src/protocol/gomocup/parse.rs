@@ -108,10 +108,13 @@ pub fn parse(line: &str) -> Result<Command, BadLine> {
         "YXBOARD" => bare(Command::Block(BlockKind::SilentBoard)),
         "SWAP2BOARD" => bare(Command::Block(BlockKind::Swap2)),
         name if name.starts_with("YXQUERYDATABASE") => Ok(("", Command::Block(BlockKind::Ignored))),
-        "YXEDITLABELDATABASE" | "YXEDITTEXTDATABASE" | "YXEDITTVDDATABASE" | "YXDELETEDATABASEONE"
-        | "YXDELETEDATABASEALL" | "YXSETBESTMOVEDATABASE" | "YXCLEARBESTMOVEDATABASE" => {
-            Ok(("", Command::Storage(Sequel::Block)))
-        }
+        "YXEDITLABELDATABASE"
+        | "YXEDITTEXTDATABASE"
+        | "YXEDITTVDDATABASE"
+        | "YXDELETEDATABASEONE"
+        | "YXDELETEDATABASEALL"
+        | "YXSETBESTMOVEDATABASE"
+        | "YXCLEARBESTMOVEDATABASE" => Ok(("", Command::Storage(Sequel::Block))),
         "YXSETDATABASE" | "YXDBTOPOS" | "YXDBTOTXT" | "YXDBTOTXTALL" | "YXTXTTODB" | "YXLIBTODB" | "YXDBMERGE"
         | "YXDBSPLIT" | "YXHASHDUMP" | "YXHASHLOAD" => bare(Command::Storage(Sequel::FileName)),
         "YXSAVEDATABASE" | "YXDBCHECK" | "YXDBFIX" => bare(Command::Storage(Sequel::Nothing)),
