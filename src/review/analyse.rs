@@ -54,7 +54,7 @@ pub fn analyse(
     for (index, (played, found)) in record.moves().iter().zip(found).enumerate().rev() {
         let judged;
         (judged, reply) = analyst.judge(index + 1, &positions[index..=index + 1], played, found, reply)?;
-        let is_given = index < 0; // GIVEN
+        let is_given = index < record.given;
         moves.push(Judgement { is_given, mark: judged.mark.filter(|_| !is_given), ..judged });
         step();
     }

@@ -5,8 +5,9 @@ use super::{Settings, Terrain};
 use crate::game::{Board, Position, Rule};
 use crate::solver::Solver;
 
-/// What the selective search gets beyond `Hash`, if proofs have filled that.
-const LEAST_FOR_SEARCH: usize = 4 << 20;
+/// What the selective search, and the win prover, get beyond `Hash` if the solver has filled that.
+const LEAST_FOR_SEARCH: usize = 2 << 20;
+const LEAST_FOR_PROVER: usize = 4 << 20;
 
 pub struct Tables {
     /// Any change to these calls for new tables.
@@ -40,7 +41,7 @@ impl Tables {
         let Self { selective, solver, .. } = Self::with_solver_limit(slot, position, settings, for_solver);
         selective.set_limit(0);
         let left = settings.hash_bytes.saturating_sub(for_solver.max(solver.bytes_in_use()));
-        (solver, left.max(LEAST_FOR_SEARCH))
+        (solver, left.max(LEAST_FOR_PROVER))
     }
 
     fn with_solver_limit<'t>(

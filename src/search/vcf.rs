@@ -140,7 +140,8 @@ impl Search<'_> {
         let defender = self.board.to_move();
         let mut finding = Finding::Win(Vec::new());
         if self.board.count(defender, Threat::Five) > 0 || self.board.count(defender.other(), Threat::Five) == 0 {
-            finding = Finding::Failure(Failure::default());
+            self.board.undo();
+            return Ok(Finding::Failure(Failure::default()));
         }
         for block in self.board.blocks_of_five() {
             let Finding::Win(longest) = &finding else { break };

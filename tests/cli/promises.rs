@@ -262,7 +262,8 @@ fn memory_stays_within_the_least_hash_plus_20_mib_through_every_rule_and_kind_of
             engine.go(limits);
         }
     }
-    assert!(engine.peak_memory() < 21, "{} MiB", engine.peak_memory());
+    // The code of a debug build is that much larger.
+    assert!(engine.peak_memory() < 21 + if cfg!(debug_assertions) { 3 } else { 0 }, "{} MiB", engine.peak_memory());
 }
 
 #[cfg(target_os = "linux")]

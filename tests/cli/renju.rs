@@ -51,7 +51,7 @@ fn solve_verify_and_review_say_when_a_result_rests_on_x_having_no_pass() {
 
 #[test]
 fn go_solve_says_so_too_even_on_an_open_board() {
-    let rows = ["xxx.xxx.xxx.xxx.xxx.xxx.xx", "ooxooxooxooxooxooxooxooxoo", "xoooxoooxoooxoooxoooxoooxo"];
+    let rows = ["xxx.xxx.xxx.xxx.xxx.xxx.xx", "xoxoxoxoxoxoxoxoxoxoxoxoxo", "oxoxoxoxoxoxoxoxoxoxoxoxox"];
     let rows: Vec<&str> = (0..26).map(|row| rows[[0, 1, 0, 2][row % 4]]).collect();
     for (position, result) in [("1 8 5 xxx.xx.o o".to_owned(), "win"), (format!("{} x", rows.join("/")), "loss")] {
         let lines = Engine::start(&format!("setoption name Rule value renju;position fen {position};go solve"))

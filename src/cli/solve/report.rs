@@ -1,5 +1,7 @@
 //! What `inarow solve` prints: text, JSON or SGF.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use serde_json::json;
 
@@ -138,7 +140,9 @@ fn word(verdict: Option<Verdict>) -> String {
 }
 
 fn cells_with(map: &Map, is_wanted: impl Fn(Option<bool>) -> bool) -> Vec<Cell> {
-    map.iter().filter(|(_, found)| is_wanted(found.rests_on_no_pass)).map(|&(cell, _)| cell).collect()
+    let cells = map.iter().filter(|(_, found)| is_wanted(found.rests_on_no_pass)).map(|&(cell, _)| cell);
+    // A move may be its own mirror image.
+    BTreeSet::from_iter(cells).into_iter().collect()
 }
 
 pub fn draw(position: &Position, map: &Map) -> Result<()> {

@@ -72,10 +72,22 @@ fn compare(
             let proof = prove(&position, attacker, 2000);
             assert!(truth || proof.is_none(), "{rule} {position} for {attacker}");
             proof.iter().for_each(assert_whole);
-            (proven, won) = (proven + usize::from(proof.is_some()), won + usize::from(truth));
+            // It leaves to the solver the wins that rest on X being out of moves.
+            let rests = truth && rests_on_no_pass(&position);
+            assert!(!rests || proof.is_none(), "{position}");
+            (proven, won) = (proven + usize::from(proof.is_some()), won + usize::from(truth && !rests));
         }
     }
     (proven, won)
+}
+
+fn rests_on_no_pass(position: &Position) -> bool {
+    let (moves, counter) = (&position.legal_moves().collect::<Vec<_>>(), &mut Counter::with_nodes(20_000));
+    position.has_fouls() && {
+        let mut solver = Solver::new(position.board(), 1 << 18);
+        let found = solver.solve(position, moves, counter, |_, _| {});
+        solver.qualify(position, moves, found, counter).rests_on_no_pass == Some(true)
+    }
 }
 
 fn by_brute_force(position: &Position, attacker: Player) -> Option<bool> {
