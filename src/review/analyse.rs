@@ -1,6 +1,7 @@
 //! Searches every position of a game, from the last to the first, so that the table knows what came later.
 
 use super::judgement::{INACCURACY, Judgement, Line, MISTAKE, Mark, Review, win_rate, with_distance};
+use super::sgf::is_called_given;
 use crate::control::{Limits, StopSignal};
 use crate::eval::Score;
 use crate::formats::{Move, Record};
@@ -54,7 +55,7 @@ pub fn analyse(
     for (index, (played, found)) in record.moves().iter().zip(found).enumerate().rev() {
         let judged;
         (judged, reply) = analyst.judge(index + 1, &positions[index..=index + 1], played, found, reply)?;
-        let is_given = index < record.given;
+        let is_given = index < record.given || is_called_given(played);
         moves.push(Judgement { is_given, mark: judged.mark.filter(|_| !is_given), ..judged });
         step();
     }

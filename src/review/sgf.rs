@@ -2,10 +2,15 @@
 
 use super::judgement::{Judgement, Mark, Review};
 use super::wording::{self, percent};
-use crate::formats::{Annotation, write_sgf};
+use crate::formats::{Annotation, Move, write_sgf};
 
 pub fn sgf(review: &Review) -> String {
     write_sgf(&review.record, &review.moves.iter().map(annotation).collect::<Vec<_>>())
+}
+
+/// Whether an earlier review has called this move given. SGF has no property for that.
+pub fn is_called_given(played: &Move) -> bool {
+    played.comment.lines().any(|line| line.starts_with("inarow: X's win rate") && line.contains("(given)"))
 }
 
 fn annotation(judged: &Judgement) -> Annotation {
