@@ -139,7 +139,7 @@ impl Setup {
     /// A position, or an empty board such as `5x5x4`. Digits around an `x` could be a lone row too, but nobody means that.
     pub fn parse_board_or_position(text: &str, usual: Option<Board>) -> Result<Self, GameError> {
         let is_board = text.starts_with(|c: char| c.is_ascii_digit())
-            && text.contains(['x', 'X'])
+            && text.contains(['x', 'X', '×'])
             && !text.contains(['/', ' ', '.']);
         if is_board { Ok(Self::from_rows(text.parse()?, &[], None)) } else { Self::parse(text, usual) }
     }

@@ -64,6 +64,12 @@ fn k_defaults_to_the_shorter_side_within_two_and_five() {
 }
 
 #[test]
+fn a_board_may_be_written_with_the_times_sign() {
+    let setup = super::notation::Setup::parse_board_or_position("5×6×4", None);
+    assert_eq!(setup.map(|setup| setup.board), "5x6x4".parse());
+}
+
+#[test]
 fn a_position_without_numbers_takes_k_from_a_board_of_its_size() {
     let k = |usual: &str| Position::parse_on("4/4/4/4", usual.parse().ok(), Rule::Freestyle).unwrap().board().k();
     assert_eq!([k("4x4x3"), k("5x5x3")], [3, 4]);
