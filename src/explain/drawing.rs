@@ -13,7 +13,8 @@ use crate::eval::Eval;
 use crate::search::Bound;
 use crate::search::textbook::Role;
 
-const BANDS: [&str; 2] = ["#fdf6ec", "#edf4fc"];
+/// Tints of X's colour and O's, which in a tree of numbers are MAX's and MIN's.
+const BANDS: [&str; 2] = ["#edf4fc", "#fdf6ec"];
 const MARGIN: f32 = 24.0;
 /// The strip on the left that names each level.
 const GUTTER: f32 = 116.0;
@@ -105,10 +106,12 @@ impl Canvas<'_> {
 
     fn band(&mut self, role: Role, figures: f32) {
         let (height, middle) = (figures + EDGE_HEIGHT, self.y + (figures + EDGE_HEIGHT) / 2.0);
-        self.page.append(rectangle(0.0, self.y, self.width, height, BANDS[role as usize]));
+        let player = self.explanation.request.player(role);
+        let tint = BANDS[player.map_or(role as usize, |player| player.index())];
+        self.page.append(rectangle(0.0, self.y, self.width, height, tint));
         self.page.append(triangle(role, MARGIN + 9.0, middle - 20.0, (18.0, 16.0)));
         self.page.append(Font::bold(19.0).at(MARGIN + 24.0, middle - 5.0, capitals(role)));
-        if let Some(player) = self.explanation.request.player(role) {
+        if let Some(player) = player {
             let label = Font::plain(15.0).at(MARGIN, middle + 17.0, format!("{} to move", player.capital()));
             self.page.append(label.set("fill", STONES[player.index()]));
         }

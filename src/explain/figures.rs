@@ -14,8 +14,9 @@ use crate::search::textbook::Role;
 pub const INK: &str = "#1f2933";
 pub const FAINT: &str = "#6b7785";
 pub const BEST: &str = "#0b8a4b";
-const CUT: &str = "#c2410c";
-pub const STONES: [&str; 2] = ["#c81e3a", "#1d5fd1"];
+const CUT: &str = "#c22b3e";
+/// X's and O's, as on the page.
+pub const STONES: [&str; 2] = ["#2f5fd0", "#c9541b"];
 
 const PADDING: f32 = 8.0;
 const TRIANGLE: (f32, f32) = (46.0, 38.0);

@@ -122,7 +122,7 @@ impl Builder<'_> {
         let (explanation, request, role) = (self.explanation, self.explanation.request, last.state.role);
         let is_leaf = last.kind == Kind::Leaf;
         let remark = match &last.kind {
-            Kind::Cut { skipped } => {
+            Kind::Cut { skipped } if last.kind.skips() => {
                 children.extend(self.pruned_children(&last.path, role, skipped));
                 Some(format!("cut: α {} β", request.conventions.cut.sign()))
             }
@@ -140,7 +140,7 @@ impl Builder<'_> {
         }
         Node {
             is_best: !request.blank && explanation.best_line.starts_with(&last.path),
-            is_cut_off: matches!(last.kind, Kind::Cut { .. }),
+            is_cut_off: last.kind.skips(),
             is_pruned: false,
             bound,
             histories: if number.is_some() { Vec::new() } else { histories },

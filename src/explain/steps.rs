@@ -25,6 +25,13 @@ pub enum Kind {
     },
 }
 
+impl Kind {
+    /// The test for a cut-off can also hold after the last child, which a picture must not show as pruning.
+    pub fn skips(&self) -> bool {
+        matches!(self, Self::Cut { skipped } if !skipped.is_empty())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
     pub kind: Kind,
@@ -62,14 +69,14 @@ pub struct Census {
     pub nodes: u64,
     /// The nodes at each ply that were visited, or skipped by a parent that was.
     pub widths: Vec<usize>,
+    /// Those that were visited.
+    pub visited: Vec<usize>,
     pub skipped: usize,
 }
 
-impl Census {
-    fn add(&mut self, ply: usize, nodes: usize) {
-        self.widths.resize(self.widths.len().max(ply + 1), 0);
-        self.widths[ply] += nodes;
-    }
+fn add(counts: &mut Vec<usize>, ply: usize, nodes: usize) {
+    counts.resize(counts.len().max(ply + 1), 0);
+    counts[ply] += nodes;
 }
 
 pub type Visitor<'v> = &'v mut dyn FnMut(Step) -> io::Result<()>;
@@ -115,7 +122,8 @@ impl<'v> Recorder<'v> {
             return Err(Halted);
         }
         self.census.nodes += 1;
-        self.census.add(tree.path.len(), 1);
+        add(&mut self.census.widths, tree.path.len(), 1);
+        add(&mut self.census.visited, tree.path.len(), 1);
         self.frames.push(Frame { state, least: state.v, most: state.v, line: Vec::new() });
         self.record(tree, state, || kind);
         Ok(())
@@ -155,7 +163,7 @@ impl<'a> Observer<Arranged<'a>> for Recorder<'_> {
                 Role::Min => frame.least = tree.range().0,
             }
             self.census.skipped += skipped.len();
-            self.census.add(tree.path.len() + 1, skipped.len());
+            add(&mut self.census.widths, tree.path.len() + 1, skipped.len());
         }
         self.record(tree, state, || Kind::Cut { skipped: skipped.collect() });
     }

@@ -6,7 +6,7 @@ use super::game_tree::{Move, join};
 use super::request::Subject;
 use super::steps::{Kind, Step};
 use crate::eval::Value;
-use crate::game::Outcome;
+use crate::game::{Outcome, Rule};
 use crate::search::Bound;
 use crate::search::textbook::{Method, Role, State};
 use crate::words::Named;
@@ -66,7 +66,10 @@ impl Explanation<'_> {
             }
             None => format!("The root, A, is {}.", capitals(request.root())),
         };
+        let rule = request.position().map(|position| position.rule()).unwrap_or_default();
+        let unusual_rule = format!(" The rule is {rule}.");
         let remarks = [
+            (rule != Rule::default(), unusual_rule.as_str()),
             (conventions.cut == Cut::Strict, " A cut-off needs α > β."),
             (conventions.order == Order::Best, " The best move comes first."),
             (conventions.order == Order::Worst, " The worst move comes first."),

@@ -59,6 +59,18 @@ fn a_picture_has_a_board_for_each_node_and_each_pruned_move() {
 }
 
 #[test]
+fn a_picture_marks_only_the_cuts_that_skip_a_move() {
+    for format in ["svg", "dot"] {
+        assert_eq!(output(&format!("{EXERCISE} --format {format}"), "").matches("cut: ").count(), 1);
+    }
+}
+
+#[test]
+fn the_heading_names_an_unusual_rule() {
+    assert!(output("explain 5x5 --rule renju --depth 0", "").contains("The rule is renju."));
+}
+
+#[test]
 fn a_tree_that_is_too_large_is_cut_with_a_note_or_refused_with_a_remedy() {
     assert!(output("explain 3x3 --format svg", "").contains("cut at ply 2 of 9"));
     assert!(failure("explain 5x5 --max-nodes 10000").contains("--depth"));
