@@ -1,4 +1,4 @@
-// Serves the built page on localhost, with no special headers, and starts headless Chromium.
+// Serves the built page on localhost, with no special headers, and starts a headless browser: Chromium, or that of `$TEST_BROWSER`.
 
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
@@ -7,7 +7,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import path from "node:path";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = path.resolve(import.meta.dirname, "../../..");
 export const FOLDER = process.env.PAGE ?? path.join(ROOT, "target/web/page");
@@ -21,6 +21,34 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
+/** @param {string[]} names */
+function findProgram(...names) {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const found = names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(existsSync);
+  if (!found) throw new Error(`${names[0]} is not on the path: install it, or set ${names[0].toUpperCase()}`);
+  return found;
+}
+
+/** @param {string} name */
+function launch(name) {
+  if (name === "chromium") {
+    const executablePath = process.env.CHROMIUM ?? findProgram("chromium");
+    return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  }
+  if (name !== "firefox") throw new Error(`TEST_BROWSER cannot be '${name}': expected chromium or firefox`);
+  return firefox.launch({
+    // A stock Firefox, driven over WebDriver BiDi.
+    channel: "moz-firefox",
+    executablePath: process.env.FIREFOX ?? findProgram("firefox", "firefox-esr"),
+    firefoxUserPrefs: {
+      // So that every test also runs where a search cannot pause.
+      "javascript.options.wasm_js_promise_integration": false,
+      // Dark for all tests, since BiDi cannot ask for that in one.
+      "layout.css.prefers-color-scheme.content-override": 0,
+    },
+  });
+}
+
 export async function start() {
   if (!existsSync(path.join(FOLDER, "index.html"))) throw new Error(`no page is built: run scripts/web.sh ${FOLDER}`);
   const server = createServer(async ({ url = "" }, response) => {
@@ -28,13 +56,16 @@ export async function start() {
     if (url === "/favicon.ico") return void response.writeHead(204).end();
     const name = url.endsWith("/") ? "index.html" : path.basename(url);
     const body = await readFile(path.join(FOLDER, name)).catch(() => undefined);
-    const isFound = body && url.startsWith("/inarow/");
-    response.writeHead(isFound ? 200 : 404, { "content-type": TYPES[path.extname(name)] ?? "text/plain" }).end(body);
+    // The folders without/NAME/ and untyped/ stand for faulty hosts.
+    if (!body || !url.startsWith("/inarow/") || url.includes(`/without/${name}/`)) {
+      return void response.writeHead(404).end();
+    }
+    const type = url.endsWith("/untyped/inarow_bg.wasm") ? undefined : TYPES[path.extname(name)];
+    response.writeHead(200, { "content-type": type ?? "text/plain" }).end(body);
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const browser = await launch(process.env.TEST_BROWSER ?? "chromium");
   // A folder, as on most static hosts, so that no absolute path can work by chance.
   return { browser, address: `http://127.0.0.1:${port}/inarow/` };
 }
@@ -62,9 +93,9 @@ export function connect() {
     unread.push(event.data ?? new Error(event.message));
     wake();
   };
-  /** @param {string | {ask: string}} message @param {string} [start] of the last line to wait for */
+  /** @param {string | {ask: string} | undefined} message @param {string} [start] of the last line to wait for */
   const client = async (message, start) => {
-    worker.postMessage(message);
+    if (message !== undefined) worker.postMessage(message);
     const heard = [];
     while (typeof message !== "string" || start) {
       while (unread.length === 0) await new Promise((resolve) => (wake = () => resolve(null)));
