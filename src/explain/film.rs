@@ -6,13 +6,15 @@ use super::error::ExplainError;
 use super::explanation::Explanation;
 use super::game_tree::Move;
 use super::request::Request;
-use super::steps::{Kind, Step};
+use super::steps::{Census, Kind, Step};
 use super::wording::sign;
 use crate::search::textbook::{Role, Tree};
 use crate::words::Named;
 
 /// The steps of a ply are shown if it and the next keep the tree within this many nodes.
 const MOST_NODES: usize = 10_000;
+/// Of a board's skipped moves, only so many become nodes.
+const MOST_PRUNED: usize = 8;
 
 #[derive(Default, Serialize)]
 pub struct Film {
@@ -35,11 +37,14 @@ struct Node {
     first: usize,
     is_pruned: bool,
     is_best: bool,
+    /// How many more children it skipped than are listed.
+    unlisted: usize,
 }
 
 #[derive(Serialize)]
 struct Frame {
     kind: &'static str,
+    skips: bool,
     node: usize,
     /// With its sign, if it is returned as a bound.
     v: String,
@@ -50,25 +55,37 @@ struct Frame {
     text: String,
 }
 
+/// The most nodes that a film has at each ply.
+fn sizes(explanation: &Explanation) -> Vec<usize> {
+    let Census { widths, visited, .. } = &explanation.census;
+    let parents = std::iter::once(&0).chain(visited);
+    let most = visited.iter().zip(parents).map(|(own, parents)| own + MOST_PRUNED * parents);
+    most.zip(widths).map(|(most, &width)| most.min(width)).collect()
+}
+
 impl Film {
     pub fn new(request: &Request) -> Result<Self, ExplainError> {
         let explanation = &Explanation::new(request)?;
-        let widths = &explanation.census.widths;
-        let fitting = (1..=widths.len()).take_while(|&end| widths[..end].iter().sum::<usize>() <= MOST_NODES).count();
-        let plies = if fitting == widths.len() { fitting } else { fitting.saturating_sub(2) };
+        let sizes = sizes(explanation);
+        let fitting = (1..=sizes.len()).take_while(|&end| sizes[..end].iter().sum::<usize>() <= MOST_NODES).count();
+        // The root's moves are always shown. If the ply below them does not fit, each has only its first and last step.
+        let is_whole = fitting == sizes.len();
+        let (plies, is_brief) = if is_whole { (fitting, false) } else { (fitting.max(3) - 2, fitting < 3) };
         let mut film = Self {
             title: explanation.title(),
             setting: explanation.setting(),
             conclusion: explanation.conclusion().sentences,
             ..Self::default()
         };
-        if fitting < widths.len() {
+        if !is_whole {
             film.setting += &format!(" Below ply {plies}, the steps are too many to show.");
         }
         // The nodes from the root to the current one.
         let mut open = Vec::new();
         explanation.walk(plies, |step| {
-            film.add_step(explanation, &step, &mut open, plies);
+            if !is_brief || step.path.is_empty() || step.kind == Kind::Enter || step.bound.is_some() {
+                film.add_step(explanation, &step, &mut open, plies);
+            }
             Ok(())
         })?;
         Ok(film)
@@ -88,7 +105,9 @@ impl Film {
         if let Kind::Cut { skipped } = kind
             && path.len() < plies
         {
-            self.add_pruned(explanation, node, path, state.role.other(), skipped);
+            let listed = skipped.len().min(explanation.request.position().map_or(usize::MAX, |_| MOST_PRUNED));
+            self.nodes[node].unlisted = skipped.len() - listed;
+            self.add_pruned(explanation, node, path, state.role.other(), &skipped[..listed]);
         }
         let verdict = explanation.verdict(step).map(|verdict| format!("; {verdict}")).unwrap_or_default();
         self.steps.push(Frame {
@@ -98,6 +117,7 @@ impl Film {
                 Kind::Update { .. } => "update",
                 Kind::Cut { .. } => "cut",
             },
+            skips: kind.skips(),
             node,
             v: step.bound.map_or("", sign).to_owned() + &explanation.show(state.v),
             alpha: explanation.show(state.alpha),
@@ -125,6 +145,7 @@ impl Film {
             first: self.steps.len(),
             is_pruned,
             is_best,
+            unlisted: 0,
         });
         self.nodes.len() - 1
     }

@@ -78,7 +78,7 @@ impl Request {
         }
     }
 
-    pub(super) fn position(&self) -> Option<&Position> {
+    pub fn position(&self) -> Option<&Position> {
         if let Subject::Board(position) = &self.subject { Some(position) } else { None }
     }
 

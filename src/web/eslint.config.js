@@ -15,5 +15,6 @@ export default [
       ],
     },
   },
+  { files: ["page/worker.js"], languageOptions: { globals: globals.worker } },
   { files: ["tests/*", "tools/*"], languageOptions: { globals: globals.node } },
 ];

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::formats::{self, Given, Info, Record};
 use crate::game::notation::Setup;
-use crate::game::{Cell, Game, Outcome, Player, Position, Symmetry, join_cells};
+use crate::game::{Board, Cell, Game, GameError, Outcome, Player, Position, Rule, Symmetry, join_cells};
 use crate::words::{Named, Quoted};
 
 /// All is text, so that a bad link gets the errors that a bad command would.
@@ -46,14 +46,18 @@ pub fn count(what: &str, text: &str, least: usize, most: usize) -> Result<Option
     }
 }
 
-fn start_text(start: &Position) -> String {
-    let (board, is_usual) = (start.board(), *start == Position::empty(start.board(), start.rule()));
+pub fn side(text: &str) -> Result<Option<Player>, String> {
+    (!text.is_empty()).then(|| Player::from_name("side", text)).transpose()
+}
+
+/// A board as the page's address spells it.
+pub fn board_text(board: Board) -> String {
     let size = format!("{}x{}", board.rows(), board.columns());
-    match is_usual {
-        true if size.parse() == Ok(board) => size,
-        true => board.to_string(),
-        false => start.to_string(),
-    }
+    if size.parse() == Ok(board) { size } else { board.to_string() }
+}
+
+fn start_text(start: &Position) -> String {
+    if *start == Position::empty(start.board(), start.rule()) { board_text(start.board()) } else { start.to_string() }
 }
 
 impl GameText {
@@ -65,11 +69,15 @@ impl GameText {
         Self::new(&game.start(), join_cells(game.moves(), " "), None)
     }
 
+    pub fn rule(&self) -> Result<Rule, String> {
+        self.rule.parse().map_err(|error: GameError| error.to_string())
+    }
+
     pub fn record(&self) -> Result<Record, String> {
-        let start = self.rule.parse().and_then(|rule| {
-            let start = Setup::parse_board_or_position(self.start.trim(), None)?.judge(rule)?;
-            start.check_playable().map(|()| start)
-        });
+        let rule = self.rule()?;
+        let start = Setup::parse_board_or_position(self.start.trim(), None)
+            .and_then(|setup| setup.judge(rule))
+            .and_then(|start| start.check_playable().map(|()| start));
         let mut record = Record::new(start.map_err(|error| error.to_string())?);
         let no_notes = Notes::default();
         let Notes { title, names, result, comment, comments } = self.notes.as_ref().unwrap_or(&no_notes);
@@ -112,7 +120,7 @@ impl GameText {
         };
         Ok(json!({
             "start": start_text(record.start()),
-            "board": start_text(&Position::empty(board, position.rule())),
+            "board": board_text(board),
             "rows": board.rows(),
             "columns": board.columns(),
             "k": board.k(),
@@ -155,13 +163,12 @@ pub struct Reading {
 #[derive(Serialize)]
 pub struct Found {
     game: GameText,
-    to_move: Player,
     warnings: Vec<String>,
 }
 
 /// One board or game of a file in any format. `reword` fits each warning to the page.
 pub fn read(reading: &Reading, file: &[u8], reword: fn(&str) -> String) -> Result<Found, String> {
-    let to_move = (!reading.to_move.is_empty()).then(|| Player::from_name("side", &reading.to_move)).transpose()?;
+    let to_move = side(&reading.to_move)?;
     let given = Given { board: optional(&reading.board)?, rule: optional(&reading.rule)?, to_move, is_argument: false };
     let number = count("the game's number", &reading.number, 1, 1_000_000)?.unwrap_or(1);
     let mut records = formats::records(file, given)?.skip(number - 1);
@@ -173,7 +180,6 @@ pub fn read(reading: &Reading, file: &[u8], reword: fn(&str) -> String) -> Resul
     let warnings = record.warnings.iter().cloned().chain(record.side_reminder()).chain(more);
     Ok(Found {
         game: GameText::new(record.start(), moves, Some(Notes { title, names, result, comment, comments })),
-        to_move: record.end().to_move(),
         warnings: warnings.map(|warning| reword(&warning)).collect(),
     })
 }

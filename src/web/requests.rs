@@ -10,7 +10,7 @@ use super::{review, session};
 use crate::engine::bench;
 use crate::eval::Eval;
 use crate::explain::{Cut, Order};
-use crate::game::Rule;
+use crate::game::{Board, Rule};
 use crate::search::Level;
 use crate::words::Named;
 
@@ -36,6 +36,7 @@ const FIELDS: [(&str, &str); 13] = [
 enum Request {
     Choices,
     View { game: GameText, level: String },
+    Board { text: String },
     Session,
     Read(Reading),
     Steps(Exercise),
@@ -63,9 +64,12 @@ fn carry_out(request: Request, file: &[u8]) -> Result<String, String> {
             crate::engine::Options::default().set("Level", &level)?;
             game.view()?.to_string()
         }
+        Request::Board { text } => {
+            let board = text.replace(char::is_whitespace, "").parse::<Board>().map_err(|error| error.to_string())?;
+            json!(game::board_text(board)).to_string()
+        }
         Request::Session => json!(session::with_engine(|engine| GameText::of(engine.game()))).to_string(),
         Request::Read(reading) => json!(game::read(&reading, file, without_flags)?).to_string(),
-        // None of the user's words are in a search, so these replacements cannot touch any.
         Request::Steps(exercise) => without_flags(&exercise.steps()?),
         Request::Picture(exercise) => json!(without_flags(&exercise.picture()?)).to_string(),
         Request::Review { game } => review::review(game.record()?)?.to_string(),

@@ -2,7 +2,7 @@
 
 import { byId, html, set, svg } from "./dom.js";
 
-/** @typedef {{kind: string, text: string, words: string, isBest?: boolean}} Label */
+/** @typedef {{kind: string, text: string, words: string, isBest?: boolean, replacesLastMove?: boolean}} Label */
 
 /** From this many cells a side, stones stand on crossings as in gomoku, and not in squares. */
 const STONES_FROM = 9;
@@ -20,8 +20,10 @@ export class Board {
   #size = "";
   /** @type {View | undefined} */
   #view;
+  /** @type {Map<string, Label>} */
+  #labels = new Map();
 
-  /** @type {(cell: string) => void} */
+  /** @type {(cell: string, label?: Label) => void} */
   onPick = () => {};
 
   /** @param {View} view */
@@ -40,6 +42,7 @@ export class Board {
   /** @param {Map<string, Label>} labels */
   label(labels) {
     const view = this.#view;
+    this.#labels = labels;
     view?.cells.forEach(({ name, stone, number, is_foul }, index) => {
       const [label, isWinning] = [labels.get(name), view.winning_line.includes(name)];
       const words = [name, stone?.toUpperCase(), is_foul && "a foul for X", isWinning && "winning line", label?.words];
@@ -69,7 +72,7 @@ export class Board {
     this.#drawn = [];
     this.#buttons = cells.map(({ name }, index) => {
       const button = html("button", { type: "button", class: "cell", "data-cell": name, tabindex: -1 });
-      button.onclick = () => this.onPick(name);
+      button.onclick = () => this.onPick(name, this.#labels.get(name));
       button.onfocus = () => this.#buttons.forEach((each) => (each.tabIndex = each === button ? 0 : -1));
       button.onkeydown = (event) => this.#steer(event, index, view);
       return button;

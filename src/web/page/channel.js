@@ -3,10 +3,17 @@
 /** The reason for a request that was dropped on purpose. */
 export class Cancelled extends Error {}
 
+/** Compiled once for all workers, so that a fresh one is soon at work. */
+const program = fetch("inarow_bg.wasm").then(async (response) => {
+  if (!response.ok) throw new Error(`inarow_bg.wasm: error ${response.status}`);
+  const canStream = response.headers.get("content-type") === "application/wasm";
+  return canStream ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
+});
+
 export class Channel {
   /** @type {Worker | undefined} */
   #worker;
-  /** @type {Map<number, {message: object, resolve: (answer: any) => void, reject: (error: Error) => void}>} */
+  /** @type {Map<number, {resolve: (answer: any) => void, reject: (error: Error) => void}>} */
   #requests = new Map();
   #lastId = 0;
 
@@ -19,7 +26,11 @@ export class Channel {
 
   /** @param {string | object} message */
   post(message) {
-    (this.#worker ??= this.#start()).postMessage(message);
+    const worker = (this.#worker ??= this.#start());
+    program.then(
+      () => worker.postMessage(message),
+      () => {},
+    );
   }
 
   /**
@@ -31,33 +42,22 @@ export class Channel {
   ask(ask, details) {
     const message = { ...details, ask, id: ++this.#lastId };
     this.post(message);
-    return new Promise((resolve, reject) => this.#requests.set(message.id, { message, resolve, reject }));
+    return new Promise((resolve, reject) => this.#requests.set(message.id, { resolve, reject }));
   }
 
   /** Drops the requests under way. Nothing but the end of its worker can interrupt one. */
   cancel() {
-    if (this.#requests.size > 0) this.#abandon(new Cancelled());
+    if (this.#requests.size > 0) this.end();
   }
 
   /**
-   * Ends the worker, and hands its requests to a fresh one.
-   * @param {() => void} prepare posts what that must hear first
+   * Ends the worker, and refuses its requests.
+   * @param {Error} reason
    */
-  restart(prepare) {
-    this.#end();
-    prepare();
-    this.#requests.forEach(({ message }) => this.post(message));
-  }
-
-  #end() {
+  end(reason = new Cancelled()) {
     if (this.#worker) this.#worker.onmessage = this.#worker.onerror = null;
     this.#worker?.terminate();
     this.#worker = undefined;
-  }
-
-  /** @param {Error} reason */
-  #abandon(reason) {
-    this.#end();
     this.#requests.forEach(({ reject }) => reject(reason));
     this.#requests.clear();
   }
@@ -72,12 +72,17 @@ export class Channel {
       if (data.error) request?.reject(new Error(data.error));
       else request?.resolve(JSON.parse(data.json));
     };
-    worker.onerror = (event) => {
-      event.preventDefault();
-      const error = new Error(`the engine has failed: ${event.message ?? "its files could not be loaded"}`);
-      this.#abandon(error);
+    /** @param {{message?: string}} cause */
+    const fail = ({ message }) => {
+      const error = new Error(`the engine has failed: ${message ?? "worker.js could not be loaded"}`);
+      this.end(error);
       this.onFailure(error);
     };
+    worker.onerror = (event) => {
+      event.preventDefault();
+      fail(event);
+    };
+    program.then((module) => worker.postMessage(module), fail);
     return worker;
   }
 }

@@ -22,7 +22,7 @@ export function startConsole(store, engine, thinker) {
 
   const draw = () => {
     timer = 0;
-    if (store.settings.tab !== "console") return;
+    if (store.state.tab !== "console") return;
     const follows = log.scrollTop + log.clientHeight >= log.scrollHeight - 40;
     for (const [direction, line] of undrawn.splice(0).slice(-MOST_LINES)) {
       const kind = line.startsWith("info string error") ? "error" : line.startsWith("info") ? "info" : "answer";
@@ -39,11 +39,10 @@ export function startConsole(store, engine, thinker) {
 
   /** @param {string} line */
   const send = async (line) => {
-    const before = engine.channel.ask("session");
-    thinker.type(line);
-    const [was, is] = await Promise.all([before, engine.channel.ask("session")]);
+    const [was, is] = await thinker.type(line);
     if (JSON.stringify(was) === JSON.stringify(is)) return;
-    await store.change(is, { cause: "console", isNewEntry: !is.moves.startsWith(store.settings.moves) });
+    const { start, rule, moves, at } = is;
+    await store.change({ start, rule, moves, at }, "console");
   };
   byId("console-form").onsubmit = (event) => {
     event.preventDefault();

@@ -93,7 +93,8 @@ export class Engine {
   /** Each search ends with the best move that it has reported. */
   #restart() {
     this.#forget().forEach(({ resolve, best }) => resolve(best));
-    this.channel.restart(this.onRestart);
+    this.channel.end();
+    this.onRestart();
   }
 
   /** Returns the searches that were under way. */

@@ -4,20 +4,6 @@ import { html } from "./dom.js";
 
 /** @typedef {import("./link.js").Settings} Settings */
 
-/** A search with any other value of these is another exercise, which starts at its first step. */
-export const EXERCISE = /** @type {const} */ ([
-  "subject",
-  "search",
-  "root",
-  "depth",
-  "eval",
-  "alpha",
-  "beta",
-  "order",
-  "cut",
-  "symmetry",
-]);
-
 /** @param {Answers["choices"]} choices */
 export function fillChoices(choices) {
   for (const [kind, words] of Object.entries(choices)) {
@@ -31,18 +17,20 @@ export function fillChoices(choices) {
 
 /** @param {import("./store.js").Store} store */
 export function bindFields(store) {
-  for (const field of document.querySelectorAll("[data-setting]")) {
-    if (!(field instanceof HTMLInputElement || field instanceof HTMLSelectElement)) continue;
+  for (const each of document.querySelectorAll("[data-setting]")) {
+    const field = /** @type {HTMLInputElement} */ (each);
     const key = /** @type {keyof Settings} */ (field.dataset.setting);
-    const box = field instanceof HTMLInputElement && field.type === "checkbox" ? field : undefined;
-    field.onchange = () => {
-      const value = box ? (box.checked ? "on" : "off") : field.value.trim();
-      store.change({ [key]: value, ...(EXERCISE.some((each) => each === key) && { step: "1" }) });
+    const isBox = field.type === "checkbox";
+    const show = () => {
+      if (isBox) field.checked = store.state[key] === "on";
+      else if (field.value !== store.state[key]) field.value = store.state[key];
     };
-    store.listen((cause) => {
-      if (cause === "engine") return;
-      if (box) box.checked = store.settings[key] === "on";
-      else field.value = store.settings[key];
+    // Text counts from each key on, so that what is shown, saved and linked never lags behind it.
+    const cause = ["text", "textarea"].includes(field.type) ? "typing" : "person";
+    field.addEventListener(cause === "typing" ? "input" : "change", async () => {
+      const value = isBox ? (field.checked ? "on" : "off") : field.value;
+      if (!(await store.change({ [key]: value }, cause))) show();
     });
+    store.listen((cause) => cause === "engine" || cause === "typing" || show());
   }
 }

@@ -2,7 +2,7 @@
 
 /** A tree with more leaves than this shows only the way to the current node, and the children along it. */
 const MOST_LEAVES = 40;
-const MOST_SIBLINGS = 7;
+const SIBLINGS = { least: 3, most: 7 };
 
 /** @typedef {{node: number, column: number, row: number, before?: number, after?: number}} Place */
 
@@ -12,7 +12,7 @@ export class Layout {
   children;
   /** @type {Place[] | undefined} every node's, if the tree is small enough to draw whole */
   #whole;
-  columns = 0;
+  #leaves = 0;
   rows = 0;
 
   /** @param {FilmNode[]} nodes */
@@ -26,12 +26,8 @@ export class Layout {
       plies[node] = plies[parent] + 1;
     });
     this.rows = 1 + Math.max(...new Set(plies));
-    if (this.children.filter((children) => children.length === 0).length > MOST_LEAVES) {
-      this.columns = Math.min(MOST_SIBLINGS, Math.max(...new Set(this.children.map(({ length }) => length))));
-    } else {
-      this.#whole = [];
-      this.#place(0, 0, this.#whole);
-    }
+    const leaves = this.children.filter((children) => children.length === 0).length;
+    if (leaves <= MOST_LEAVES && nodes.every(({ unlisted }) => unlisted === 0)) this.#place(0, 0, (this.#whole = []));
   }
 
   get isWhole() {
@@ -49,27 +45,30 @@ export class Layout {
   }
 
   /**
-   * @param {number} current
+   * @param {number} focus the node whose branch is shown, if the tree is folded
    * @param {number} step
-   * @returns {Place[]}
+   * @param {number} room how many columns fit in the frame
+   * @returns {{columns: number, places: Place[]}}
    */
-  places(current, step) {
-    if (this.#whole) return this.#whole;
-    const path = this.path(current);
+  places(focus, step, room) {
+    if (this.#whole) return { columns: this.#leaves, places: this.#whole };
+    const columns = Math.max(SIBLINGS.least, Math.min(SIBLINGS.most, room));
+    const path = this.path(focus);
     const rows = path.map((parent, ply) => {
       const all = this.children[parent];
       const latest = all.findLastIndex((node) => this.#nodes[node].first <= step && !this.#nodes[node].is_pruned);
-      const first = Math.max(0, Math.min(all.length - MOST_SIBLINGS, latest - (MOST_SIBLINGS >> 1)));
-      const shown = all.slice(first, first + MOST_SIBLINGS);
+      const middle = ply + 1 < path.length ? all.indexOf(path[ply + 1]) : latest;
+      const first = Math.max(0, Math.min(all.length - columns, middle - (columns >> 1)));
+      const shown = all.slice(first, first + columns);
       return shown.map((node, index) => ({
         node,
         row: ply + 1,
-        column: index + (this.columns - shown.length) / 2,
+        column: index + (columns - shown.length) / 2,
         before: index === 0 ? first : 0,
-        after: index === shown.length - 1 ? all.length - first - shown.length : 0,
+        after: index === shown.length - 1 ? all.length - first - shown.length + this.#nodes[parent].unlisted : 0,
       }));
     });
-    return [{ node: 0, row: 0, column: (this.columns - 1) / 2 }, ...rows.flat()];
+    return { columns, places: [{ node: 0, row: 0, column: (columns - 1) / 2 }, ...rows.flat()] };
   }
 
   /**
@@ -81,7 +80,7 @@ export class Layout {
    */
   #place(node, row, places) {
     const below = this.children[node].map((child) => this.#place(child, row + 1, places));
-    const column = below.length > 0 ? (below[0] + below[below.length - 1]) / 2 : this.columns++;
+    const column = below.length > 0 ? (below[0] + below[below.length - 1]) / 2 : this.#leaves++;
     places.push({ node, row, column });
     return column;
   }

@@ -11,6 +11,7 @@ export const USUAL = Object.freeze({
   time: "1000",
   analysis: "on",
   subject: "",
+  side: "",
   search: "alphabeta",
   root: "max",
   depth: "",
@@ -24,6 +25,21 @@ export const USUAL = Object.freeze({
 });
 
 /** @typedef {Record<keyof typeof USUAL, string>} Settings */
+
+/** A search with any other value of these is another exercise, which starts at its first step. */
+export const EXERCISE = /** @type {const} */ ([
+  "subject",
+  "side",
+  "search",
+  "root",
+  "depth",
+  "eval",
+  "alpha",
+  "beta",
+  "order",
+  "cut",
+  "symmetry",
+]);
 
 /** The settings that are the page's own. The engine judges the others. */
 const ALLOWED = {
@@ -73,17 +89,22 @@ export function formatLink(settings) {
 
 let recent = 0;
 let timer = 0;
+/** @type {(() => void) | undefined} */
+let unwritten;
 
 /**
- * @param {Settings} settings
- * @param {object | null} notes they outlive a reload, but would make a link too long
+ * @param {Settings & {notes: Notes | null}} state the notes outlive a reload, but would make a link too long
  * @param {boolean} isNewEntry whether Back should return to the address as it was
  */
-export function writeLink(settings, notes, isNewEntry) {
-  const write = () => history[isNewEntry ? "pushState" : "replaceState"](notes, "", formatLink(settings));
-  dropUnwrittenLink();
+export function writeLink(state, isNewEntry) {
+  const write = () => {
+    dropUnwrittenLink();
+    history[isNewEntry ? "pushState" : "replaceState"](state.notes, "", formatLink(state));
+  };
+  if (isNewEntry) unwritten?.();
   if (recent >= BURST && !isNewEntry) {
-    timer = setTimeout(write, DELAY);
+    dropUnwrittenLink();
+    [timer, unwritten] = [setTimeout(write, DELAY), write];
     return;
   }
   recent += 1;
@@ -93,4 +114,5 @@ export function writeLink(settings, notes, isNewEntry) {
 
 export function dropUnwrittenLink() {
   clearTimeout(timer);
+  unwritten = undefined;
 }

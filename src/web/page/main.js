@@ -14,31 +14,31 @@ import { Store } from "./store.js";
 import { startTabs } from "./tabs.js";
 import { Thinker } from "./thinker.js";
 
-const engine = new Engine();
-const choices = engine.channel.ask("choices");
-const store = new Store(engine.channel);
-const board = new Board();
-const thinker = new Thinker(engine, store, new Readout(board));
+/**
+ * @param {import("./channel.js").Channel} channel
+ * @param {Answers["choices"]} choices
+ */
+export async function startPage(channel, choices) {
+  const engine = new Engine();
+  const store = new Store(channel);
+  const board = new Board();
+  const thinker = new Thinker(engine, store, new Readout(board));
 
-engine.onFailure = showError;
-engine.onRestart = () => engine.setPosition(store.view);
-button("dismiss").onclick = clearError;
-document.onsubmit = (event) => event.preventDefault();
-document.addEventListener("keydown", (event) => event.key === "Escape" && clearError());
+  engine.onFailure = showError;
+  engine.onRestart = () => engine.setPosition(store.view);
+  button("dismiss").onclick = clearError;
+  document.onsubmit = (event) => event.preventDefault();
+  document.addEventListener("keydown", (event) => event.key === "Escape" && clearError());
 
-// They hear of each change in this order: a review labels the board that the stage has just drawn.
-startTabs(store);
-bindFields(store);
-startStage(store, board, thinker, new Setup(store, thinker));
-startConsole(store, engine, thinker);
-new Stepper(store);
-new Reviewer(store, board);
+  // They hear of each change in this order: a review labels the board that the stage has just drawn.
+  startTabs(store);
+  bindFields(store);
+  startStage(store, board, thinker, new Setup(store));
+  startConsole(store, engine, thinker);
+  new Stepper(store);
+  new Reviewer(store, board);
 
-try {
-  fillChoices(await choices);
+  fillChoices(choices);
   await store.followLink();
   onpopstate = () => store.followLink();
-  document.body.inert = false;
-} catch (error) {
-  showError(error);
 }

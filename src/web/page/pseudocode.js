@@ -27,13 +27,13 @@ function lines(role, hasWindow, isStrict) {
 }
 
 /**
- * @param {Frame} frame
- * @param {"max" | "min"} role of the frame's node
- * @param {boolean} hasWindow
- * @param {boolean} isStrict
+ * @param {import("./link.js").Settings} settings
+ * @param {Frame} [frame]
+ * @param {"max" | "min"} [role] of the frame's node
  */
-export function showPseudocode({ kind, returns }, role, hasWindow, isStrict) {
-  const running = [kind, ...(kind === "update" && returns ? ["return"] : [])];
+export function showPseudocode({ search, cut }, frame, role) {
+  const [hasWindow, isStrict] = [search.toLowerCase() === "alphabeta", cut.toLowerCase() === "strict"];
+  const running = frame ? [frame.kind, ...(frame.kind === "update" && frame.returns ? ["return"] : [])] : [];
   const functions = /** @type {const} */ (["max", "min"]).map((own) => {
     const drawn = lines(own, hasWindow, isStrict).map(([step, text]) =>
       html(own === role && running.includes(step) ? "mark" : "div", { class: step === "head" && "head" }, text),

@@ -7,6 +7,7 @@ import { percent } from "./info.js";
 import { showWinRate } from "./readout.js";
 
 const LARGEST_FILE = 64 << 20;
+const STAR = { kind: "win", text: "★", words: "the better move", replacesLastMove: true };
 
 export class Reviewer {
   #store;
@@ -17,6 +18,9 @@ export class Reviewer {
   #text = byId("game-text", HTMLTextAreaElement);
   /** @type {File | undefined} stands in for the text, until that is edited */
   #file;
+  #form = byId("import", HTMLFormElement);
+  /** @type {Set<EventTarget | null>} the fields that were set since the last reading, and so are meant for the next */
+  #fresh = new Set();
   /** The game that has been reviewed, or is being. */
   #subject = "";
   /** @type {Review | undefined} */
@@ -32,8 +36,13 @@ export class Reviewer {
     const picker = byId("file", HTMLInputElement);
     this.#channel.onProgress = (share) => (byId("progress", HTMLProgressElement).value = share);
     this.#graph.onPick = (at) => this.#goTo(at);
-    this.#text.oninput = () => this.#choose(undefined);
-    byId("import").onsubmit = (event) => {
+    this.#form.oninput = ({ target }) => this.#fresh.add(target);
+    this.#text.oninput = () => this.#file && this.#choose(undefined);
+    this.#text.onpaste = () => {
+      const { selectionStart, selectionEnd, textLength } = this.#text;
+      if (selectionEnd - selectionStart === textLength) this.#choose(undefined);
+    };
+    this.#form.onsubmit = (event) => {
       event.preventDefault();
       this.#read();
     };
@@ -51,10 +60,7 @@ export class Reviewer {
       this.#open(event.dataTransfer.files[0]);
     };
     document.onpaste = (event) => {
-      if (
-        store.settings.tab !== "review" ||
-        (event.target instanceof Element && event.target.matches("input, textarea"))
-      )
+      if (store.state.tab !== "review" || (event.target instanceof Element && event.target.matches("input, textarea")))
         return;
       this.#text.value = event.clipboardData?.getData("text") ?? "";
       this.#choose(undefined);
@@ -70,8 +76,14 @@ export class Reviewer {
     this.#store.change(() => (at === this.#store.view.at ? undefined : { at: String(at) }));
   }
 
-  /** @param {File | undefined} file */
+  /**
+   * Begins a new input. What the fields said about the last one does not hold for it.
+   * @param {File | undefined} file
+   */
   #choose(file) {
+    for (const field of this.#form.querySelectorAll("[name]")) {
+      if (!this.#fresh.has(field)) Object.assign(field, { value: "" });
+    }
     this.#file = file;
     byId("file-name").textContent = file?.name ?? "";
   }
@@ -87,16 +99,15 @@ export class Reviewer {
 
   async #read() {
     const source = this.#file ?? new Blob([this.#text.value]);
-    const reading = Object.fromEntries(new FormData(byId("import", HTMLFormElement)));
+    const reading = Object.fromEntries(new FormData(this.#form));
+    this.#fresh.clear();
+    this.#reader.cancel();
+    byId("warnings").replaceChildren();
     try {
       if (source.size > LARGEST_FILE)
         throw new Error(`the file is too large: expected at most ${LARGEST_FILE >> 20} MiB`);
-      const file = new Uint8Array(await source.arrayBuffer());
-      this.#reader.cancel();
-      const { game, to_move, warnings } = await this.#reader.ask("read", { ...reading, file });
-      // The engine must not add a move to this game merely because the first tab is opened.
-      const you = this.#store.settings.you === "both" ? "both" : to_move;
-      await this.#store.change({ ...game, you, tab: "review" }, { isNewEntry: true });
+      const { game, warnings } = await this.#reader.ask("read", { ...reading, file: source });
+      if (!(await this.#store.change({ ...game, tab: "review" }))) return;
       byId("warnings").replaceChildren(...warnings.map((warning) => html("li", {}, warning)));
       byId("import-box", HTMLDetailsElement).open = false;
     } catch (error) {
@@ -106,14 +117,14 @@ export class Reviewer {
   }
 
   #update() {
-    const { game, settings, view } = this.#store;
+    const { game, state, view } = this.#store;
     const subject = JSON.stringify({ ...game, at: "" });
     if (subject !== this.#subject) {
       this.#channel.cancel();
       [this.#subject, this.#review] = ["", undefined];
       byId("warnings").replaceChildren();
     }
-    if (settings.tab !== "review") return;
+    if (state.tab !== "review") return;
     const isEmpty = view.moves.length === 0 && view.start === view.board;
     if (!this.#subject) byId("import-box", HTMLDetailsElement).open = isEmpty;
     if (!this.#subject && !isEmpty) this.#start(subject);
@@ -171,13 +182,14 @@ export class Reviewer {
       html("span", { class: "mark", "data-mark": move?.mark }, mark),
       html("span", { class: "rate" }, `${percent(rate)} for X`),
       ...[move?.advice, move?.comment].flatMap((text) => (text ? [html("p", {}, text)] : [])),
+      move?.mark ? html("span", { class: "faint" }, "Click ★ to try it. The browser’s Back returns to this game.") : "",
     );
     /** @type {Map<string, import("./board.js").Label>} */
     const labels = new Map();
     for (const { cell, mark, symbol } of review.moves.slice(0, at)) {
       if (mark && symbol) labels.set(cell, { kind: mark, text: symbol, words: mark });
     }
-    if (move?.mark) labels.set(move.best, { kind: "win", text: "★", words: "the better move" });
+    if (move?.mark) labels.set(move.best, STAR);
     this.#board.label(labels);
   }
 }

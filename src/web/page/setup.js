@@ -1,47 +1,56 @@
 // Starting a game: from an empty board, or from stones that a person sets up.
 
-import { button, byId, set } from "./dom.js";
+import { button, byId, clearError, set } from "./dom.js";
 
 export class Setup {
   #store;
-  /** The first stone replaces the game, and the rest only add to it. */
-  #isUntouched = true;
 
-  /**
-   * @param {import("./store.js").Store} store
-   * @param {import("./thinker.js").Thinker} thinker
-   */
-  constructor(store, thinker) {
+  /** @param {import("./store.js").Store} store */
+  constructor(store) {
     this.#store = store;
     const size = byId("size", HTMLInputElement);
     const side = byId("setup-side", HTMLSelectElement);
     const position = byId("position", HTMLInputElement);
     const presets = [...byId("presets").querySelectorAll("button")];
 
-    presets.forEach((each) => (each.onclick = () => this.#startFrom(each.value, each.dataset.rule)));
-    size.onchange = () => this.#startFrom(size.value);
-    position.onchange = () => this.#startFrom(position.value);
+    /** @type {(start: string, rule?: string) => import("./store.js").Patch} */
+    const newGame = (start, rule = store.view.rule) => ({ ...from(start), rule, isSettingUp: false });
+    presets.forEach((each) => (each.onclick = () => store.change(newGame(each.value, each.dataset.rule), "play")));
+    button("new-game").onclick = () => store.change(() => newGame(store.view.board), "play");
+    // Another spelling of what is on the board is no reason to start again.
+    size.onchange = () =>
+      store.change(async () => {
+        const board = await store.channel.ask("board", { text: size.value });
+        if (board !== store.view.board) return { ...newGame(board), isSettingUp: store.state.isSettingUp };
+        size.value = board;
+        clearError();
+        return undefined;
+      }, "play");
+    position.onchange = () =>
+      store.change(async () => {
+        const game = { ...store.game, ...from(position.value) };
+        const typed = await store.channel.ask("view", { game, level: store.state.level });
+        return typed.position === store.view.position ? {} : from(typed.start);
+      });
     side.onchange = () => this.#edit((stone) => stone, side.value);
-    button("new-game").onclick = () => this.#startFrom(store.view.board);
     button("clear").onclick = () => this.#edit(() => null);
-    button("set-up").onclick = () => {
-      thinker.isSettingUp = !thinker.isSettingUp;
-      this.#isUntouched = true;
-      store.change({});
+    button("set-up").onclick = button("set-up-done").onclick = async () => {
+      await store.change(() => ({ isSettingUp: !store.state.isSettingUp }));
+      if (store.state.isSettingUp) byId("stage").scrollIntoView({ block: "nearest" });
+      else button("set-up").focus({ preventScroll: true });
     };
 
     store.listen((cause) => {
-      const { view, settings } = store;
-      if (settings.tab !== "play") thinker.isSettingUp = false;
-      byId("setup").hidden = !thinker.isSettingUp;
-      button("set-up").textContent = thinker.isSettingUp ? "Done" : "Set up";
-      set(button("set-up"), { "aria-expanded": String(thinker.isSettingUp) });
+      const { view, state } = store;
+      byId("setup").hidden = !state.isSettingUp;
+      button("set-up").textContent = state.isSettingUp ? "Done" : "Set up";
+      set(button("set-up"), { "aria-expanded": String(state.isSettingUp) });
       for (const each of presets) {
         set(each, { "aria-pressed": String(each.value === view.board && each.dataset.rule === view.rule) });
       }
       side.value = view.to_move;
-      // What was refused stays in its field, to be mended.
-      if (cause !== "engine" && cause !== "refusal") [size.value, position.value] = [view.board, view.position];
+      // A person may be typing while the engine moves.
+      if (cause !== "engine") [size.value, position.value] = [view.board, view.position];
     });
   }
 
@@ -53,25 +62,19 @@ export class Setup {
   }
 
   /**
-   * @param {string} start
-   * @param {string} [rule]
-   */
-  #startFrom(start, rule = this.#store.view.rule) {
-    this.#store.change({ start, rule, moves: "", at: "", notes: null }, { isNewEntry: true });
-  }
-
-  /**
    * @param {(stone: Side | null, cell: string) => Side | null} replace
    * @param {string} [side]
    */
   #edit(replace, side) {
-    const patch = () => {
+    this.#store.change(() => {
       const { rows, columns, k, cells, to_move } = this.#store.view;
       const marks = cells.map(({ stone, name }) => replace(stone, name) ?? ".");
+      if (!side && marks.every((mark, index) => mark === (cells[index].stone ?? "."))) return undefined;
       const lines = Array.from({ length: rows }, (_, row) => marks.slice(row * columns, (row + 1) * columns).join(""));
-      return { start: `${rows} ${columns} ${k} ${lines.join("/")} ${side ?? to_move}`, moves: "", at: "" };
-    };
-    this.#store.change(patch, { isNewEntry: this.#isUntouched });
-    this.#isUntouched = false;
+      return from(`${rows} ${columns} ${k} ${lines.join("/")} ${side ?? to_move}`);
+    });
   }
 }
+
+/** @param {string} start */
+const from = (start) => ({ start, moves: "", at: "", notes: null });

@@ -1,7 +1,7 @@
 // The board with its status line and its buttons, which playing, reviewing and the console share.
 
 import { hasStones } from "./board.js";
-import { button, byId, enable, isTaken } from "./dom.js";
+import { button, byId, clearError, enable, isTaken, set, showError } from "./dom.js";
 import { moveAt } from "./store.js";
 
 /**
@@ -11,21 +11,22 @@ import { moveAt } from "./store.js";
  * @param {import("./setup.js").Setup} setup
  */
 export function startStage(store, board, thinker, setup) {
-  board.onPick = (cell) => {
-    if (thinker.isSettingUp) return setup.place(cell);
-    const { view } = store;
+  board.onPick = (cell, label) => {
+    const { view, state } = store;
+    if (state.isSettingUp) return setup.place(cell);
     if (thinker.purpose === "move") return;
-    const dropsMoves = view.at < view.moves.length && view.moves[view.at] !== cell;
+    const refusal = label?.replacesLastMove ? undefined : objection(store, cell);
+    if (refusal) return showError(refusal);
+    const move = moveAt({ ...view, at: view.at - Number(label?.replacesLastMove ?? false) }, cell);
     // A second click that comes before the first has shown would move for the other side.
-    const patch = () => (store.view.position === view.position ? moveAt(store.view, cell) : undefined);
-    store.change(patch, { isNewEntry: dropsMoves });
+    store.change(() => (store.view.command === view.command ? move : undefined), "play");
   };
 
   /** @param {number} direction */
   const stride = (direction) => {
-    const { view, settings } = store;
+    const { view, state } = store;
     // Against the engine, undo and redo go from one turn of the person's to the next.
-    const isOwnTurn = settings.tab !== "review" && settings.you === view.to_move;
+    const isOwnTurn = state.tab !== "review" && state.you === view.to_move;
     return direction * (isOwnTurn ? 2 : 1);
   };
   /** @type {Record<string, {key: string, distance: () => number}>} */
@@ -42,13 +43,14 @@ export function startStage(store, board, thinker, setup) {
         return at === store.view.at ? undefined : { at: String(at) };
       });
     document.addEventListener("keydown", (event) => {
-      if (event.key !== key || isTaken(event) || store.settings.tab === "steps") return;
+      if (event.key !== key || isTaken(event) || store.state.tab === "steps") return;
       event.preventDefault();
       button(id).click();
     });
   }
   button("think").onclick = () => {
-    if (thinker.purpose !== "move" && !thinker.isSettingUp) thinker.move();
+    clearError();
+    if (thinker.purpose !== "move") thinker.move();
   };
   button("stop").onclick = () => thinker.stop();
 
@@ -56,14 +58,15 @@ export function startStage(store, board, thinker, setup) {
     const { view } = store;
     byId("status").textContent = status(store, thinker);
     byId("stage").dataset.activity = thinker.purpose ?? "idle";
-    enable("stop", thinker.purpose !== undefined || (store.settings.you === "none" && !view.outcome));
-    enable("think", thinker.purpose !== "move" && !view.outcome && !thinker.isSettingUp);
+    enable("stop", thinker.purpose !== undefined);
+    enable("think", thinker.purpose !== "move" && !view.outcome);
+    button("think").classList.toggle("primary", store.isEnginesTurn && thinker.purpose !== "move");
   };
   thinker.onActivity = showActivity;
-  store.onChanging = () => thinker.cancel();
   store.listen((cause) => {
     const { view } = store;
     board.show(view);
+    set(byId("stage"), { "data-setting-up": store.state.isSettingUp });
     document.body.dataset.look = hasStones(view) ? "stones" : "tiles";
     byId("stage").dataset.turn = view.outcome ?? view.to_move;
     byId("conditions").textContent = `${view.rows}×${view.columns} · ${view.k} in a row · ${view.rule}`;
@@ -76,14 +79,27 @@ export function startStage(store, board, thinker, setup) {
 }
 
 /**
+ * Why a person cannot play this cell, if that is so.
+ * @param {import("./store.js").Store} store
+ * @param {string} cell
+ */
+function objection({ view, isEnginesTurn }, cell) {
+  if (view.outcome) return "The game is over. Undo a move, or start a new game.";
+  if (view.cells.some(({ name, stone }) => name === cell && stone)) return `${cell} is taken. Choose an empty cell.`;
+  if (isEnginesTurn) return "It is the engine’s turn. Press “Engine move”, or set “You play” to both to move for it.";
+  return undefined;
+}
+
+/**
  * @param {import("./store.js").Store} store
  * @param {import("./thinker.js").Thinker} thinker
  */
-function status({ view, settings }, thinker) {
+function status({ view, state, isEnginesTurn }, thinker) {
   const side = view.to_move.toUpperCase();
   if (view.outcome === "draw") return "Drawn";
   if (view.outcome) return `${view.outcome.toUpperCase()} wins${view.winning_line.length > 0 ? "" : " by a foul"}`;
-  if (thinker.isSettingUp) return `Setting up, ${side} to move`;
+  if (state.isSettingUp) return `Setting up, ${side} to move`;
   if (thinker.purpose === "move") return `${side} is thinking…`;
-  return settings.you === view.to_move && settings.tab !== "review" ? `Your move, as ${side}` : `${side} to move`;
+  if (isEnginesTurn) return `Press “Engine move” for ${side}`;
+  return state.you === view.to_move && state.tab !== "review" ? `Your move, as ${side}` : `${side} to move`;
 }

@@ -1,9 +1,8 @@
 // Steps through minimax or alpha-beta, forwards and backwards.
 
 import { Cancelled, Channel } from "./channel.js";
-import { button, byId, download, enable, isTaken, set, showError } from "./dom.js";
-import { EXERCISE } from "./fields.js";
-import { USUAL } from "./link.js";
+import { button, byId, download, enable, html, isTaken, set, showError } from "./dom.js";
+import { EXERCISE, USUAL } from "./link.js";
 import { showPseudocode } from "./pseudocode.js";
 import { Tree } from "./tree.js";
 
@@ -14,11 +13,10 @@ export class Stepper {
   #store;
   #channel = new Channel();
   #painter = new Channel();
-  /** The search that is shown, or is being made. */
-  #wanted = "";
-  /** @type {{film: Film, tree: Tree, exercise: object, hasWindow: boolean, isStrict: boolean} | undefined} */
+  /** The exercise that is shown, refused or being searched. */
+  #asked = "";
+  /** @type {{film: Film, tree: Tree} | undefined} the answer to that, and never to an earlier one */
   #shown;
-  #step = 0;
   #timer = 0;
   #slider = byId("step", HTMLInputElement);
 
@@ -29,8 +27,8 @@ export class Stepper {
     for (const example of byId("examples").querySelectorAll("button")) {
       const { value: subject, dataset } = example;
       example.onclick = () =>
-        store.change({ ...usual, subject, search: dataset.search ?? store.settings.search, step: "1" });
-      store.listen(() => set(example, { "aria-pressed": String(subject === store.settings.subject) }));
+        store.change({ ...usual, subject, search: dataset.search ?? store.state.search, step: "1" });
+      store.listen(() => set(example, { "aria-pressed": String(subject === store.state.subject.trim()) }));
     }
     /** @type {Record<string, {key: string, target: () => number}>} */
     const buttons = {
@@ -39,7 +37,7 @@ export class Stepper {
       "step-next": { key: "ArrowRight", target: () => this.#step + 1 },
       "step-last": { key: "End", target: () => Infinity },
       "step-over": { key: "o", target: () => this.#next((frame, now) => frame.node === now) },
-      "step-cut": { key: "c", target: () => this.#next((frame) => frame.kind === "cut") },
+      "step-cut": { key: "c", target: () => this.#next((frame) => frame.skips) },
     };
     for (const [id, { key, target }] of Object.entries(buttons)) {
       button(id).onclick = () => {
@@ -47,16 +45,30 @@ export class Stepper {
         this.#goTo(target());
       };
       document.addEventListener("keydown", (event) => {
-        if (event.key !== key || isTaken(event) || store.settings.tab !== "steps") return;
+        if (event.key !== key || isTaken(event) || store.state.tab !== "steps") return;
         event.preventDefault();
         button(id).click();
       });
     }
-    button("step-run").onclick = () => this.#run(!this.#timer);
+    button("step-run").onclick = () => this.#run(!this.#timer && this.#shown !== undefined);
     button("save-tree").onclick = () => this.#save().catch(showError);
     this.#slider.oninput = () => this.#goTo(this.#slider.valueAsNumber - 1);
     new ResizeObserver(() => this.#shown?.tree.draw(this.#step)).observe(byId("tree"));
     store.listen(() => this.#update());
+  }
+
+  get #step() {
+    return Number(this.#store.state.step) - 1;
+  }
+
+  get #exercise() {
+    const { state, game } = this.#store;
+    const fields = Object.fromEntries(EXERCISE.map((key) => [key, state[key]]));
+    return { ...fields, symmetry: state.symmetry === "on", game: { ...game, notes: null } };
+  }
+
+  get #hasWindow() {
+    return this.#store.state.search.toLowerCase() === "alphabeta";
   }
 
   /**
@@ -80,51 +92,53 @@ export class Stepper {
   }
 
   async #update() {
-    const { settings, game } = this.#store;
     this.#run(false);
-    if (settings.tab !== "steps") return;
-    const isTree = /^\s*[[({]/.test(settings.subject);
-    set(byId("exercise"), { "data-tree": isTree, "data-search": settings.search });
-    const exercise = {
-      ...Object.fromEntries(EXERCISE.map((key) => [key, settings[key]])),
-      symmetry: settings.symmetry === "on",
-      game: { ...game, notes: null },
-    };
-    if (this.#wanted !== JSON.stringify(exercise)) {
-      this.#wanted = JSON.stringify(exercise);
-      this.#channel.cancel();
-      set(byId("walk"), { "aria-busy": true });
-      try {
-        const film = await this.#channel.ask("steps", exercise);
-        const hasWindow = settings.search.toLowerCase() === "alphabeta";
-        this.#shown = {
-          film,
-          tree: new Tree(film, hasWindow),
-          exercise,
-          hasWindow,
-          isStrict: settings.cut === "strict",
-        };
-      } catch (error) {
-        if (error instanceof Cancelled) return;
-        this.#wanted = "";
-        showError(error);
-        if (!this.#shown) byId("walk-title").textContent = "No search to show";
-        return void set(byId("walk"), { "aria-busy": false, "data-stale": true });
-      }
-      set(byId("walk"), { "aria-busy": false, "data-stale": false });
+    if (this.#store.state.tab !== "steps") return;
+    set(byId("exercise"), { "data-search": this.#store.state.search });
+    const exercise = this.#exercise;
+    if (this.#asked === JSON.stringify(exercise)) return this.#goTo(this.#step);
+    this.#asked = JSON.stringify(exercise);
+    this.#channel.cancel();
+    this.#clear("");
+    try {
+      const film = await this.#channel.ask("steps", exercise);
+      this.#shown = { film, tree: new Tree(film, this.#hasWindow) };
+      const isMaxO = film.board && (film.board.to_move === "o") === (film.nodes[0].role === "max");
+      set(byId("steps-panel"), { "data-tree": !film.board, "data-max": isMaxO ? "o" : "x" });
+      byId("walk-warnings").replaceChildren(...film.warnings.map((warning) => html("li", {}, warning)));
+      this.#goTo(this.#step);
+    } catch (error) {
+      if (error instanceof Error && !(error instanceof Cancelled)) this.#clear(error.message);
     }
-    if (!byId("walk").hasAttribute("aria-busy")) this.#goTo(Number(this.#store.settings.step) - 1);
+  }
+
+  /**
+   * Takes the answer off the screen.
+   * @param {string} refusal why there will be no other, if that is so
+   */
+  #clear(refusal) {
+    this.#shown = undefined;
+    document.querySelectorAll("[data-answer]").forEach((each) => each.replaceChildren());
+    document.querySelectorAll(".refusal").forEach((each) => (each.textContent = refusal));
+    byId("walk-title").textContent = refusal ? "No search to show" : "Searching…";
+    byId("walk")
+      .querySelectorAll(".toolbar button")
+      .forEach(({ id }) => enable(id, false));
+    showPseudocode(this.#store.state);
+    enable("save-tree", !refusal);
+    Object.assign(this.#slider, { max: 1, value: 1 });
+    if (refusal) set(byId("steps-panel"), { "data-tree": false });
   }
 
   /** @param {number} target */
   #goTo(target) {
     if (!this.#shown) return;
-    const { film, tree, hasWindow, isStrict } = this.#shown;
+    const [{ film, tree }, hasWindow] = [this.#shown, this.#hasWindow];
     const last = film.steps.length - 1;
-    const step = (this.#step = Math.max(0, Math.min(last, target)));
+    const step = Math.max(0, Math.min(last, target));
     const frame = film.steps[step];
     if (step === last && this.#timer) this.#run(false);
-    if (String(step + 1) !== this.#store.settings.step) this.#store.noteStep(step + 1);
+    if (step !== this.#step) this.#store.noteStep(step + 1);
     const folding = tree.isWhole ? "" : " Finished branches are folded away.";
     const texts = {
       "walk-title": film.title,
@@ -138,15 +152,17 @@ export class Stepper {
       "step-nodes": frame.visited.toLocaleString("en"),
     };
     Object.entries(texts).forEach(([id, text]) => (byId(id).textContent = text));
-    byId("sentence").dataset.kind = frame.kind;
+    set(byId("sentence"), { "data-cut": frame.skips });
+    enable("step-run", true);
     Object.assign(this.#slider, { max: last + 1, value: step + 1 });
     ["step-first", "step-back"].forEach((id) => enable(id, step > 0));
     ["step-next", "step-last", "step-over", "step-cut"].forEach((id) => enable(id, step < last));
-    showPseudocode(frame, film.nodes[frame.node].role, hasWindow, isStrict);
+    showPseudocode(this.#store.state, frame, film.nodes[frame.node].role);
     tree.draw(step);
   }
 
   async #save() {
-    if (this.#shown) download("search.svg", "image/svg+xml", await this.#painter.ask("picture", this.#shown.exercise));
+    if (button("save-tree").hasAttribute("aria-disabled")) return;
+    download("search.svg", "image/svg+xml", await this.#painter.ask("picture", this.#exercise));
   }
 }

@@ -1,33 +1,32 @@
 // The page's one state. A change takes effect only once the engine has accepted the game that it leads to.
 
 import { clearError, showError } from "./dom.js";
-import { dropUnwrittenLink, parseLink, USUAL, writeLink } from "./link.js";
+import { dropUnwrittenLink, EXERCISE, parseLink, USUAL, writeLink } from "./link.js";
 
 /**
- * @typedef {import("./link.js").Settings} Settings
- * @typedef {Partial<Settings> & {notes?: object | null}} Patch
- * @typedef {"person" | "engine" | "console" | "link" | "refusal"} Cause
+ * @typedef {import("./link.js").Settings & {notes: Notes | null, isSettingUp: boolean}} State
+ * @typedef {Partial<State>} Patch
+ * @typedef {"play" | "engine" | "person" | "typing" | "console" | "link"} Cause
+ * `play` is a person's move or new game, which the engine answers. `person` is any other use of a control.
  */
 
+/** The settings that the engine judges. */
+const JUDGED = /** @type {const} */ (["start", "rule", "moves", "at", "level"]);
+
 export class Store {
-  /** @type {Settings} */
-  settings = USUAL;
-  /** @type {object | null} */
-  #notes = null;
+  /** @type {State} */
+  state = { ...USUAL, notes: null, isSettingUp: false };
   /** @type {View | undefined} */
   #view;
   /** @type {((cause: Cause) => void)[]} */
   #listeners = [];
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
-  #channel;
+  channel;
 
-  /** Hears that a change is about to be tried. The listeners then hear how it went, either way. */
-  onChanging = () => {};
-
-  /** @param {import("./channel.js").Channel} channel */
+  /** @param {import("./channel.js").Channel} channel one that never searches, so that it answers at once */
   constructor(channel) {
-    this.#channel = channel;
+    this.channel = channel;
   }
 
   get view() {
@@ -37,8 +36,15 @@ export class Store {
 
   /** @returns {GameText} */
   get game() {
-    const { start, rule, moves, at } = this.settings;
-    return { start, rule, moves, at, notes: this.#notes };
+    const { start, rule, moves, at, notes } = this.state;
+    return { start, rule, moves, at, notes };
+  }
+
+  /** Whether the side to move is one that the engine plays, in a part of the page where it does. */
+  get isEnginesTurn() {
+    const { you, tab, isSettingUp } = this.state;
+    const isPlaying = ["play", "console"].includes(tab) && !isSettingUp && !this.view.outcome;
+    return isPlaying && you !== "both" && you !== this.view.to_move;
   }
 
   /** @param {(cause: Cause) => void} listener */
@@ -50,31 +56,31 @@ export class Store {
   async followLink() {
     dropUnwrittenLink();
     const [hash, notes] = [location.hash, history.state];
-    if (await this.change(() => ({ ...parseLink(hash), notes }), { cause: "link" })) return;
-    if (this.#view) writeLink(this.settings, this.#notes, false);
-    else await this.change({}, { cause: "refusal" });
+    if (await this.change(() => ({ ...parseLink(hash), notes, isSettingUp: false }), "link")) return;
+    if (this.#view) return writeLink(this.state, false);
+    await this.#apply({});
+    this.#tell("link");
   }
 
   /**
    * Changes are made in the order asked, so a patch that depends on the state should be a function.
-   * @param {Patch | (() => Patch | undefined)} patch
-   * @param {{cause?: Cause, isNewEntry?: boolean}} [how] `isNewEntry` if it replaces the game, so that Back restores that
+   * @param {Patch | (() => Patch | undefined | Promise<Patch | undefined>)} patch
+   * @param {Cause} [cause]
    * @returns {Promise<boolean>} whether it was made
    */
-  change(patch, { cause = "person", isNewEntry = false } = {}) {
+  change(patch, cause = "person") {
     const made = this.#queue.then(async () => {
+      const before = this.state;
       try {
-        const changes = typeof patch === "function" ? patch() : patch;
+        const changes = typeof patch === "function" ? await patch() : patch;
         if (!changes) return false;
-        if (cause !== "console") this.onChanging();
         await this.#apply(changes);
       } catch (error) {
         showError(cause === "link" && error instanceof Error ? `This link is faulty: ${error.message}` : error);
-        if (this.#view) this.#tell("refusal");
         return false;
       }
-      if (cause !== "refusal") writeLink(this.settings, this.#notes, isNewEntry);
-      if (cause === "person" || cause === "link") clearError();
+      writeLink(this.state, cause !== "link" && cause !== "typing" && loses(before, this.state));
+      if (cause !== "engine" && cause !== "console") clearError();
       this.#tell(cause);
       return true;
     });
@@ -87,21 +93,39 @@ export class Store {
    * @param {number} step
    */
   noteStep(step) {
-    this.settings = { ...this.settings, step: String(step) };
-    writeLink(this.settings, this.#notes, false);
+    this.state = { ...this.state, step: String(step) };
+    writeLink(this.state, false);
   }
 
-  /** @param {Patch} patch */
-  async #apply({ notes, ...changes }) {
-    const { start, rule, moves, at, level } = { ...this.settings, ...changes };
-    const view = await this.#channel.ask("view", { game: { start, rule, moves, at }, level });
-    const game = { start: view.start, rule: view.rule, moves: view.moves.join(" ") };
-    const isSameGame = game.start === this.settings.start && game.moves === this.settings.moves;
-    this.#notes = notes ?? (isSameGame ? this.#notes : null);
-    const place = { at: view.at < view.moves.length ? String(view.at) : "", level: String(Number(level)) };
-    const isNewSearch = !this.settings.subject && view.position !== this.#view?.position;
-    this.settings = { ...this.settings, ...(isNewSearch && { step: "1" }), ...changes, ...game, ...place };
-    this.#view = view;
+  /** @param {Patch} changes */
+  async #apply(changes) {
+    const { start, rule, moves, at, level } = { ...this.state, ...changes };
+    const isKnown = JUDGED.every((key) => (changes[key] ?? this.state[key]) === this.state[key]);
+    const view =
+      (isKnown && this.#view) || (await this.channel.ask("view", { game: { start, rule, moves, at }, level }));
+    const [old, state] = [this.state, { ...this.state, ...changes }];
+    Object.assign(state, { start: view.start, rule: view.rule, moves: view.moves.join(" ") });
+    Object.assign(state, { at: view.at < view.moves.length ? String(view.at) : "", level: String(Number(level)) });
+    if (changes.notes === undefined) state.notes = this.#notesFor(view);
+    if (state.tab !== "play") state.isSettingUp = false;
+    const isNewSearch =
+      [...EXERCISE, /** @type {const} */ ("rule")].some((key) => state[key] !== old[key]) ||
+      (!state.subject && view.position !== this.#view?.position);
+    if (isNewSearch) state.step = changes.step ?? USUAL.step;
+    [this.state, this.#view] = [state, view];
+  }
+
+  /**
+   * What still holds of a record's words once its game has become this one.
+   * @param {View} view
+   */
+  #notesFor({ start, moves, outcome }) {
+    const { notes } = this.state;
+    if (!notes || start !== this.state.start) return null;
+    const old = this.view.moves;
+    const parting = old.findIndex((move, index) => move !== moves[index]);
+    if (parting >= 0) return { ...notes, result: "", comments: notes.comments.slice(0, parting) };
+    return outcome && moves.length > old.length ? { ...notes, result: "" } : notes;
   }
 
   /** @param {Cause} cause */
@@ -111,8 +135,22 @@ export class Store {
 }
 
 /**
- * The patch that plays a move where the board stands. Later moves are kept only if it is the next of them.
- * @param {View} view
+ * Whether a change drops or alters something of a person's, which Back must then restore.
+ * @param {State} old
+ * @param {State} state
+ */
+function loses(old, state) {
+  const keepsMoves = old.notes
+    ? state.moves === old.moves
+    : !old.moves || `${state.moves} `.startsWith(`${old.moves} `);
+  const keepsNotes = !old.notes || state.notes === old.notes;
+  const keepsSubject = !old.subject || state.subject === old.subject;
+  return state.start !== old.start || !keepsMoves || !keepsNotes || !keepsSubject;
+}
+
+/**
+ * The patch that plays a move after the first `at` of these. Later moves are kept only if it is the next of them.
+ * @param {{moves: string[], at: number}} game
  * @param {string} cell
  * @returns {Patch}
  */

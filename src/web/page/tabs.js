@@ -18,9 +18,9 @@ export function startTabs(store) {
     };
   });
   store.listen(() => {
-    document.body.dataset.tab = store.settings.tab;
+    document.body.dataset.tab = store.state.tab;
     for (const tab of tabs) {
-      const isShown = tab.value === store.settings.tab;
+      const isShown = tab.value === store.state.tab;
       set(tab, { "aria-selected": String(isShown), tabindex: isShown ? 0 : -1 });
       byId(`${tab.value}-panel`).hidden = !isShown;
     }
@@ -29,7 +29,7 @@ export function startTabs(store) {
   const share = button("share");
   share.onclick = async () => {
     try {
-      await navigator.clipboard.writeText(formatLink(store.settings));
+      await navigator.clipboard.writeText(formatLink(store.state));
       share.textContent = "Copied";
       setTimeout(() => (share.textContent = "Copy link"), 1500);
     } catch {

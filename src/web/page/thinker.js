@@ -4,7 +4,10 @@ import { isGo } from "./engine.js";
 import { showWinRate } from "./readout.js";
 import { moveAt } from "./store.js";
 
-/** @typedef {import("./info.js").Info} Info */
+/**
+ * @typedef {import("./info.js").Info} Info
+ * @typedef {{purpose: "move" | "analysis" | "typed", isStopped: boolean, occasion?: string}} Task
+ */
 
 /** Less than the engine's default, since a browser must clear all of it before the first search. */
 const HASH = 32;
@@ -15,19 +18,15 @@ const MOST_WITH_DISTANCES = 16;
 const MOST_TO_SOLVE = 49;
 const NODES_FOR_A_PROOF = 300_000;
 const MOST_FAILED_PROOFS = 2;
-/** Between the moves of a game that the engine plays alone, in ms. */
+/** The least time that a move takes in a game that the engine plays alone, in ms. */
 const PACE = 400;
 
 export class Thinker {
   #engine;
   #store;
   #readout;
-  /** @type {{purpose: "move" | "analysis" | "typed", isStopped: boolean} | undefined} */
+  /** @type {Task | undefined} */
   #task;
-  #timer = 0;
-  /** A person has stopped a game that the engine plays alone. */
-  #isPaused = false;
-  isSettingUp = false;
 
   onActivity = () => {};
 
@@ -46,70 +45,84 @@ export class Thinker {
     return this.#task?.purpose;
   }
 
+  /** A search for a move goes on for as long as this stays the same. */
+  get #occasion() {
+    const { view, state } = this.#store;
+    return [view.command, state.rule, state.you, state.isSettingUp, ["play", "console"].includes(state.tab)].join();
+  }
+
   /** Ends the search, and ignores its answer. */
-  cancel() {
-    clearTimeout(this.#timer);
+  #cancel() {
     this.#task = undefined;
     this.#engine.stop();
   }
 
   /** Ends the search, and plays its move if it was for one. */
   stop() {
-    clearTimeout(this.#timer);
-    this.#isPaused = true;
     if (this.#task) this.#task.isStopped = true;
     this.#engine.stop();
   }
 
-  /** @param {import("./store.js").Cause} cause */
+  /**
+   * The engine moves only in answer to a move or a new game, so looking at a position never changes it.
+   * @param {import("./store.js").Cause} cause
+   */
   resume(cause) {
-    const { view, settings } = this.#store;
-    if (cause !== "engine") this.#isPaused = false;
+    const { view, state } = this.#store;
+    if (this.#task?.purpose === "move" && this.#task.occasion === this.#occasion) return;
+    const isAsked =
+      cause === "play" ||
+      (cause === "engine" && !(state.you === "none" && this.#task?.isStopped)) ||
+      (cause === "link" && state.start === view.board && !state.moves);
     if (cause === "engine") this.#readout.keep();
     else this.#readout.begin(undefined, "Engine");
     if (view.outcome) showWinRate({ x: 1, o: 0, draw: 0.5 }[view.outcome]);
     else if (cause !== "engine") showWinRate(undefined);
     // After a typed line the engine is left as that person has set it.
     if (cause === "console") return;
+    this.#cancel();
+    if (state.isSettingUp || !["play", "console"].includes(state.tab)) return;
     this.#engine.setPosition(view);
-    if (view.outcome || this.isSettingUp || !["play", "console"].includes(settings.tab)) return;
-    if (![view.to_move, "both"].includes(settings.you) && view.at === view.moves.length) {
-      if (settings.you !== "none") this.move();
-      else if (!this.#isPaused) this.#timer = setTimeout(() => this.move(), PACE);
-    } else if (settings.analysis === "on") {
-      this.#analyse();
-    }
+    if (isAsked && this.#store.isEnginesTurn) this.move();
+    else if (state.analysis === "on" && !view.outcome) this.#analyse();
   }
 
   /** Searches for a move, and plays it. */
   async move() {
-    const { view, settings } = this.#store;
+    const { view, state } = this.#store;
     if (view.outcome) return;
-    this.#isPaused = false;
-    const task = this.#begin("move", `Engine, for ${view.to_move.toUpperCase()}`, settings.level);
-    const cell = await this.#engine.go(`go movetime ${settings.time}`, (info) => this.#hear(task, info));
+    const task = this.#begin("move", `Engine, for ${view.to_move.toUpperCase()}`, state.level);
+    const paced = state.you === "none" && new Promise((resolve) => setTimeout(resolve, PACE));
+    const cell = await this.#engine.go(`go movetime ${state.time}`, (info) => this.#hear(task, info));
+    if (!task.isStopped) await paced;
     if (this.#task !== task) return;
-    this.#task = undefined;
     // A search that was ended by force before its first line has no move, so it needs the shortest that there is.
     const played = cell ?? (task.isStopped ? await this.#engine.go("go nodes 1") : undefined);
-    const patch = () => (played && this.#store.view === view ? moveAt(view, played) : undefined);
-    await this.#store.change(patch, { cause: "engine", isNewEntry: view.at < view.moves.length });
+    await this.#store.change(() => (played && this.#task === task ? moveAt(view, played) : undefined), "engine");
+    if (this.#task === task) this.#task = undefined;
     this.onActivity();
   }
 
   /**
    * Sends a line from the console, which takes the engine over.
    * @param {string} line
+   * @returns {Promise<GameText[]>} the engine's game before and after it, unless it only stops a search
    */
   async type(line) {
-    if (/^stop$/i.test(line) && this.#task) return this.stop();
-    if (this.purpose !== "typed") this.cancel();
+    if (/^stop$/i.test(line) && this.#task) {
+      this.stop();
+      return [];
+    }
+    if (this.purpose !== "typed") this.#cancel();
     const task = isGo(line) ? { purpose: /** @type {const} */ ("typed"), isStopped: false } : undefined;
     this.#task = task ?? this.#task;
     this.onActivity();
-    await this.#engine.type(line);
-    if (this.#task === task) this.#task = undefined;
-    this.onActivity();
+    const before = this.#engine.channel.ask("session");
+    this.#engine.type(line).then(() => {
+      if (this.#task === task) this.#task = undefined;
+      this.onActivity();
+    });
+    return Promise.all([before, this.#engine.channel.ask("session")]);
   }
 
   async #analyse() {
@@ -148,9 +161,8 @@ export class Thinker {
    * @param {string} level
    */
   #begin(purpose, heading, level) {
-    clearTimeout(this.#timer);
-    if (this.#task) this.cancel();
-    const task = (this.#task = { purpose, isStopped: false });
+    this.#cancel();
+    const task = (this.#task = { purpose, isStopped: false, occasion: this.#occasion });
     this.#engine.setPosition(this.#store.view);
     this.#engine.setOptions({ Search: "best", Trace: 0, Hash: HASH, Level: level, MultiPV: 1 });
     this.#readout.begin(this.#store.view, heading);

@@ -58,18 +58,24 @@ export class Tree {
   draw(step) {
     const { nodes, steps } = this.#film;
     const current = steps[step].node;
-    const places = new Map(this.#layout.places(current, step).map((place) => [place.node, place]));
+    const isLast = step === steps.length - 1;
+    const frame = byId("tree");
+    const room = Math.floor((frame.clientWidth / SCALES.least - MARGIN.left - MARGIN.right) / this.#pitch);
+    // At the end, a folded tree opens along the best line.
+    const focus = isLast ? nodes.findLastIndex((node) => node.is_best) : current;
+    const { columns, places: all } = this.#layout.places(focus, step, room);
+    const places = new Map(all.map((place) => [place.node, place]));
     const path = new Set(this.#layout.path(current));
     const [edges, boxes] = [svg("g"), svg("g")];
     for (const place of places.values()) {
       const { parent, first, is_pruned, is_best } = nodes[place.node];
       const state = first > step ? "ahead" : is_pruned ? "pruned" : path.has(place.node) ? "open" : "done";
-      const marks = { "data-state": state, "data-best": is_best && step === steps.length - 1 };
+      const marks = { "data-state": state, "data-best": is_best && isLast };
       const above = parent === null ? undefined : places.get(parent);
       if (above) edges.append(svg("path", { class: "edge", d: this.#edge(above, place), ...marks }));
       boxes.append(this.#node(place, step, { ...marks, "aria-current": place.node === current }));
     }
-    const { columns, rows } = this.#layout;
+    const { rows } = this.#layout;
     const width = MARGIN.left + columns * this.#pitch + MARGIN.right;
     const height = 2 * MARGIN.top + rows * (this.#height + GAP.down) - GAP.down;
     const roles = Array.from({ length: rows }, (_, row) => {
@@ -77,7 +83,6 @@ export class Tree {
       const y = this.#top({ node: 0, row, column: 0 }).y + LINE;
       return svg("text", { class: "role", "data-role": role, x: 22, y }, role.toUpperCase());
     });
-    const frame = byId("tree");
     const fit = Math.min((frame.clientWidth - 4) / width, (frame.clientHeight - 4) / height);
     const scale = Math.max(SCALES.least, Math.min(SCALES.most, fit));
     const size = { viewBox: `0 0 ${width} ${height}`, width: width * scale, height: height * scale };
@@ -85,6 +90,8 @@ export class Tree {
       svg("svg", { ...size, role: "img", "aria-label": "The search tree" }, ...roles, edges, boxes),
     );
     reveal(frame, boxes.querySelector("[aria-current]"));
+    const bestMove = isLast && nodes.find(({ parent, is_best }) => parent === 0 && is_best);
+    if (bestMove) reveal(frame, boxes.querySelector(`[data-best][data-name="${bestMove.name}"]`));
   }
 
   /** @param {Place} place */
@@ -135,7 +142,7 @@ export class Tree {
     else if (is_pruned && first <= step) write("pruned", 2, "window");
     if (frame && !isNumber && leaf) write(leaf, 3, "window");
     else if (frame && !isNumber && this.#hasWindow) write(`α ${frame.alpha}  β ${frame.beta}`, 3, "window");
-    if (frame?.kind === "cut") {
+    if (frame?.skips) {
       const [x, y] = [width / 2 - 14, -1];
       const badge = svg("rect", { x: x - 14, y: y - 7, width: 28, height: 14, rx: 7 });
       group.append(svg("g", { class: "cut" }, badge, svg("text", { x, y: y + 3.5 }, "cut")));

@@ -5,6 +5,10 @@ declare namespace WebAssembly {
   const promising: ((run: () => void) => () => Promise<void>) | undefined;
 }
 
+declare class FileReaderSync {
+  readAsArrayBuffer(blob: Blob): ArrayBuffer;
+}
+
 type Side = "x" | "o";
 
 interface GameText {
@@ -12,8 +16,14 @@ interface GameText {
   rule: string;
   moves: string;
   at: string;
-  /** A record's names and comments, which only the engine reads. */
-  notes: object | null;
+  notes: Notes | null;
+}
+
+/** A record's own words. Those that are not listed here hold for any game from its start. */
+interface Notes {
+  result: string;
+  /** One for each move. */
+  comments: string[];
 }
 
 interface View {
@@ -44,10 +54,12 @@ interface FilmNode {
   first: number;
   is_pruned: boolean;
   is_best: boolean;
+  unlisted: number;
 }
 
 interface Frame {
   kind: "enter" | "leaf" | "update" | "cut";
+  skips: boolean;
   node: number;
   v: string;
   alpha: string;
@@ -59,6 +71,7 @@ interface Frame {
 
 interface Film {
   board: { columns: number; cells: [string, Side | null][]; to_move: Side } | null;
+  warnings: string[];
   title: string;
   setting: string;
   conclusion: string[];
@@ -91,8 +104,9 @@ interface Review {
 interface Answers {
   choices: Record<"rule" | "eval" | "order" | "cut" | "level", [word: string, help: string][]>;
   view: View;
+  board: string;
   session: GameText;
-  read: { game: GameText; to_move: Side; warnings: string[] };
+  read: { game: GameText; warnings: string[] };
   steps: Film;
   picture: string;
   review: Review;

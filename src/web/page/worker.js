@@ -6,15 +6,21 @@
 /** A search that has run out of work repeats its last line this often, in ms. */
 const IDLE_HEARTBEAT = 800;
 
-const loaded = load();
+/** @type {ReturnType<typeof load> | undefined} */
+let loaded;
 let isSearching = false;
+let hasRead = false;
 let heartbeat = 0;
 
-onmessage = (event) => loaded.then((engine) => receive(engine, event.data)).catch(fail);
-loaded.catch(fail);
+// The first message may be the compiled program, which the worker then need not fetch.
+onmessage = ({ data }) => {
+  const isProgram = data instanceof WebAssembly.Module;
+  loaded ??= load(isProgram ? data : fetch("inarow_bg.wasm"));
+  loaded.then((engine) => (isProgram ? undefined : receive(engine, data))).catch(fail);
+};
 
-async function load() {
-  const module_or_path = fetch("inarow_bg.wasm");
+/** @param {WebAssembly.Module | Promise<Response>} module_or_path */
+async function load(module_or_path) {
   const core = await import("./inarow.js");
   const { search } = await core.default({ module_or_path });
   return { core, search: WebAssembly.promising?.(search) ?? search };
@@ -27,9 +33,14 @@ async function load() {
 async function receive({ core, search }, message) {
   if (typeof message !== "string") return answer(core, message);
   core.read(message);
+  hasRead = true;
   if (isSearching) return;
   isSearching = true;
-  await search();
+  // A line can come between the end of a search and the settling of its promise.
+  while (hasRead) {
+    hasRead = false;
+    await search();
+  }
   isSearching = false;
   if (core.hasEnded()) close();
   if (core.isHolding()) heartbeat ||= setInterval(() => beat(core), IDLE_HEARTBEAT);
@@ -47,10 +58,12 @@ function beat(core) {
  * @param {unknown} message
  */
 function answer(core, message) {
-  const { id, file = new Uint8Array(), ...request } = Object(message);
+  const { id, file, ...request } = Object(message);
   try {
-    postMessage({ id, json: core.answer(JSON.stringify(request), file) });
+    const bytes = new Uint8Array(file ? new FileReaderSync().readAsArrayBuffer(file) : []);
+    postMessage({ id, json: core.answer(JSON.stringify(request), bytes) });
   } catch (error) {
+    if (error instanceof DOMException) return postMessage({ id, error: "the file could not be read: choose it again" });
     // The core's own refusals are strings. Anything else may have left its memory in disorder.
     if (typeof error !== "string") throw error;
     postMessage({ id, error });

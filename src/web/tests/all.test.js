@@ -1,6 +1,7 @@
 // In one process, the tests share one browser.
 
 import "./worker.js";
+import "./loading.js";
 import "./play.js";
 import "./steps.js";
 import "./review.js";

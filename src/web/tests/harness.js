@@ -12,7 +12,7 @@ after(() => browser.close());
 export { address };
 
 /** A test that also fails on an uncaught error, or on a request for anything but the page's own files. */
-export function pageTest(name, body, options = {}) {
+export function pageTest(name, body, { expectsFaults, ...options } = {}) {
   test(name, { timeout: 120_000 }, async () => {
     const context = await browser.newContext(options);
     const faults = [];
@@ -21,7 +21,7 @@ export function pageTest(name, body, options = {}) {
     context.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
     try {
       await body(await context.newPage());
-      assert.deepEqual(faults, []);
+      if (!expectsFaults) assert.deepEqual(faults, []);
     } finally {
       await context.close();
     }
@@ -66,3 +66,20 @@ export async function saved(page, button) {
   const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
   return readFile(await download.path(), "utf8");
 }
+
+/** Waits until the page has no search under way, and so no move to come. */
+export const rests = (page) => page.waitForSelector("#stage[data-activity=idle]", { state: "attached" });
+
+/** What the address holds for this key. */
+export const linked = (page, key) => page.evaluate((key) => new URLSearchParams(location.hash.slice(1)).get(key), key);
+
+/** Asserts that each element is wholly in the window, as it is scrolled now. */
+export async function areInView(page, ...selectors) {
+  for (const selector of selectors) {
+    const [{ x, y, width, height }, frame] = [await page.locator(selector).boundingBox(), page.viewportSize()];
+    const isInside = x >= 0 && y >= 0 && x + width <= frame.width && y + height <= frame.height;
+    assert.ok(isInside, `${selector} is ${width} by ${height} at ${x}, ${y}`);
+  }
+}
+
+export const PHONE = { viewport: { width: 375, height: 667 } };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import { address, cell, cells, enter, open, pageTest, play, sees } from "./harness.js";
+import { address, areInView, cell, cells, enter, linked, open, pageTest, PHONE, play, rests, sees } from "./harness.js";
 
 const GOMOKU = "#start=15x15&moves=h8+h9&level=6&time=60000&analysis=off";
 
@@ -77,6 +77,7 @@ pageTest("Stop works too where a search cannot pause", async (page) => {
 
 pageTest("a search that is overtaken plays no move in the new game", async (page) => {
   await open(page, `${GOMOKU}&you=o`);
+  await page.click("#think");
   await sees(page, "#info-depth", /\d/);
   await page.getByRole("button", { name: "Tic-tac-toe" }).click();
   await sees(page, "#status", "Your move, as O");
@@ -163,4 +164,123 @@ pageTest(
     assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(20, 23, 28)");
   },
   { viewport: { width: 340, height: 700 }, hasTouch: true, colorScheme: "dark" },
+);
+
+const WAITS = (side) => `Press “Engine move” for ${side}`;
+
+pageTest("the engine answers a move that is played again after Undo", async (page) => {
+  await open(page, "#level=6");
+  await play(page, "a1");
+  await sees(page, "#move-count", "2 / 2");
+  await play(page, "c3");
+  await sees(page, "#move-count", "4 / 4");
+  await page.click("#undo");
+  await sees(page, "#move-count", "2 / 4");
+  await play(page, "c3");
+  await sees(page, "#move-count", "4 / 4");
+  await sees(page, "#status", "Your move, as X");
+});
+
+pageTest("on its turn the engine says how to make it move, and a click places none of its stones", async (page) => {
+  await open(page, "#you=o");
+  await sees(page, "#move-count", "1 / 1");
+  await page.click("#undo");
+  await sees(page, "#status", WAITS("X"));
+  await page.click(cell("a2"));
+  await sees(page, "#error-text", /^It is the engine’s turn. Press “Engine move”/);
+  assert.deepEqual(await cells(page, "data-stone"), []);
+  await page.click("#think");
+  await sees(page, "#status", "Your move, as O");
+});
+
+pageTest("a position that is being studied gains no stone", async (page) => {
+  const isUntouched = async (status) => {
+    await sees(page, "#status", status);
+    await rests(page);
+    assert.deepEqual(await cells(page, "data-stone"), ["c3", "b2", "a1"]);
+  };
+  await open(page, "#start=..x/.o./x..+o");
+  await isUntouched(WAITS("O"));
+  await page.reload();
+  await isUntouched(WAITS("O"));
+  for (const tab of ["console", "review", "play"]) {
+    await page.click(`#${tab}-tab`);
+    await page.waitForSelector(`#${tab}-panel`);
+    await isUntouched(tab === "review" ? "O to move" : WAITS("O"));
+  }
+  const statuses = { o: "Your move, as O", both: "O to move", none: WAITS("O"), x: WAITS("O") };
+  for (const [you, status] of Object.entries(statuses)) {
+    await page.selectOption("[data-setting=you]", you);
+    await isUntouched(status);
+  }
+  await page.click("#set-up");
+  await page.click("#set-up-done");
+  await isUntouched(WAITS("O"));
+});
+
+pageTest("a search for a move outlasts a look at the console, and a refused input", async (page) => {
+  await open(page, GOMOKU);
+  await play(page, "i9");
+  await enter(page, "#size", "big");
+  await sees(page, "#error-text", /'big' is not a board/);
+  await page.click("#console-tab");
+  await sees(page, "#log .in", /^go movetime/);
+  await page.click("#stop");
+  await sees(page, "#move-count", "4 / 4");
+});
+
+pageTest("the engine plays alone until it is stopped, and goes on when asked", async (page) => {
+  await open(page, "#start=15x15&you=none&level=6&time=60000&analysis=off");
+  await sees(page, "#status", "O is thinking…");
+  await page.click("#stop");
+  await sees(page, "#status", WAITS("X"));
+  await page.getByRole("button", { name: "Tic-tac-toe" }).click();
+  await sees(page, "#status", "Drawn");
+});
+
+pageTest("the Board field takes the page's own spelling, and the same board keeps the game", async (page) => {
+  await open(page, "#start=15x15&moves=h8+h9&analysis=off");
+  for (const spelling of ["15×15", "15x15x5", " 15 X 15 "]) {
+    await page.fill("#size", spelling);
+    await page.press("#size", "Tab");
+    await page.waitForFunction(() => document.getElementById("size").value === "15x15");
+    assert.equal(await linked(page, "moves"), "h8 h9");
+  }
+  await enter(page, "#size", "5×6×4");
+  await sees(page, "#conditions", /^5×6 · 4 in a row/);
+  await page.goBack();
+  await sees(page, "#move-count", "2 / 2");
+  await page.goto(`${address}#start=4×4`);
+  await sees(page, "#conditions", /^4×4/);
+});
+
+pageTest("a new game ends setting up, and Back restores a set-up", async (page) => {
+  await open(page, "#analysis=off");
+  await page.click("#set-up");
+  await play(page, "a1", "b1");
+  await page.click("#new-game");
+  await sees(page, "#status", "Your move, as X");
+  assert.equal(await page.isVisible("#setup"), false);
+  await page.goBack();
+  await page.waitForSelector(`${cell("b1")}[data-stone]`);
+});
+
+pageTest("a click that cannot be a move is answered in plain words", async (page) => {
+  await open(page, "#moves=b2+a1+b1+a2&you=both");
+  await page.click(cell("b2"));
+  await sees(page, "#error-text", "b2 is taken. Choose an empty cell.");
+  await play(page, "b3");
+  await page.click(cell("c3"));
+  await sees(page, "#error-text", /^The game is over/);
+});
+
+pageTest(
+  "on a phone, the colours for setting up are beside the board",
+  async (page) => {
+    await open(page, "#start=15x15&analysis=off");
+    await page.click("#set-up");
+    await page.waitForSelector("#setup");
+    await areInView(page, "#board", "#setup");
+  },
+  PHONE,
 );

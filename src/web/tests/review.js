@@ -1,12 +1,21 @@
 import assert from "node:assert/strict";
 
 import { native, ROOT } from "../tools/browser.js";
-import { cell, cells, open, pageTest, saved, sees } from "./harness.js";
+import { cell, cells, linked, open, pageTest, play, saved, sees } from "./harness.js";
 
 async function paste(page, text) {
   if (await page.isHidden("#game-text")) await page.click("#import-box summary");
   await page.fill("#game-text", text);
   await page.click("#read");
+}
+
+function drop(page, name, content) {
+  const dropOnBoard = ([name, bytes]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    document.getElementById("board").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  };
+  return page.evaluate(dropOnBoard, [name, [...Buffer.from(content)]]);
 }
 
 pageTest("a pasted game gets its marks and graph, and is saved as the command line writes it", async (page) => {
@@ -29,15 +38,7 @@ pageTest("a dropped file's words stay text, and outlive a reload", async (page) 
   const name = "<img src=x onerror=alert(1)>";
   const sgf = `(;GM[4]SZ[15]PB[${name}];B[hh]C[<script>é</script>];W[];B[ii])`;
   await open(page);
-  const dataTransfer = await page.evaluateHandle(
-    (bytes) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(bytes)], "<b>.sgf"));
-      return transfer;
-    },
-    Array.from(Buffer.from(`\ufeff${sgf}`, "utf16le")),
-  );
-  await page.dispatchEvent("#board", "drop", { dataTransfer });
+  await drop(page, "<b>.sgf", Buffer.from(`\ufeff${sgf}`, "utf16le"));
   await sees(page, "#players", `${name} (X) against O`);
   await page.reload();
   await sees(page, "#judged button", /2pass/);
@@ -59,4 +60,49 @@ pageTest("a board is read from a grid or a file, and a bad text changes nothing"
   await page.setInputFiles("#file", `${ROOT}/tests/data/inputs/game.psq`);
   await page.waitForSelector(`${cell("h8")}[data-stone]`);
   await sees(page, "#judged button", /^4/);
+});
+
+pageTest("what was said about one input, and its warnings, do not pass to the next", async (page) => {
+  await open(page, "#tab=review");
+  await page.fill("[name=board]", "4x4x3");
+  await page.selectOption("[name=rule]", "standard");
+  await drop(page, "first.txt", "b2 a1");
+  await sees(page, "#conditions", "4×4 · 3 in a row · standard");
+  await drop(page, "second.txt", "b2 a1 c3");
+  await sees(page, "#conditions", "3×3 · 3 in a row · freestyle");
+  await sees(page, "#warnings", /assumed 3x3/);
+  await drop(page, "third.sgf", "(;GM[4]SZ[15];B[hh];W[hh])");
+  await sees(page, "#error-text", /h8 is taken/);
+  assert.equal(await page.textContent("#warnings"), "");
+});
+
+pageTest("a stone added to a record keeps its words, and Back restores the record", async (page) => {
+  await open(page, "#tab=review");
+  await paste(page, "(;GM[4]SZ[3]PB[Ann]PW[Bo]RE[B+R];B[bb]C[centre];W[aa]C[corner])");
+  const record = await saved(page, "#save-sgf");
+  await play(page, "c1");
+  await sees(page, "#judged button", /^3c1/);
+  assert.match(await saved(page, "#save-sgf"), /PB\[Ann\]PW\[Bo\]RE\[B\+R\].*centre.*corner/s);
+  await page.click("#first");
+  await play(page, "a1");
+  await sees(page, "#judged", "1a1");
+  const other = await saved(page, "#save-sgf");
+  assert.match(other, /PB\[Ann\]/);
+  assert.doesNotMatch(other, /B\+R|centre/);
+  await page.goBack();
+  await sees(page, "#move-count", "0 / 3");
+  await page.goBack();
+  await sees(page, "#move-count", "2 / 2");
+  assert.equal(await saved(page, "#save-sgf"), record);
+});
+
+pageTest("a click on the star plays the better move in place of the worse", async (page) => {
+  await open(page, "#tab=review&moves=b2+b3+a3&at=2");
+  await sees(page, ".cell", "★");
+  const [star] = await cells(page, "data-label=win");
+  await page.click(cell(star));
+  await page.waitForSelector(`${cell(star)}[data-stone=o]`);
+  assert.equal(await linked(page, "moves"), `b2 ${star}`);
+  await page.goBack();
+  await sees(page, "#move-count", "2 / 3");
 });

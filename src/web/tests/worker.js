@@ -18,6 +18,13 @@ pageTest("the manual's front end gets its move", async (page) => {
   await move;
 });
 
+pageTest("a go that is posted while the worker loads is answered", async (page) => {
+  const send = await bareWorker(page);
+  await page.evaluate(() => ["ugi", "position fen xx./oo./... x", "go"].forEach((line) => globalThis.client(line)));
+  await page.evaluate(() => globalThis.client(undefined, "bestmove c3"));
+  assert.deepEqual(await send("isready", "readyok"), ["readyok"]);
+});
+
 pageTest("bench visits the same nodes as the native program", async (page) => {
   const send = await bareWorker(page);
   const counts = (text) => text.match(/\d+ nodes/g);

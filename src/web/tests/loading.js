@@ -1,0 +1,22 @@
+import assert from "node:assert/strict";
+
+import { address, pageTest, play, sees } from "./harness.js";
+
+for (const file of ["inarow_bg.wasm", "inarow.js", "worker.js", "pause.js", "main.js"]) {
+  pageTest(
+    `the page says so if ${file} cannot be loaded`,
+    async (page) => {
+      await page.goto(`${address}without/${file}/`);
+      await page.getByRole("heading", { name: "The engine could not be loaded" }).waitFor();
+      assert.equal(await page.getByText("Loading the engine").isVisible(), false);
+    },
+    { expectsFaults: true },
+  );
+}
+
+pageTest("the page works on a host that does not know WebAssembly's media type", async (page) => {
+  await page.goto(`${address}untyped/`);
+  await sees(page, "#status", "Your move, as X");
+  await play(page, "b2");
+  await sees(page, "#move-count", "2 / 2");
+});
