@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
 
-import { start } from "../tools/browser.js";
+import { BROWSER, start } from "../tools/browser.js";
 
 const { browser, address } = await start();
 after(() => browser.close());
@@ -12,8 +12,9 @@ after(() => browser.close());
 export { address };
 
 /** A test that also fails on an uncaught error, or on a request for anything but the page's own files. */
-export function pageTest(name, body, { expectsFaults, ...options } = {}) {
-  test(name, { timeout: 120_000 }, async () => {
+export function pageTest(name, body, { expectsFaults, needsPauses, ...options } = {}) {
+  const skip = needsPauses && BROWSER === "firefox" && "a search cannot pause here";
+  test(name, { skip, timeout: 120_000 }, async () => {
     const context = await browser.newContext(options);
     const faults = [];
     context.on("weberror", (fault) => faults.push(fault.error()));
@@ -57,12 +58,31 @@ export async function play(page, ...moves) {
   }
 }
 
-export async function enter(page, selector, text) {
-  await page.fill(selector, text);
-  await page.press(selector, "Enter");
+/** With real keys, since Firefox sends no `change` for a value that was filled in. */
+export async function enter(page, selector, text, lastKey = "Enter") {
+  await page.locator(selector).selectText();
+  await page.keyboard.type(text);
+  await page.keyboard.press(lastKey);
 }
 
+/** BiDi has no touches. */
+export const tap = (page, selector) => (BROWSER === "firefox" ? page.click(selector) : page.tap(selector));
+
 export async function saved(page, button) {
+  // Playwright misses Firefox's downloads, so there the file is taken as it is handed to the browser.
+  if (BROWSER === "firefox") {
+    await page.evaluate(() => {
+      const create = URL.createObjectURL;
+      globalThis.savedText = new Promise((resolve) => {
+        URL.createObjectURL = (blob) => {
+          resolve(blob.text());
+          return create(blob);
+        };
+      });
+    });
+    await page.click(button);
+    return page.evaluate(() => globalThis.savedText);
+  }
   const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
   return readFile(await download.path(), "utf8");
 }

@@ -1,6 +1,20 @@
 import assert from "node:assert/strict";
 
-import { address, areInView, cell, cells, enter, linked, open, pageTest, PHONE, play, rests, sees } from "./harness.js";
+import {
+  address,
+  areInView,
+  cell,
+  cells,
+  enter,
+  linked,
+  open,
+  pageTest,
+  PHONE,
+  play,
+  rests,
+  sees,
+  tap,
+} from "./harness.js";
 
 const GOMOKU = "#start=15x15&moves=h8+h9&level=6&time=60000&analysis=off";
 
@@ -153,13 +167,14 @@ pageTest(
   "each part fits a phone, in the dark",
   async (page) => {
     await open(page, "#start=15x15&moves=h8+h9&analysis=off");
-    await page.tap(cell("i9"));
+    await tap(page, cell("i9"));
     await sees(page, "#move-count", "4 / 4");
     const parts = { steps: "#tree svg", review: "#graph svg", console: "#log div", play: "#board .cell" };
     for (const [tab, content] of Object.entries(parts)) {
-      await page.tap(`#${tab}-tab`);
+      await tap(page, `#${tab}-tab`);
       await page.waitForSelector(content);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340, tab);
+      const overflow = await page.locator("html").evaluate((root) => root.scrollWidth - root.clientWidth);
+      assert.equal(overflow, 0, tab);
     }
     assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(20, 23, 28)");
   },
@@ -241,8 +256,7 @@ pageTest("the engine plays alone until it is stopped, and goes on when asked", a
 pageTest("the Board field takes the page's own spelling, and the same board keeps the game", async (page) => {
   await open(page, "#start=15x15&moves=h8+h9&analysis=off");
   for (const spelling of ["15×15", "15x15x5", " 15 X 15 "]) {
-    await page.fill("#size", spelling);
-    await page.press("#size", "Tab");
+    await enter(page, "#size", spelling, "Tab");
     await page.waitForFunction(() => document.getElementById("size").value === "15x15");
     assert.equal(await linked(page, "moves"), "h8 h9");
   }

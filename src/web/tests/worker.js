@@ -10,13 +10,17 @@ async function bareWorker(page) {
   return (message, start) => page.evaluate((words) => globalThis.client(...words), [message, start]);
 }
 
-pageTest("the manual's front end gets its move", async (page) => {
-  const example = /```js\n([^`]*)```/.exec(readFileSync(`${ROOT}/docs/web.md`, "utf8"))[1];
-  await page.goto(`${address}icon.svg`);
-  const move = page.waitForEvent("console", (message) => /^bestmove [a-o]\d+$/.test(message.text()));
-  await page.evaluate(example);
-  await move;
-});
+pageTest(
+  "the manual's front end gets its move",
+  async (page) => {
+    const example = /```js\n([^`]*)```/.exec(readFileSync(`${ROOT}/docs/web.md`, "utf8"))[1];
+    await page.goto(`${address}icon.svg`);
+    const move = page.waitForEvent("console", (message) => /^bestmove [a-o]\d+$/.test(message.text()));
+    await page.evaluate(example);
+    await move;
+  },
+  { needsPauses: true },
+);
 
 pageTest("a go that is posted while the worker loads is answered", async (page) => {
   const send = await bareWorker(page);
@@ -34,22 +38,26 @@ pageTest("bench visits the same nodes as the native program", async (page) => {
   await assert.rejects(send({ ask: "nothing" }), /bad request: unknown variant `nothing`/);
 });
 
-pageTest("lines are read during a search, and each go gets one move, in order", async (page) => {
-  const send = await bareWorker(page);
-  const moves = (lines) => lines.filter((line) => line.startsWith("bestmove"));
-  await send(
-    "setoption name Board value 15x15\nsetoption name Threads value 4\nmove h8 h9\ngo infinite",
-    "info depth 6",
-  );
-  assert.deepEqual(moves(await send("isready", "readyok")), []);
-  await send("go depth x\ngo solve searchmoves a1");
-  const [first, ...rest] = moves(await send("stop", "bestmove a1"));
-  assert.match(first, /^bestmove [a-o]\d+$/);
-  assert.deepEqual(rest, ["bestmove none", "bestmove a1"]);
-  await send("go ponder movetime 50", "info depth 6");
-  assert.equal(moves(await send("ponderhit", "bestmove")).length, 1);
-  assert.match((await send("position fen 5 5 4 5/5/5/5/5\ngo solve", "bestmove")).at(-2), /result draw/);
-});
+pageTest(
+  "lines are read during a search, and each go gets one move, in order",
+  async (page) => {
+    const send = await bareWorker(page);
+    const moves = (lines) => lines.filter((line) => line.startsWith("bestmove"));
+    await send(
+      "setoption name Board value 15x15\nsetoption name Threads value 4\nmove h8 h9\ngo infinite",
+      "info depth 6",
+    );
+    assert.deepEqual(moves(await send("isready", "readyok")), []);
+    await send("go depth x\ngo solve searchmoves a1");
+    const [first, ...rest] = moves(await send("stop", "bestmove a1"));
+    assert.match(first, /^bestmove [a-o]\d+$/);
+    assert.deepEqual(rest, ["bestmove none", "bestmove a1"]);
+    await send("go ponder movetime 50", "info depth 6");
+    assert.equal(moves(await send("ponderhit", "bestmove")).length, 1);
+    assert.match((await send("position fen 5 5 4 5/5/5/5/5\ngo solve", "bestmove")).at(-2), /result draw/);
+  },
+  { needsPauses: true },
+);
 
 pageTest("a finished search holds its move, and the deepest one has the stack that it needs", async (page) => {
   const send = await bareWorker(page);

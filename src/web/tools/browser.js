@@ -10,6 +10,7 @@ import path from "node:path";
 import { chromium, firefox } from "playwright-core";
 
 export const ROOT = path.resolve(import.meta.dirname, "../../..");
+export const BROWSER = process.env.TEST_BROWSER ?? "chromium";
 export const FOLDER = process.env.PAGE ?? path.join(ROOT, "target/web/page");
 
 /** @type {Record<string, string>} */
@@ -65,7 +66,7 @@ export async function start() {
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
-  const browser = await launch(process.env.TEST_BROWSER ?? "chromium");
+  const browser = await launch(BROWSER);
   // A folder, as on most static hosts, so that no absolute path can work by chance.
   return { browser, address: `http://127.0.0.1:${port}/inarow/` };
 }
