@@ -69,8 +69,11 @@ export class Engine {
     this.#known.set("position", known);
     // A new rule must not judge the old game, and `Board` clears that.
     if (this.#known.get("Rule") !== rule) this.#known.delete("Board");
+    const isNewBoard = this.#known.get("Board") !== board;
     this.setOptions({ Board: board, Rule: rule });
     this.send(command);
+    // This builds the tables now. A search that had to build them could not be stopped meanwhile.
+    if (isNewBoard) this.send("isready");
   }
 
   /**
@@ -92,7 +95,8 @@ export class Engine {
 
   /** Each search ends with the best move that it has reported. */
   #restart() {
-    this.#forget().forEach(({ resolve, best }) => resolve(best));
+    while (this.#searches.length > 0) this.#receive(`bestmove ${this.#searches[0].best ?? "none"}`);
+    this.#forget();
     this.channel.end();
     this.onRestart();
   }

@@ -5,7 +5,15 @@ import { hasValue, percent, verdict, winRate } from "./info.js";
 
 /** @typedef {import("./info.js").Info} Info */
 
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+/**
+ * 1.23M, say. `Intl.NumberFormat` would do, but takes tens of milliseconds to set up.
+ * @param {number} count
+ */
+function compact(count) {
+  const rounded = Number(count.toPrecision(3));
+  const power = [1e3, 1e6, 1e9].findLastIndex((unit) => rounded >= unit) + 1;
+  return rounded / 1000 ** power + ["", "K", "M", "B"][power];
+}
 
 /** @param {number | undefined} rate X's */
 export function showWinRate(rate) {
@@ -78,7 +86,7 @@ export class Readout {
       byId(`info-${name}`).textContent = fields[name]?.replace("inf", "∞").replace("-", "−") ?? "–";
     }
     for (const name of ["nodes", "nps"]) {
-      byId(`info-${name}`).textContent = fields[name] ? compact.format(Number(fields[name])) : "–";
+      byId(`info-${name}`).textContent = fields[name] ? compact(Number(fields[name])) : "–";
     }
     // A proof of the same move says more than an estimate, but may lack the distance.
     const lines = this.#lines.map((info) => {

@@ -1,10 +1,10 @@
-// Measures the page's targets in headless Chromium, and prints the table of docs/web.md. Fails if one is missed.
+// Measures the page in a headless browser, and fails if it misses a target. Arguments name the measures to take.
 
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { connect, FOLDER, native, start } from "./browser.js";
+import { BROWSER, connect, FOLDER, native, start } from "./browser.js";
 
 const RUNS = { load: 10, bench: 7, stop: 40 };
 const GOMOKU = "#start=15x15&moves=h8+h9&level=6&time=60000";
@@ -107,7 +107,9 @@ async function stop() {
     performance.getEntriesByName("long").map((mark) => /** @type {PerformanceMark} */ (mark).detail),
   );
   const longest = Math.max(0, ...stalls);
-  row("The page's longest task meanwhile", "100 ms", longest ? `${longest} ms` : "under 50 ms", longest < 100);
+  // Firefox does not report long tasks.
+  if (BROWSER === "chromium")
+    row("The page's longest task meanwhile", "100 ms", longest ? `${longest} ms` : "under 50 ms", longest < 100);
   await page.close();
 }
 
@@ -125,12 +127,11 @@ function timeStop() {
   });
 }
 
-console.log(`Chromium ${browser.version()}\n\n| Measure | Target | Found |\n|---|---|---|`);
+console.log(`${BROWSER} ${browser.version()}\n\n| Measure | Target | Found |\n|---|---|---|`);
 try {
-  size();
-  await load();
-  await speed();
-  await stop();
+  for (const measure of [size, load, speed, stop]) {
+    if (process.argv.length === 2 || process.argv.includes(measure.name)) await measure();
+  }
 } finally {
   await browser.close();
 }
