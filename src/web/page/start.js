@@ -3,8 +3,12 @@
 import { Channel } from "./channel.js";
 
 const channel = new Channel();
+const parts = Promise.all([channel.ask("choices"), import("./main.js")]);
+const parsed =
+  document.readyState === "loading" && new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+await Promise.allSettled([parts, parsed]);
 try {
-  const [choices, { startPage }] = await Promise.all([channel.ask("choices"), import("./main.js")]);
+  const [choices, { startPage }] = await parts;
   await startPage(channel, choices);
 } catch (error) {
   document.body.dataset.failed = "true";

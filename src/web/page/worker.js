@@ -6,12 +6,14 @@
 /** A search that has run out of work repeats its last line this often, in ms. */
 const IDLE_HEARTBEAT = 800;
 
+const imported = import("./inarow.js");
 /** @type {ReturnType<typeof load> | undefined} */
 let loaded;
 let isSearching = false;
 let hasRead = false;
 let heartbeat = 0;
 
+imported.catch(fail);
 // The first message may be the compiled program, which the worker then need not fetch.
 onmessage = ({ data }) => {
   const isProgram = data instanceof WebAssembly.Module;
@@ -21,7 +23,7 @@ onmessage = ({ data }) => {
 
 /** @param {WebAssembly.Module | Promise<Response>} module_or_path */
 async function load(module_or_path) {
-  const core = await import("./inarow.js");
+  const core = await imported;
   const { search } = await core.default({ module_or_path });
   return { core, search: WebAssembly.promising?.(search) ?? search };
 }

@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import { BROWSER, connect, FOLDER, native, start } from "./browser.js";
 
 const RUNS = { load: 10, bench: 7, stop: 40 };
+const SETTLING = 1500;
 const GOMOKU = "#start=15x15&moves=h8+h9&level=6&time=60000";
 
 const { browser, address } = await start();
@@ -54,6 +55,8 @@ async function load() {
         attributeFilter: ["inert"],
       });
     });
+    // A new window starts processes of its own, which are no part of loading a page.
+    await page.waitForTimeout(SETTLING);
     await page.goto(address);
     const mark = await page.waitForFunction(() => performance.getEntriesByName("playable")[0]?.startTime);
     times.push(await mark.jsonValue());
@@ -87,6 +90,7 @@ async function speed() {
 /** From a click on Stop, at any moment of a search, until its stone is on the board. Every search follows a stop. */
 async function stop() {
   const page = await browser.newPage();
+  await page.waitForTimeout(SETTLING);
   await page.goto(`${address}${GOMOKU}&you=both&analysis=off`);
   await page.waitForSelector("body:not([inert])");
   await page.evaluate(() => {
