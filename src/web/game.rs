@@ -24,6 +24,7 @@ pub struct GameText {
 
 /// A record's own words.
 #[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
 struct Notes {
     title: String,
     names: [String; 2],
@@ -31,6 +32,10 @@ struct Notes {
     comment: String,
     /// One for each move.
     comments: Vec<String>,
+    /// How many moves were an opening that the players were given.
+    given: usize,
+    /// What the text had that a saved file will lack.
+    left_out: Vec<String>,
 }
 
 /// `None` for a field that was left empty.
@@ -80,13 +85,14 @@ impl GameText {
             .and_then(|start| start.check_playable().map(|()| start));
         let mut record = Record::new(start.map_err(|error| error.to_string())?);
         let no_notes = Notes::default();
-        let Notes { title, names, result, comment, comments } = self.notes.as_ref().unwrap_or(&no_notes);
+        let Notes { title, names, result, comment, comments, given, .. } = self.notes.as_ref().unwrap_or(&no_notes);
         record.info =
             Info { title: title.clone(), names: names.clone(), result: result.clone(), comment: comment.clone() };
         let moves = formats::moves_and_passes(&self.moves).map_err(|error| error.to_string())?;
         for (index, cell) in moves.into_iter().enumerate() {
             record.play(cell, comments.get(index).cloned().unwrap_or_default())?;
         }
+        record.given = record.moves().len().min(*given);
         Ok(record)
     }
 
@@ -178,8 +184,10 @@ pub fn read(reading: &Reading, file: &[u8], reword: fn(&str) -> String) -> Resul
     let comments = record.moves().iter().map(|played| played.comment.clone()).collect();
     let moves = record.moves().iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
     let warnings = record.warnings.iter().cloned().chain(record.side_reminder()).chain(more);
+    let left_out = record.left_out.iter().cloned().collect();
+    let notes = Notes { title, names, result, comment, comments, given: record.given, left_out };
     Ok(Found {
-        game: GameText::new(record.start(), moves, Some(Notes { title, names, result, comment, comments })),
+        game: GameText::new(record.start(), moves, Some(notes)),
         warnings: warnings.map(|warning| reword(&warning)).collect(),
     })
 }

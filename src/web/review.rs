@@ -29,6 +29,7 @@ pub fn review(record: Record) -> Result<Value, String> {
             "symbol": judged.mark.map(|mark| mark.symbol()),
             "best": judged.best.cells[0],
             "advice": judged.mark.map(|_| wording::advice(judged).join(" ")),
+            "notes": wording::notes(judged).collect::<Vec<_>>(),
             "comment": judged.played.comment,
         })
     });

@@ -152,6 +152,8 @@ export class Reviewer {
     byId("players").textContent = review.players;
     byId("review-conclusion").textContent = review.conclusion.join(" ");
     byId("basis").textContent = `${review.conditions}. ${review.basis}`;
+    const lost = this.#store.state.notes?.left_out?.join(", ");
+    byId("left-out").textContent = lost ? `A saved SGF lacks these parts of the original, so keep that: ${lost}.` : "";
     byId("course").hidden = review.moves.length === 0;
     this.#graph.show(review);
     const items = review.moves.map(({ label, cell, symbol, mark }, index) => {
@@ -176,7 +178,7 @@ export class Reviewer {
     [...byId("judged").children].forEach((item, index) => {
       set(item, { "aria-current": index === at - 1, tabindex: index === Math.max(0, at - 1) ? 0 : -1 });
     });
-    const mark = move?.mark?.replace("-", " ") ?? "";
+    const mark = [move?.mark?.replace("-", " ") ?? [], move?.notes ?? []].flat().join(", ");
     byId("advice").replaceChildren(
       html("b", {}, move?.label ?? "Start"),
       html("span", { class: "mark", "data-mark": move?.mark }, mark),

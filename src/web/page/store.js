@@ -124,7 +124,14 @@ export class Store {
     if (!notes || start !== this.state.start) return null;
     const old = this.view.moves;
     const parting = old.findIndex((move, index) => move !== moves[index]);
-    if (parting >= 0) return { ...notes, result: "", comments: notes.comments.slice(0, parting) };
+    if (parting >= 0) {
+      return {
+        ...notes,
+        result: "",
+        comments: notes.comments.slice(0, parting),
+        given: Math.min(notes.given || 0, parting),
+      };
+    }
     return outcome && moves.length > old.length ? { ...notes, result: "" } : notes;
   }
 

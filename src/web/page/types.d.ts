@@ -24,6 +24,8 @@ interface Notes {
   result: string;
   /** One for each move. */
   comments: string[];
+  given: number;
+  left_out?: string[];
 }
 
 interface View {
@@ -87,6 +89,7 @@ interface Judgement {
   symbol: string | null;
   best: string;
   advice: string | null;
+  notes: string[];
   comment: string;
 }
 

@@ -106,3 +106,13 @@ pageTest("a click on the star plays the better move in place of the worse", asyn
   await page.goBack();
   await sees(page, "#move-count", "2 / 3");
 });
+
+pageTest("a given opening gets no marks, and what a saved SGF would lack is said", async (page) => {
+  const file = `${ROOT}/tests/data/match-v1.jsonl`;
+  await open(page, "#tab=review");
+  await page.setInputFiles("#file", file);
+  await sees(page, "#review-conclusion", /The first move was given/);
+  assert.equal(await saved(page, "#save-sgf"), native(["review", file, "--game", "1", "--format", "sgf"], "dev"));
+  await paste(page, "(;GM[4]SZ[3];B[bb](;W[aa])(;W[ab]))");
+  await sees(page, "#left-out", /variations/);
+});
