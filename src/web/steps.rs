@@ -80,8 +80,9 @@ impl Exercise {
             return Ok(own);
         }
         let record = read(Some(rule))?;
-        // Only a text that names freestyle can be overruled here, which adds a warning.
-        Ok(if record.warnings.len() > own.warnings.len() { own } else { record })
+        // The same moves get a further warning only if the text names freestyle, and has been overruled.
+        let is_overruled = record.moves() == own.moves() && record.warnings.len() > own.warnings.len();
+        Ok(if is_overruled { own } else { record })
     }
 
     fn on_board(&self, position: Position) -> Result<Request, String> {
