@@ -46,12 +46,17 @@ mod text_file;
 mod train;
 #[cfg(all(feature = "web", target_arch = "wasm32"))]
 mod web;
+#[cfg(feature = "cli")]
+mod workers;
 
 #[cfg(feature = "cli")]
 pub use cli::{run, run_gomocup};
 pub use control::{Limits, StopSignal};
 pub use eval::{Eval, Score, Value};
-pub use game::{Board, Cell, GameError, Outcome, Player, Position, Rule, Verdict};
+pub use formats::{Advice, Given, ReadError, Record, Warning, WriteError, records, write_psq, write_sgf};
+pub use game::{
+    Action, Board, Cell, Game, GameError, Info, Move, NodeId, Notes, Outcome, Player, Position, Property, Rule, Verdict,
+};
 pub use protocol::Session;
 pub use search::textbook::{Method, Role, Step, StepKind, Textbook};
 pub use search::{Analysis, Bound, SearchError, Searcher, Settings};

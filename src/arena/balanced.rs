@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::seq::IteratorRandom;
 
 use crate::eval::Weights;
-use crate::game::{Board, Cell, Game, Position, Rule};
+use crate::game::{Board, Cell, History, Position, Rule};
 use crate::search::Prober;
 
 /// The search that judges an opening.
@@ -13,20 +13,20 @@ const NODES: u64 = 12_000;
 const RADIUS: usize = 3;
 
 /// Under renju, round after round starts from the next of the standard openings.
-pub fn opening(empty: &Position, round: u64, rng: &mut impl Rng) -> Game {
+pub fn opening(empty: &Position, round: u64, rng: &mut impl Rng) -> History {
     let board = empty.board();
     let standard = if empty.rule() == Rule::Renju { standard_openings(board) } else { Vec::new() };
     let (stem, extra): (&[Cell], _) = match standard.len() as u64 {
         0 => (&[], if board.area() < 100 { 1..=3 } else { 3..=7 }),
         count => (&standard[(round % count) as usize], 1..=4),
     };
-    let stem = Game::with_moves(empty.clone(), stem).expect("three stones end no game of renju");
+    let stem = History::with_moves(empty.clone(), stem).expect("three stones end no game of renju");
     let draw = || scatter(stem.clone(), rng.random_range(extra.clone()), rng);
     Prober::new(Weights::embedded()).level_opening(NODES, draw)
 }
 
 /// Plays up to `plies` random moves near the centre, none of which ends the game.
-fn scatter(mut game: Game, plies: usize, rng: &mut impl Rng) -> Game {
+fn scatter(mut game: History, plies: usize, rng: &mut impl Rng) -> History {
     let centre = game.position().board().centre();
     for _ in 0..plies {
         let position = game.position();

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::balanced;
 use super::openings::Openings;
 use super::record::Header;
-use crate::game::{Game, Position, Symmetry};
+use crate::game::{History, Position, Symmetry};
 
 pub struct Dealer<'a> {
     header: &'a Header,
@@ -26,11 +26,11 @@ impl<'a> Dealer<'a> {
     }
 
     /// It depends only on the header and the round, so every shard and thread finds the same.
-    pub fn opening(&self, round: u64) -> Game {
+    pub fn opening(&self, round: u64) -> History {
         let Header { board, rule, seed, .. } = *self.header;
         let (empty, rng) = (Position::empty(board, rule), &mut generator(seed, round));
         let game = match self.openings {
-            Openings::Empty => Game::new(empty),
+            Openings::Empty => History::new(empty),
             Openings::Listed(_) => self.openings.listed(self.order[(round % self.order.len() as u64) as usize], &empty),
             Openings::Balanced => balanced::opening(&empty, round, rng),
         };
@@ -47,11 +47,11 @@ fn generator(seed: u64, stream: u64) -> ChaCha8Rng {
     rng
 }
 
-fn image(game: &Game, symmetry: Symmetry) -> Game {
+fn image(game: &History, symmetry: Symmetry) -> History {
     let (start, board) = (game.start(), game.position().board());
     let stones = start.stones().map(|(cell, player)| (symmetry.apply(board, cell), player));
     let moves: Vec<_> = game.moves().iter().map(|&cell| symmetry.apply(board, cell)).collect();
     Position::from_stones(board, start.rule(), stones, Some(start.to_move()))
-        .and_then(|start| Game::with_moves(start, &moves))
+        .and_then(|start| History::with_moves(start, &moves))
         .expect("the rules are symmetric")
 }

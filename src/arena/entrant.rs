@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 
 use crate::words::{self, Named, Quoted};
@@ -55,7 +56,7 @@ pub struct Entrant {
 
 impl Entrant {
     /// Reads `KEY=VALUE` words; a later one overrides an earlier one. `usual_limits` apply if they set none.
-    pub fn parse(settings: impl IntoIterator<Item = impl AsRef<str>>, usual_limits: &[String]) -> Result<Self, String> {
+    pub fn parse(settings: impl IntoIterator<Item = impl AsRef<str>>, usual_limits: &[String]) -> Result<Self> {
         let mut entrant = Self::default();
         settings.into_iter().try_for_each(|setting| entrant.apply(setting.as_ref()))?;
         let mut usual = Self { movetime: usual_limits.is_empty().then_some(DEFAULT_MOVE_TIME), ..Self::default() };
@@ -64,7 +65,7 @@ impl Entrant {
             (entrant.movetime, entrant.tc) = (usual.movetime, usual.tc);
         }
         if entrant.ponder && entrant.protocol != Protocol::Ugi {
-            return Err("ponder=true is for UGI engines: a Gomocup brain may take option.pondering=1".to_owned());
+            bail!("ponder=true is for UGI engines: a Gomocup brain may take option.pondering=1");
         }
         Ok(entrant)
     }
@@ -98,30 +99,33 @@ impl Entrant {
         Some(Path::new(self.dir.as_deref().unwrap_or("")).join(name)).filter(|path| path.is_file())
     }
 
-    fn apply(&mut self, setting: &str) -> Result<(), String> {
+    fn apply(&mut self, setting: &str) -> Result<()> {
         match setting.split_once('=') {
             Some((key, value)) if !setting.contains(char::is_control) => self.set(key, value),
-            _ => Err(format!("{} is not a setting: expected KEY=VALUE on one line", Quoted::new(setting))),
+            _ => Err(anyhow!("{} is not a setting: expected KEY=VALUE on one line", Quoted::new(setting))),
         }
     }
 
-    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+    fn set(&mut self, key: &str, value: &str) -> Result<()> {
         if let Some((_, name)) = key.split_once('.').filter(|(prefix, _)| prefix.eq_ignore_ascii_case("option")) {
             self.options.retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(name));
             self.options.push((name.to_owned(), value.to_owned()));
             return Ok(());
         }
-        let bad = |expected: &str| format!("{key} cannot be {}: expected {expected}", Quoted::new(value));
+        let bad = |expected: &str| anyhow!("{key} cannot be {}: expected {expected}", Quoted::new(value));
         let number =
             || value.parse().ok().filter(|&number| number > 0).map(Some).ok_or_else(|| bad("a whole number from 1 up"));
-        match KEYS[words::choose("engine key", key, &KEYS)?] {
+        match KEYS[words::choose("engine key", key, &KEYS).map_err(anyhow::Error::msg)?] {
             "cmd" => self.cmd = Some(value.to_owned()),
             "args" => self.args = split_arguments(value).ok_or_else(|| bad("balanced quotes"))?,
             "dir" if Path::new(value).is_dir() => self.dir = Some(value.to_owned()),
             "dir" => return Err(bad("a folder that exists")),
-            "ponder" => self.ponder = words::choose("value of ponder", value, &["false", "true"])? == 1,
+            "ponder" => {
+                self.ponder =
+                    words::choose("value of ponder", value, &["false", "true"]).map_err(anyhow::Error::msg)? == 1
+            }
             "name" => self.name = value.to_owned(),
-            "protocol" => self.protocol = Protocol::from_name(key, value)?,
+            "protocol" => self.protocol = Protocol::from_name(key, value).map_err(anyhow::Error::msg)?,
             "depth" => self.depth = number()?,
             "nodes" => self.nodes = number()?,
             "movetime" => self.movetime = number()?.map(|time| time.min(LONGEST_TIME)),

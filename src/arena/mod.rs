@@ -23,7 +23,7 @@ pub use client::Client;
 pub use entrant::Entrant;
 pub use merge::{Merge, Resumption};
 pub use openings::Openings;
-pub use record::{Adjudication, Agreement, Body, Entry, GameRecord, Header, MOST_ENGINES, Tolerances, VERSION};
+pub use record::{Adjudication, Agreement, ArenaLine, Body, GameRecord, Header, MOST_ENGINES, Tolerances, VERSION};
 pub use referee::Referee;
 pub use runner::Tournament;
 pub use schedule::{Format, Schedule, Shard};

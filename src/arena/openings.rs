@@ -1,7 +1,9 @@
 //! Where games start: the empty board, the lines of a file, or generated balanced positions.
 
+use anyhow::{Context, Result};
+
 use crate::formats;
-use crate::game::{Game, Position, join_cells};
+use crate::game::{History, Position, join_cells};
 use crate::storage::checksum;
 
 pub enum Openings {
@@ -13,11 +15,11 @@ pub enum Openings {
 
 impl Openings {
     /// `lines` have been checked against the match's `empty` board; `moves` are played on from each.
-    pub fn listing(lines: Vec<String>, moves: &str, empty: &Position) -> Result<Self, String> {
+    pub fn listing(lines: Vec<String>, moves: &str, empty: &Position) -> Result<Self> {
         let extend = |line: &String| {
             let game = formats::opening(line, empty)?;
             let line = format!("{} moves {} {moves}", game.start(), join_cells(game.moves(), " "));
-            formats::opening(&line, empty).map(|_| line).map_err(|cause| format!("--moves: {cause}"))
+            formats::opening(&line, empty).map(|_| line).context("--moves")
         };
         Ok(Self::Listed(if moves.is_empty() { lines } else { lines.iter().map(extend).collect::<Result<_, _>>()? }))
     }
@@ -39,8 +41,8 @@ impl Openings {
     }
 
     /// `index` is below [`Self::listed_count`].
-    pub fn listed(&self, index: usize, empty: &Position) -> Game {
-        let Self::Listed(lines) = self else { return Game::new(empty.clone()) };
+    pub fn listed(&self, index: usize, empty: &Position) -> History {
+        let Self::Listed(lines) = self else { return History::new(empty.clone()) };
         formats::opening(&lines[index], empty).expect("the line was checked")
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 use super::entrant::Entrant;
@@ -16,7 +17,7 @@ use crate::storage::{self, JournalLine};
 
 pub const MOST_ENGINES: usize = 1000;
 
-pub type Entry = MatchLine<Header>;
+pub type ArenaLine = MatchLine<Header>;
 
 /// Everything that decides what game number `n` is. Files that agree on it can be continued and merged.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,8 +86,8 @@ pub struct Agreement {
 impl Header {
     /// Says how `stored` is not the same match, if it is not. A file that only one of them has is no difference,
     /// since an engine may make one.
-    pub fn check_same(&self, stored: &Self) -> Result<(), String> {
-        let another = |cause| format!("this is another match: {cause}");
+    pub fn check_same(&self, stored: &Self) -> Result<()> {
+        let another = |cause| anyhow!("this is another match: {cause}");
         let flags = |header: &Self| {
             let tolerances = header.tolerances.or(self.tolerances).or(stored.tolerances);
             Self { checksums: None, tolerances, ..header.clone() }
@@ -96,7 +97,7 @@ impl Header {
             stored.checksums.as_ref().and_then(|stored| stored.get(*name)).is_some_and(|stored| stored != *ours)
         };
         let changed = self.checksums.iter().flatten().find(is_changed);
-        changed.map_or(Ok(()), |(name, _)| Err(another(format!("{name} has changed since it was begun"))))
+        changed.map_or(Ok(()), |(name, _)| Err(another(anyhow!("{name} has changed since it was begun"))))
     }
 
     /// The files that the engines are made of or told to use.
@@ -113,7 +114,7 @@ impl Header {
     }
 }
 
-impl JournalLine for Entry {
+impl JournalLine for ArenaLine {
     const VERSION: u32 = VERSION;
     const SECOND_FIELD: &str = "type";
 }

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use anyhow::{Result, bail};
+
 use super::client::{Client, Clocks, Trouble};
 use super::entrant::{Entrant, TimeControl};
 use super::record::{Adjudication, GameRecord, MoveRecord, Reason, Tolerances};
-use crate::game::{Game, Outcome, Player};
+use crate::game::{History, Outcome, Player};
 
 pub struct Referee<'c, 'a> {
     /// X's engine and O's.
@@ -58,18 +60,18 @@ fn readings(clocks: &[Clock; 2]) -> Clocks {
 
 impl Referee<'_, '_> {
     /// Plays on from `opening` to the end. `None` if interrupted; an error if the match cannot go on.
-    pub fn play(self, opening: &Game, index: u64, seed: u64) -> Result<Option<GameRecord>, String> {
+    pub fn play(self, opening: &History, index: u64, seed: u64) -> Result<Option<GameRecord>> {
         self.adjudicate(opening, index, seed, &Adjudication::default())
     }
 
     /// The same, but the game may be ended early.
     pub fn adjudicate(
         mut self,
-        opening: &Game,
+        opening: &History,
         index: u64,
         seed: u64,
         rules: &Adjudication,
-    ) -> Result<Option<GameRecord>, String> {
+    ) -> Result<Option<GameRecord>> {
         let mut moves = Vec::new();
         let ending = self.play_out(opening.clone(), &mut moves, seed, rules);
         for client in &mut self.clients {
@@ -79,7 +81,7 @@ impl Referee<'_, '_> {
         let (winner, reason, detail) = match ending {
             Ok((winner, reason)) => (winner, reason, String::new()),
             Err((loser, Trouble::Forfeit(reason, detail))) => (Some(loser.other()), reason, detail),
-            Err((_, Trouble::Fatal(cause))) => return Err(cause),
+            Err((_, Trouble::Fatal(cause))) => bail!(cause),
             Err((_, Trouble::Interrupted)) => return Ok(None),
         };
         let [x, o] = self.clients.map(|client| client.entrant.name.clone());
@@ -98,7 +100,7 @@ impl Referee<'_, '_> {
 
     fn play_out(
         &mut self,
-        mut game: Game,
+        mut game: History,
         moves: &mut Vec<MoveRecord>,
         seed: u64,
         rules: &Adjudication,
@@ -127,7 +129,7 @@ impl Referee<'_, '_> {
         }
     }
 
-    fn next_move(&mut self, game: &Game, clocks: &[Clock; 2]) -> Result<MoveRecord, Trouble> {
+    fn next_move(&mut self, game: &History, clocks: &[Clock; 2]) -> Result<MoveRecord, Trouble> {
         let (margin, timeout) = (self.tolerances.margin(), self.tolerances.timeout());
         let mover = game.position().to_move().index();
         let (client, clock) = (&mut self.clients[mover], &clocks[mover]);

@@ -7,6 +7,8 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use anyhow::{Result, bail};
+
 use super::record::{GameRecord, Header};
 use crate::game::{Cell, Symmetry};
 
@@ -23,7 +25,7 @@ pub struct Fingerprint {
 
 impl Fingerprint {
     /// If the match turns its openings at random, mirror images are the same play.
-    pub fn of(game: &GameRecord, header: &Header) -> Result<Self, String> {
+    pub fn of(game: &GameRecord, header: &Header) -> Result<Self> {
         let mut stones: Vec<_> = game.opening.iter().enumerate().map(|(ply, cell)| (ply % 2, cell.index())).collect();
         stones.sort_unstable();
         let opening = hash((&game.x, &game.o, &game.start, stones));
@@ -38,10 +40,10 @@ impl Fingerprint {
 }
 
 /// A hash of a game's stones and moves that its mirror images share.
-fn unturned(game: &GameRecord, header: &Header, moves: &[Cell]) -> Result<u64, String> {
+fn unturned(game: &GameRecord, header: &Header, moves: &[Cell]) -> Result<u64> {
     let (opening, board) = (game.replay_opening(header.board, header.rule)?, header.board);
     if let Some(cell) = moves.iter().find(|&&cell| !board.contains(cell)) {
-        return Err(format!("{cell} is off the {board} board"));
+        bail!("{cell} is off the {board} board");
     }
     let turned = |symmetry: Symmetry| {
         let turn = |cell: Cell| symmetry.apply(board, cell).index();

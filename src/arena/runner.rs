@@ -1,9 +1,8 @@
 //! Plays a schedule on several threads, each with engine processes of its own.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crossbeam_channel::Sender;
+use anyhow::{Result, anyhow};
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -13,9 +12,10 @@ use super::openings::Openings;
 use super::pauses::Pauses;
 use super::record::{GameRecord, Header, Tolerances};
 use super::referee::Referee;
-use super::schedule::Schedule;
+use super::schedule::{Encounter, Schedule};
 use crate::control::StopSignal;
-use crate::game::Game;
+use crate::game::History;
+use crate::workers;
 
 /// A referee that is stopped in this many tries at one game will never see it through.
 const MOST_TRIES: usize = 20;
@@ -28,57 +28,41 @@ pub struct Tournament<'a> {
     /// The indices of games that an earlier run has played.
     pub done: &'a HashSet<u64>,
     /// By index, the openings of games whose twins it has played.
-    pub owed: &'a HashMap<u64, Game>,
+    pub owed: &'a HashMap<u64, History>,
     pub stop: &'a StopSignal,
 }
 
 impl<'a> Tournament<'a> {
     /// Hands each game to `finished` as it ends, until the schedule is done, `stop` is raised or something fails.
-    pub fn run(
-        &self,
-        concurrency: usize,
-        mut finished: impl FnMut(GameRecord) -> Result<(), String>,
-    ) -> Result<(), String> {
-        let (next, dealer) = (&AtomicU64::new(0), &Dealer::new(self.header, self.openings));
-        let pauses = &*Pauses::watch().map_err(|error| format!("cannot watch the clock: {error}"))?;
+    pub fn run(&self, concurrency: usize, mut finished: impl FnMut(GameRecord) -> Result<()>) -> Result<()> {
+        let (dealer, pauses) = (&Dealer::new(self.header, self.openings), &*Pauses::watch()?);
         let clients: Vec<Client> = self.header.engines.iter().map(|entrant| Client::new(entrant, self.stop)).collect();
-        let (sender, games) = crossbeam_channel::bounded(concurrency);
-        std::thread::scope(|scope| {
-            let start = |sender| {
-                let clients = clients.iter().map(Client::sibling).collect();
-                let play = move || self.play_games(clients, dealer, next, pauses, &sender);
-                crate::control::thread("game").spawn_scoped(scope, play).map(drop)
-            };
-            let started = vec![sender; concurrency]
-                .into_iter()
-                .try_for_each(start)
-                .map_err(|error| format!("cannot start a thread: {error}"));
-            let outcome = started.and_then(|()| games.into_iter().try_for_each(|game| finished(game?)));
-            outcome.inspect_err(|_| self.stop.raise())
-        })
+        let encounters = (0..).map_while(|number| self.schedule.encounter(number).filter(|_| !self.stop.is_raised()));
+        workers::run(
+            concurrency,
+            encounters,
+            || clients.iter().map(Client::sibling).collect::<Vec<_>>(),
+            |clients, encounter, report| self.play_pair(clients, encounter, dealer, pauses, report),
+            |game| game.and_then(&mut finished).inspect_err(|_| self.stop.raise()),
+        )
     }
 
-    fn play_games(
+    fn play_pair(
         &self,
-        mut clients: Vec<Client<'a>>,
+        clients: &mut [Client<'a>],
+        encounter: Encounter,
         dealer: &Dealer,
-        next: &AtomicU64,
         pauses: &Pauses,
-        results: &Sender<Result<GameRecord, String>>,
+        report: &mut dyn FnMut(Result<GameRecord>),
     ) {
-        while let Some(encounter) = self.schedule.encounter(next.fetch_add(1, Relaxed)) {
-            let mut opening = None;
-            for index in encounter.games.filter(|index| !self.done.contains(index)) {
-                let opening = opening.get_or_insert_with(|| {
-                    self.owed.get(&index).cloned().unwrap_or_else(|| dealer.opening(encounter.round))
-                });
-                let mut clients = clients.get_disjoint_mut(encounter.engines).expect("an engine never meets itself");
-                clients.rotate_left((index % 2) as usize);
-                let game = self.play_game(clients, opening, index, pauses);
-                if game.transpose().is_none_or(|game| results.send(game).is_err()) || self.stop.is_raised() {
-                    return;
-                }
-            }
+        let mut opening = None;
+        for index in encounter.games.filter(|index| !self.done.contains(index) && !self.stop.is_raised()) {
+            let opening = opening.get_or_insert_with(|| {
+                self.owed.get(&index).cloned().unwrap_or_else(|| dealer.opening(encounter.round))
+            });
+            let mut clients = clients.get_disjoint_mut(encounter.engines).expect("an engine never meets itself");
+            clients.rotate_left((index % 2) as usize);
+            self.play_game(clients, opening, index, pauses).transpose().into_iter().for_each(&mut *report);
         }
     }
 
@@ -86,10 +70,10 @@ impl<'a> Tournament<'a> {
     fn play_game(
         &self,
         [x, o]: [&mut Client<'a>; 2],
-        opening: &Game,
+        opening: &History,
         index: u64,
         pauses: &Pauses,
-    ) -> Result<Option<GameRecord>, String> {
+    ) -> Result<Option<GameRecord>> {
         let mut rng = ChaCha8Rng::seed_from_u64(!self.header.seed);
         rng.set_stream(index);
         let seed = rng.next_u64();
@@ -102,6 +86,6 @@ impl<'a> Tournament<'a> {
             }
             log::warn!("game {index} is played again: the referee was stopped during it");
         }
-        Err(format!("the referee was stopped in each of {MOST_TRIES} tries at one game, and cannot keep time"))
+        Err(anyhow!("the referee was stopped in each of {MOST_TRIES} tries at one game, and cannot keep time"))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use anyhow::{Result, anyhow};
+
 use super::record::{GameRecord, Header, Reason};
 use super::repeats::{Evidence, Fingerprint, Repeats};
 use super::statistics::{Pairs, Sprt};
@@ -65,9 +67,9 @@ impl Standings {
         }
     }
 
-    pub fn add(&mut self, game: &GameRecord) -> Result<(), String> {
+    pub fn add(&mut self, game: &GameRecord) -> Result<()> {
         let find = |name: &String| {
-            let unknown = || format!("{} is not an engine of this match", Quoted::new(name));
+            let unknown = || anyhow!("{} is not an engine of this match", Quoted::new(name));
             self.numbers.get(name).copied().ok_or_else(unknown)
         };
         let (x, o) = (find(&game.x)?, find(&game.o)?);

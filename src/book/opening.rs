@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{BookMove, Entry};
 use crate::eval::Score;
-use crate::game::{Cell, Game, Outcome, Position, Rule, Symmetry, Verdict};
+use crate::game::{Cell, History, Outcome, Position, Rule, Symmetry, Verdict};
 
 /// A [`BookMove`] as it is stored.
 #[derive(Clone, Serialize, Deserialize)]
@@ -44,7 +44,7 @@ impl StoredMove {
             StoredScore::Win(plies) => (Score::Win(plies.into()), Some(mover)),
             StoredScore::Loss(plies) => (Score::Loss(plies.into()), Some(mover.other())),
         };
-        let outcome = Game::with_moves(position.clone(), &self.line).ok()?.position().outcome();
+        let outcome = History::with_moves(position.clone(), &self.line).ok()?.position().outcome();
         let verdict =
             [Verdict::Loss, Verdict::Draw, Verdict::Win].into_iter().find(|&each| Some(each as i8) == self.proven);
         let is_sound = !self.line.is_empty() && winner.is_none_or(|winner| outcome == Some(Outcome::Won(winner)));

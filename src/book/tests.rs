@@ -4,7 +4,7 @@ use super::*;
 use crate::control::Counter;
 use crate::eval::Score;
 use crate::game::testing::{BruteForce, RULES, board, position, position_under, reachable, rng};
-use crate::game::{Cell, Game, Position, Rule, Symmetry};
+use crate::game::{Cell, History, Position, Rule, Symmetry};
 
 fn database(text: &str, rule: Rule) -> Database {
     Database::build(board(text), rule, &mut Counter::with_nodes(u64::MAX)).unwrap()
@@ -70,7 +70,7 @@ fn a_book_grows_along_the_likely_line_and_learns_from_below() {
 #[test]
 fn every_mirror_image_gets_the_mirrored_move() {
     let moves: Vec<Cell> = ["a2", "b4"].map(|cell| cell.parse().unwrap()).to_vec();
-    let canonical = opening::canonical(Game::with_moves(position("5x5x4"), &moves).unwrap().position());
+    let canonical = opening::canonical(History::with_moves(position("5x5x4"), &moves).unwrap().position());
     let (mut openings, entry) = (opening::Openings::default(), search_of(&canonical, [0, 0]));
     openings.insert(&canonical, &entry);
     for symmetry in Symmetry::all(canonical.board()) {

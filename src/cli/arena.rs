@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use super::report::Presentation;
 use super::shared::{self, named};
 use crate::arena::{
-    self, Adjudication, Agreement, Body, Entrant, Entry, Format, GameRecord, Header, MOST_ENGINES, Openings,
+    self, Adjudication, Agreement, ArenaLine, Body, Entrant, Format, GameRecord, Header, MOST_ENGINES, Openings,
     Resumption, Schedule, Shard, Standings, Tolerances, Tournament,
 };
 use crate::game::{Board, Player, Position, Rule};
@@ -140,8 +140,7 @@ impl Args {
         let usual = [("movetime", &self.movetime), ("tc", &self.tc)];
         let usual: Vec<String> =
             usual.iter().filter_map(|(key, value)| Some(format!("{key}={}", value.as_ref()?))).collect();
-        let parse =
-            |own: &Vec<String>| Entrant::parse(self.each.iter().chain(own), &usual).map_err(|cause| anyhow!(cause));
+        let parse = |own: &Vec<String>| Entrant::parse(self.each.iter().chain(own), &usual);
         let mut entrants = self.engines.0.iter().map(parse).collect::<Result<Vec<_>>>()?;
         Entrant::name_all(&mut entrants);
         Ok(entrants)
@@ -149,7 +148,7 @@ impl Args {
 
     fn openings(&self, empty: &Position) -> Result<Openings> {
         let moves = self.moves.join(" ");
-        let listing = |lines| Openings::listing(lines, &moves, empty).map_err(|cause| anyhow!(cause));
+        let listing = |lines| Openings::listing(lines, &moves, empty);
         let Some(path) = &self.openings else {
             ensure!(!self.shuffle, "--shuffle orders the lines of a file: expected --openings FILE");
             if !moves.is_empty() {
@@ -192,11 +191,11 @@ impl Args {
     }
 
     /// Opens the output file. A match that is resumed without `--seed` takes the file's.
-    fn resume(&self, header: &mut Header) -> Result<(Option<Journal<Entry>>, Resumption)> {
+    fn resume(&self, header: &mut Header) -> Result<(Option<Journal<ArenaLine>>, Resumption)> {
         let mut earlier = Resumption::default();
         let Some(path) = &self.out else { return Ok((None, earlier)) };
         let file = Destination::new(path, self.force, header.files().iter().chain(&self.openings))?;
-        let recall = |entry: Entry| {
+        let recall = |entry: ArenaLine| {
             if let Body::Match(stored) = &entry.body {
                 header.seed = self.seed.unwrap_or(stored.seed);
             }
@@ -208,13 +207,13 @@ impl Args {
 
 /// The output file, if there is one. Its header waits for the first game, so that a wrong call leaves no file.
 struct Recorder<'a> {
-    journal: Option<Journal<Entry>>,
+    journal: Option<Journal<ArenaLine>>,
     header: &'a Header,
     has_header: bool,
 }
 
 impl Recorder<'_> {
-    fn write(&mut self, game: Option<GameRecord>) -> Result<(), String> {
+    fn write(&mut self, game: Option<GameRecord>) -> Result<()> {
         let Some(journal) = &mut self.journal else { return Ok(()) };
         let header = (!std::mem::replace(&mut self.has_header, true)).then(|| {
             // A file that has changed already is one that an engine writes, such as its log.
@@ -223,9 +222,7 @@ impl Recorder<'_> {
             Body::Match(header)
         });
         let mut bodies = header.into_iter().chain(game.map(Body::Game));
-        bodies
-            .try_for_each(|body| journal.append(&Entry { version: arena::VERSION, body }))
-            .map_err(|error| error.to_string())
+        Ok(bodies.try_for_each(|body| journal.append(&ArenaLine { version: arena::VERSION, body }))?)
     }
 }
 
@@ -280,7 +277,7 @@ pub fn run(args: &Args) -> Result<()> {
     bar.finish_and_clear();
     // A sound call leaves a file to resume or merge, even with no game in it.
     let outcome = outcome.and_then(|()| recorder.write(None));
-    outcome.map_err(|cause| anyhow!(cause))?;
+    outcome?;
     recorder.journal.as_mut().map_or(Ok(()), Journal::settle)?;
     args.presentation.print(&standings)?;
     if stop.is_raised() && !is_decided {

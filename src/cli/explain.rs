@@ -101,9 +101,11 @@ impl Args {
             Some(_) => bail!("this is a tree of numbers, and no board: add --tree"),
         };
         Ok(Request {
-            side_reason: Some(record.side_reason().to_owned()),
-            side_reminder: record.side_reminder(),
-            ..Request::new(record.end().clone())
+            side_reason: Some(
+                record.side_reason().to_owned() + if record.is_side_assumed { "; see --to-move" } else { "" },
+            ),
+            side_reminder: super::advice::side_reminder(&record),
+            ..Request::new(record.game.end().clone())
         })
     }
 

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::advice;
 use super::shared::named;
-use crate::formats::{self, Given, Record};
+use crate::formats::{self, Given, ReadError, Record};
 use crate::game::{Board, Player, Position, Rule};
 
 #[derive(clap::Args, Default)]
@@ -42,7 +43,7 @@ fn numbers(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
 }
 
 /// Each chosen game with its number in the file.
-pub type Games<'a> = Box<dyn Iterator<Item = (usize, Result<Record>)> + 'a>;
+pub type Chosen<'a> = Box<dyn Iterator<Item = (usize, Result<Record>)> + 'a>;
 
 impl Input {
     /// The one board or game that is meant. Its warnings are shown.
@@ -55,7 +56,7 @@ impl Input {
             bail!("there is more than one board or game{fault}: pick one, as in --game 1 or --game 2");
         }
         let record = if self.game.is_empty() { record } else { record.with_context(|| format!("game {number}")) }?;
-        record.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        record.warnings.iter().for_each(|warning| eprintln!("warning: {}", advice::warning(warning)));
         Ok(record)
     }
 
@@ -72,7 +73,7 @@ impl Input {
     }
 
     /// The chosen games, read one at a time, each with `--moves` played on.
-    pub fn games(&self) -> Result<Games<'_>> {
+    pub fn games(&self) -> Result<Chosen<'_>> {
         let mut moves = self.moves.join(" ");
         let argument = self.source.join(" ");
         let (name, source): (_, Box<dyn Read>) = if argument.is_empty() && !moves.is_empty() {
@@ -84,14 +85,15 @@ impl Input {
         let moves = formats::moves_and_passes(&moves).context("--moves")?;
         let given = Given { board: self.board, rule: self.rule, to_move: self.to_move, is_argument: name.is_none() };
         let name = name.filter(|name| name != "-");
-        let named =
-            move |cause: String| anyhow!(name.as_ref().map_or(cause.clone(), |name| format!("{name}: {cause}")));
+        let named = move |cause: ReadError| name.iter().cloned().fold(advice::error(cause), anyhow::Error::context);
         let last = self.game.iter().map(|range| *range.end()).max().unwrap_or(usize::MAX);
         let is_chosen = |number: &usize| self.game.is_empty() || self.game.iter().any(|range| range.contains(number));
         let records = (1..=last).zip(formats::records(source, given).map_err(&named)?);
         Ok(Box::new(records.filter(move |(number, _)| is_chosen(number)).map(move |(number, record)| {
             let played = record.map_err(&named).and_then(|mut record| {
-                moves.iter().try_for_each(|&cell| record.play(cell, String::new())).map_err(|cause| anyhow!(cause))?;
+                for &action in &moves {
+                    record.game.play(action).with_context(|| format!("move {}", record.game.moves().len() + 1))?;
+                }
                 Ok(record)
             });
             (number, played)
@@ -103,7 +105,7 @@ impl Input {
 pub fn openings(path: &Path, empty: &Position) -> Result<Vec<String>> {
     let (name, source) = open(path)?;
     let name = name.unwrap_or_else(|| format!("{}: there is no such file, and it is no opening", path.display()));
-    formats::openings(source, empty).map_err(|cause| anyhow!("{name}: {cause}"))
+    formats::openings(source, empty).map_err(|cause| advice::error(cause).context(name))
 }
 
 /// The file that an argument names, with that name; or else the argument itself.

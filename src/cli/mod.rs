@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand.
 
+mod advice;
 mod arena;
 mod bench;
 mod book;

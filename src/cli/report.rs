@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::shared::say;
-use crate::arena::{Entry, Merge, Sprt, Standings};
+use crate::arena::{ArenaLine, Merge, Sprt, Standings};
 use crate::formats;
 use crate::storage::journal;
 
@@ -46,11 +46,11 @@ impl Presentation {
 pub fn run(args: &Args) -> Result<()> {
     let (mut merge, mut printed) = (Merge::default(), Ok(()));
     for path in &args.files {
-        let extent = journal::read(path, |entry: Entry| {
+        let extent = journal::read(path, |entry: ArenaLine| {
             if let (Some(game), Some((header, _)), true) =
                 (merge.enter(&entry)?, &merge.opened, args.sgf && printed.is_ok())
             {
-                printed = say!("{}", formats::write_sgf(&game.record(header.rule)?, &[]).trim_end());
+                printed = say!("{}", formats::write_sgf(&game.game(header.rule)?).trim_end());
             }
             Ok(())
         })?;

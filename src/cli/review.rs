@@ -2,17 +2,19 @@
 
 use std::io::Write;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
+use super::advice;
 use super::input::Input;
 use super::shared::named;
 use crate::control::StopSignal;
 use crate::formats::{self, Record};
+use crate::game::Notes;
 use crate::review::{self, Review};
 use crate::search::{MAX_THREADS, Searcher, Settings};
-use crate::words::{Named, printable};
+use crate::words::Named;
 
 /// The JSON lists no more faulty games than this, so that memory does not grow with the file.
 const MOST_ERRORS_LISTED: usize = 1000;
@@ -64,13 +66,12 @@ pub fn run(args: &Args) -> Result<()> {
         _ => (String::new(), ""),
     };
     let (mut written, mut faulty, mut errors, mut warned) = (0_u64, 0_u64, Vec::new(), Vec::new());
-    for (number, mut record) in args.input.games()? {
+    for (number, record) in args.input.games()? {
         // Games of one file tend to share their warnings.
-        if let Ok(record) = &mut record {
-            record.warnings.extend(loss(record, args.format));
-            let fresh = record.warnings.iter().filter(|warning| !warned.contains(*warning));
+        if let Ok(record) = &record {
+            let before = std::mem::replace(&mut warned, warnings(record, args.format));
+            let fresh = warned.iter().filter(|warning| !before.contains(*warning));
             fresh.for_each(|warning| eprintln!("warning: game {number}: {warning}"));
-            warned.clone_from(&record.warnings);
         }
         match record.and_then(|record| reviewer.render(number, record)) {
             Ok(text) => {
@@ -96,15 +97,11 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// What the text had, and a record in this format will lack.
-fn loss(record: &Record, format: Format) -> Option<String> {
-    let has_comments =
-        !record.info.comment.is_empty() || record.moves().iter().any(|played| !played.comment.is_empty());
-    let comments = (format == Format::Psq && has_comments).then_some("comments");
-    let parts: Vec<&str> = record.left_out.iter().rev().map(String::as_str).chain(comments).collect();
-    let parts = printable(&parts.join(", ").replace("variations", "variations, with their comments"));
-    (matches!(format, Format::Sgf | Format::Psq) && !parts.is_empty())
-        .then(|| format!("the output leaves out these parts of the input, so keep the original: {parts}"))
+fn warnings(Record { game, warnings, .. }: &Record, format: Format) -> Vec<String> {
+    let has_more = |id| *game.notes(id) != Notes::default() || game.children(id).count() > 1;
+    let is_lossy = format == Format::Psq && (!game.info.comment.is_empty() || game.nodes().any(has_more));
+    let loss = ".psq has no place for the input's comments, variations or other properties, so keep the original";
+    warnings.iter().map(advice::warning).chain(is_lossy.then(|| loss.to_owned())).collect()
 }
 
 struct Reviewer<'a> {
@@ -114,12 +111,13 @@ struct Reviewer<'a> {
 
 impl Reviewer<'_> {
     fn render(&mut self, number: usize, record: Record) -> Result<String> {
+        let reminder = advice::side_reminder(&record);
         Ok(match self.args.format {
-            Format::Text => review::text(&self.review(number, record)?, number),
+            Format::Text => review::text(&self.review(number, record)?, number, reminder),
             Format::Json => review::json(&self.review(number, record)?, number).to_string(),
-            Format::Sgf => review::sgf(&self.review(number, record)?),
-            Format::Svg => review::picture(&self.review(number, record)?),
-            Format::Psq => formats::write_psq(&record).map_err(|cause| anyhow!(cause))?,
+            Format::Sgf => formats::write_sgf(&review::annotated(&self.review(number, record)?)),
+            Format::Svg => review::picture(&self.review(number, record)?, reminder),
+            Format::Psq => formats::write_psq(&record.game)?,
         })
     }
 

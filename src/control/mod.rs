@@ -12,4 +12,4 @@ pub use clock::{Control, StopSignal};
 pub use counter::{Budget, Counter, Halted, Totals};
 pub use limits::{Allowance, LONGEST_TIME, Limits};
 pub use reporter::Reporter;
-pub use threads::{race, thread};
+pub use threads::{STACK_BYTES, race, thread};

@@ -4,9 +4,11 @@ use std::panic::resume_unwind;
 
 use super::{Counter, StopSignal};
 
-/// A thread with room for a recursion as deep as the largest board.
+/// Room for a recursion as deep as the largest board.
+pub const STACK_BYTES: usize = 16 << 20;
+
 pub fn thread(name: &str) -> std::thread::Builder {
-    std::thread::Builder::new().name(name.to_owned()).stack_size(16 << 20)
+    std::thread::Builder::new().name(name.to_owned()).stack_size(STACK_BYTES)
 }
 
 /// Runs `work` for each of `runners` at once, the first on this thread. When one returns, the others are halted.

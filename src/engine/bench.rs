@@ -5,7 +5,7 @@ use std::error::Error;
 use web_time::Instant;
 
 use crate::control::{Limits, StopSignal};
-use crate::game::{Cell, Game, Position, Rule};
+use crate::game::{Cell, History, Position, Rule};
 use crate::search::{Algorithm, Searcher, Settings};
 use crate::words::Named;
 
@@ -41,7 +41,7 @@ pub fn lines() -> impl Iterator<Item = Line> {
 
 fn search((board, rule, moves, work): (&str, Rule, &str, Work), nodes: &mut u64) -> Line {
     let cells = moves.split_whitespace().map(str::parse).collect::<Result<Vec<Cell>, _>>()?;
-    let game = Game::with_moves(Position::empty(board.parse()?, rule), &cells)?;
+    let game = History::with_moves(Position::empty(board.parse()?, rule), &cells)?;
     let (position, stop, settings) = (game.position(), &StopSignal::default(), Settings::default().with_hash(8));
     let (name, count, elapsed) = match work {
         Work::Solve => {

@@ -150,7 +150,7 @@ impl Order {
                     searcher.solve_unchecked(position, (limits, Some(0)), control, on_solution);
                 let remark = solution.verdict().is_none().then_some(Remark::Unproven(solution.at_most));
                 let remark = remark.or(no_pass_caveat(solution.rests_on_no_pass).map(Remark::NoPass));
-                (Answer::Solution(solution, variations.unwrap_or_default().main_line()), remark)
+                (Answer::Solution(solution, variations.map(|tree| tree.main_line()).unwrap_or_default()), remark)
             }
             Task::Opening(plies) => (Answer::Opening(searcher.propose_opening(position, plies, limits, control)), None),
             Task::AnswerOffer => match searcher.answer_offer(position, limits, control, on_analysis) {

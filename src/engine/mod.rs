@@ -15,7 +15,7 @@ use queue::{MAX_WAITING, Queue};
 use web_time::Instant;
 
 use crate::control::Limits;
-use crate::game::{Game, Position};
+use crate::game::{History, Position};
 use crate::search::{SearchError, Searcher, check_search};
 use crate::tactics::ThreatBoard;
 
@@ -31,7 +31,7 @@ pub enum Refusal {
 
 pub struct Engine {
     options: Options,
-    game: Game,
+    game: History,
     pub queue: Queue,
 }
 
@@ -39,7 +39,7 @@ impl Engine {
     pub fn new(options: Options) -> Self {
         let mut queue = Queue::new();
         queue.reseed(options.seed);
-        Self { game: Game::new(Position::empty(options.board, options.rule)), options, queue }
+        Self { game: History::new(Position::empty(options.board, options.rule)), options, queue }
     }
 
     pub fn options(&self) -> &Options {
@@ -55,7 +55,7 @@ impl Engine {
         let mut options = self.options.clone();
         let effect = options.set(name, value)?;
         match effect {
-            Effect::NewBoard => self.game = Game::new(Position::empty(options.board, options.rule)),
+            Effect::NewBoard => self.game = History::new(Position::empty(options.board, options.rule)),
             Effect::NewRule => {
                 self.game = self
                     .game
@@ -72,16 +72,16 @@ impl Engine {
         Ok(())
     }
 
-    pub fn game(&self) -> &Game {
+    pub fn game(&self) -> &History {
         &self.game
     }
 
-    pub fn set_game(&mut self, game: Game) {
+    pub fn set_game(&mut self, game: History) {
         self.game = game;
     }
 
     pub fn new_game(&mut self) {
-        self.game = Game::new(Position::empty(self.options.board, self.options.rule));
+        self.game = History::new(Position::empty(self.options.board, self.options.rule));
         self.queue.forget();
     }
 

@@ -1,11 +1,11 @@
 //! What depth is worth on 3x3: against other depths, and against chance. The arena plays the games, between engine processes.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::charts::{self, Grid, Wdl};
 use super::setup::{Files, Setup, empty};
 use crate::arena::{Client, Entrant, GameRecord, Referee, Tolerances};
-use crate::game::{Cell, Game, Player, join_cells};
+use crate::game::{Cell, History, Player, join_cells};
 
 const DEPTHS: usize = 9;
 const EVALS: [&str; 2] = ["lines", "threats"];
@@ -20,8 +20,7 @@ fn entrant(search: &str, eval: &str, depth: u64) -> Entrant {
 
 fn play<'a>(clients: [&mut Client<'a>; 2], seed: u64) -> Result<GameRecord> {
     let referee = Referee { clients, tolerances: Tolerances { margin: PATIENCE, timeout: PATIENCE } };
-    let game =
-        referee.play(&Game::new(empty("3x3")?), 0, seed).map_err(|cause| anyhow!(cause))?.context("interrupted")?;
+    let game = referee.play(&History::new(empty("3x3")?), 0, seed)?.context("interrupted")?;
     ensure!(!game.reason.is_forfeit(), "an engine failed: {}", game.detail);
     Ok(game)
 }

@@ -5,6 +5,8 @@ use std::iter::Peekable;
 
 use serde::de::DeserializeOwned;
 
+use super::ReadError;
+
 const LONGEST_LINE: usize = 1 << 20;
 
 /// Yields each line with its number. An error ends it.
@@ -19,9 +21,9 @@ impl<R: BufRead> Lines<R> {
         Self { bytes: source.bytes().peekable(), number: 0, has_failed: false }
     }
 
-    fn read(&mut self) -> Result<String, String> {
+    fn read(&mut self) -> Result<String, ReadError> {
         let mut line = Vec::new();
-        while let Some(byte) = self.bytes.next().transpose().map_err(|error| error.to_string())? {
+        while let Some(byte) = self.bytes.next().transpose()? {
             if byte == b'\r' {
                 self.bytes.next_if(|next| matches!(next, Ok(b'\n')));
             }
@@ -29,7 +31,7 @@ impl<R: BufRead> Lines<R> {
                 break;
             }
             if line.len() == LONGEST_LINE {
-                return Err(format!("line {} is too long: expected at most 1 MiB", self.number));
+                return Err(ReadError::TooLarge("it is too long", "1 MiB").at("line", self.number));
             }
             line.push(byte);
         }
@@ -39,7 +41,7 @@ impl<R: BufRead> Lines<R> {
 }
 
 impl<R: BufRead> Iterator for Lines<R> {
-    type Item = Result<(usize, String), String>;
+    type Item = Result<(usize, String), ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.has_failed || self.bytes.peek().is_none() {
@@ -53,15 +55,15 @@ impl<R: BufRead> Iterator for Lines<R> {
 }
 
 /// A line of one of our JSON Lines files. Each has a `version`, which must be at most `newest`.
-pub fn json_line<T: DeserializeOwned>(line: &[u8], newest: u32) -> Result<T, String> {
+pub fn json_line<T: DeserializeOwned>(line: &[u8], newest: u32) -> Result<T, ReadError> {
     #[derive(serde::Deserialize)]
     struct Versioned {
         version: u32,
     }
-    let unreadable = |error| format!("not a record: {error}");
+    let unreadable = |error| ReadError::Malformed(format!("not a record: {error}"));
     let Versioned { version } = serde_json::from_slice(line).map_err(unreadable)?;
     if version > newest {
-        return Err(format!("format version {version} needs a newer inarow: this one reads up to {newest}"));
+        return Err(ReadError::Version(version, newest));
     }
     serde_json::from_slice(line).map_err(unreadable)
 }

@@ -4,10 +4,11 @@ use std::io::BufRead;
 
 use serde::{Deserialize, Serialize};
 
+use super::draft::Draft;
 use super::lines::Lines;
-use super::record::{Draft, Given, Info, Record, result};
+use super::{Advice, Given, ReadError, Warning, result};
 use crate::game::notation::Setup;
-use crate::game::{Board, Cell, Game, Player, Position, Rule};
+use crate::game::{Board, Cell, Game, History, Info, Player, Position, Rule};
 use crate::words::one_line;
 
 /// Version 1 is the same with fewer settings in the header.
@@ -46,35 +47,38 @@ pub struct GameRecord {
 
 impl GameRecord {
     /// The game as it stood when the engines took over.
-    pub fn replay_opening(&self, board: Board, rule: Rule) -> Result<Game, String> {
+    pub fn replay_opening(&self, board: Board, rule: Rule) -> Result<History, ReadError> {
         let start = Position::parse(&self.start, rule);
-        let game = start.and_then(|start| Game::with_moves(start, &self.opening)).map_err(|error| error.to_string())?;
+        let game = start.and_then(|start| History::with_moves(start, &self.opening))?;
         let is_open = game.position().board() == board && game.position().outcome().is_none();
-        is_open.then_some(game).ok_or_else(|| format!("the opening is no unfinished game on {board}"))
+        is_open
+            .then_some(game)
+            .ok_or_else(|| ReadError::Malformed(format!("the opening is no unfinished game on {board}")))
     }
 
-    pub fn record(&self, rule: Rule) -> Result<Record, String> {
-        self.draft(Some(rule))?.judge(&Given::default())
+    pub fn game(&self, rule: Rule) -> Result<Game, ReadError> {
+        Ok(self.draft(Some(rule))?.judge(&Given::default())?.game)
     }
 
-    fn draft(&self, rule: Option<Rule>) -> Result<Draft, String> {
-        let cells = self.opening.iter().copied().chain(self.moves.iter().map(|played| played.cell));
-        let (reason, unruled) =
-            (self.reason.name(), "the match's first line is missing, and with it the rule; see --rule");
-        Ok(Draft {
+    fn draft(&self, rule: Option<Rule>) -> Result<Draft, ReadError> {
+        let reason = self.reason.name();
+        let unruled = || Warning::new("the match's first line is missing, and with it the rule", Advice::Rule);
+        let mut draft = Draft {
             states_k: true,
             rule,
-            moves: cells.map(|cell| (Some(cell), String::new())).collect(),
-            given: self.opening.len(),
             info: Info {
                 title: self.index.saturating_add(1).to_string(),
                 names: [&self.x, &self.o].map(|name| one_line(name)),
                 result: result(self.winner, &reason),
                 comment: one_line(&format!("ended by: {reason} {}", self.detail)),
             },
-            warnings: rule.is_none().then(|| unruled.to_owned()).into_iter().collect(),
-            ..Draft::new(Setup::parse(&self.start, None).map_err(|error| error.to_string())?)
-        })
+            warnings: rule.is_none().then(unruled).into_iter().collect(),
+            ..Draft::new(Setup::parse(&self.start, None)?)
+        };
+        draft.play(self.opening.iter().map(|&cell| cell.into()));
+        draft.nodes.iter_mut().for_each(|node| node.notes.comment = Game::GIVEN.to_owned());
+        draft.play(self.moves.iter().map(|played| played.cell.into()));
+        Ok(draft)
     }
 }
 
@@ -133,16 +137,15 @@ pub(super) fn begins(line: &str) -> bool {
     line.starts_with('{') && line.contains("\"version\"") && line.contains("\"type\"")
 }
 
-pub(super) fn games(source: impl BufRead) -> impl Iterator<Item = Result<Draft, String>> {
+pub(super) fn games(source: impl BufRead) -> impl Iterator<Item = Result<Draft, ReadError>> {
     let mut rule = None;
     Lines::new(source).filter_map(move |line| {
-        let read =
-            |(number, line): (usize, String)| game(&line, &mut rule).map_err(|cause| format!("line {number}: {cause}"));
+        let read = |(number, line): (usize, String)| game(&line, &mut rule).map_err(|cause| cause.at("line", number));
         line.and_then(read).transpose()
     })
 }
 
-fn game(line: &str, rule: &mut Option<Rule>) -> Result<Option<Draft>, String> {
+fn game(line: &str, rule: &mut Option<Rule>) -> Result<Option<Draft>, ReadError> {
     #[derive(Deserialize)]
     struct Ruled {
         rule: Rule,

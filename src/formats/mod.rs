@@ -1,5 +1,7 @@
 //! Every way of writing a board, a move list or a game. Nothing else guesses a format.
 
+mod draft;
+mod error;
 mod grid;
 mod lines;
 pub mod match_record;
@@ -15,12 +17,11 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 
+pub use error::{Advice, ReadError, Warning, WriteError};
 pub use lines::json_line;
 pub use moves::{move_list, moves_and_passes};
 pub use openings::{opening, openings};
 pub use psq::write as write_psq;
 pub use reader::{decoded, records};
-#[cfg(target_arch = "wasm32")]
-pub use record::Info;
-pub use record::{Given, Move, Record, after, result};
-pub use sgf::{Annotation, write as write_sgf, write_solution as write_sgf_solution};
+pub use record::{Given, Record, result};
+pub use sgf::write as write_sgf;

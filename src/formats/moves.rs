@@ -12,11 +12,12 @@ use nom::multi::many0;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
+use super::draft::Draft;
 use super::lines::Lines;
 use super::prose::Statements;
-use super::record::{Draft, MOST_MOVES, too_many_moves};
+use super::{Advice, ReadError, Warning};
 use crate::game::notation::cell;
-use crate::game::{Board, Cell, GameError};
+use crate::game::{Action, Board, Cell, GameError, MOST_MOVES};
 use crate::words::Quoted;
 
 fn separators(input: &str) -> IResult<&str, &str> {
@@ -28,13 +29,18 @@ fn move_number(input: &str) -> IResult<&str, &str> {
 }
 
 /// The moves at the start of `text`, and what follows them.
-pub fn leading_moves(text: &str) -> (Vec<Option<Cell>>, &str) {
-    let pass = terminated(tag_no_case("pass"), not(satisfy(|c| c.is_ascii_digit()))).map(|_| None);
+pub fn leading_moves(text: &str) -> (Vec<Action>, &str) {
+    let pass = terminated(tag_no_case("pass"), not(satisfy(|c| c.is_ascii_digit()))).map(|_| Action::Pass);
     let annotation = take_while(|c| c == '!' || c == '?');
     // A hyphen joins two moves only where a move follows it.
     let link = opt(terminated(alt((tag("->"), tag("-"), tag("→"))), (separators, nom::combinator::peek(cell))));
-    let one = preceded(opt(move_number), terminated(alt((pass, cell.map(Some))), (annotation, separators, link)));
+    let one =
+        preceded(opt(move_number), terminated(alt((pass, cell.map(Action::Stone))), (annotation, separators, link)));
     preceded(separators, many0(one)).parse(text).map_or((Vec::new(), text), |(rest, moves)| (moves, rest))
+}
+
+pub fn cells(moves: &[Action]) -> impl Iterator<Item = Cell> {
+    moves.iter().filter_map(|action| action.cell())
 }
 
 fn not_a_cell(rest: &str) -> GameError {
@@ -42,8 +48,8 @@ fn not_a_cell(rest: &str) -> GameError {
     GameError::NotACell(Quoted::new(rest.split_whitespace().next().unwrap_or(rest)))
 }
 
-/// A move list in which `pass` is `None`.
-pub fn moves_and_passes(text: &str) -> Result<Vec<Option<Cell>>, GameError> {
+/// A move list with passes.
+pub fn moves_and_passes(text: &str) -> Result<Vec<Action>, GameError> {
     match leading_moves(text) {
         (moves, "") => Ok(moves),
         (_, rest) => Err(not_a_cell(rest)),
@@ -52,7 +58,7 @@ pub fn moves_and_passes(text: &str) -> Result<Vec<Option<Cell>>, GameError> {
 
 /// A move list without passes.
 pub fn move_list(text: &str) -> Result<Vec<Cell>, GameError> {
-    moves_and_passes(text)?.into_iter().map(|cell| cell.ok_or_else(|| not_a_cell("pass"))).collect()
+    moves_and_passes(text)?.into_iter().map(|action| action.cell().ok_or_else(|| not_a_cell("pass"))).collect()
 }
 
 pub fn uncommented(line: &str) -> &str {
@@ -93,7 +99,8 @@ fn result(text: &str) -> Option<&'static str> {
 /// Whether the line is moves, or begins so clearly as moves that the rest must be a slip.
 pub fn is_move_line(line: &str) -> bool {
     let (moves, rest) = leading_moves(content(line));
-    moves.len() > 1 || moves.len() == 1 && (result(rest).is_some() || moves[0].is_some_and(|cell| cell.column() < 14))
+    moves.len() > 1
+        || moves.len() == 1 && (result(rest).is_some() || moves[0].cell().is_some_and(|cell| cell.column() < 14))
 }
 
 /// How many moves a line seems to list, slips such as `gg9` included: none unless they outnumber its other words.
@@ -117,8 +124,13 @@ pub fn apparent_moves(line: &str) -> usize {
 }
 
 /// The games of a file. A blank line or the move number 1 starts another, and so may each line: see [`Layout`].
-pub fn games<R: BufRead>(source: R, head: &[(usize, String)], board: Option<Board>) -> Games<R> {
-    Games { lines: Lines::new(source).peekable(), layout: Layout::of(head), board, statements: Statements::default() }
+pub fn games<R: BufRead>(source: R, head: &[(usize, String)], board: Option<Board>) -> MoveLists<R> {
+    MoveLists {
+        lines: Lines::new(source).peekable(),
+        layout: Layout::of(head),
+        board,
+        statements: Statements::default(),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -136,9 +148,9 @@ impl Layout {
         let paragraph = lines.take_while(|line| !line.trim().is_empty()).map(|line| leading_moves(content(line)).0);
         let lists: Vec<_> = paragraph.filter(|moves| !moves.is_empty()).collect();
         let mut seen = HashSet::new();
-        let mut repeats = |moves: &Vec<Option<Cell>>| {
-            let repeats = moves.iter().flatten().any(|cell| seen.contains(cell));
-            seen.extend(moves.iter().flatten().copied());
+        let mut repeats = |moves: &Vec<Action>| {
+            let repeats = cells(moves).any(|cell| seen.contains(&cell));
+            seen.extend(cells(moves));
             repeats
         };
         if lists.iter().all(|moves| moves.len() <= 2) {
@@ -151,7 +163,7 @@ impl Layout {
     }
 }
 
-pub struct Games<R: BufRead> {
+pub struct MoveLists<R: BufRead> {
     lines: Peekable<Lines<R>>,
     layout: Layout,
     board: Option<Board>,
@@ -161,11 +173,11 @@ pub struct Games<R: BufRead> {
 /// A game that is being read.
 #[derive(Default)]
 struct Listed {
-    moves: Vec<Option<Cell>>,
+    moves: Vec<Action>,
     result: &'static str,
     /// Lines that were joined to it with no move number to say so.
     joined: usize,
-    fault: Option<String>,
+    fault: Option<ReadError>,
 }
 
 impl Listed {
@@ -181,19 +193,19 @@ impl Listed {
         self.moves.extend(moves);
         let fault = match result(rest) {
             _ if is_title => None,
-            _ if self.moves.len() > MOST_MOVES => Some(too_many_moves()),
+            _ if self.moves.len() > MOST_MOVES => Some(GameError::TooLong.into()),
             Some(result) => {
                 self.result = self.result.max(result);
                 None
             }
-            None => Some(format!("line {number}, move {}: {}", self.moves.len() + 1, not_a_cell(rest))),
+            None => Some(ReadError::from(not_a_cell(rest)).at("move", self.moves.len() + 1).at("line", number)),
         };
         self.moves.truncate(MOST_MOVES);
         self.fault = self.fault.take().or(fault);
     }
 }
 
-impl<R: BufRead> Games<R> {
+impl<R: BufRead> MoveLists<R> {
     /// Whether the next line belongs to another game.
     fn is_at_boundary(&mut self, is_after_blank: bool) -> bool {
         let Some(Ok((_, line))) = self.lines.peek() else { return true };
@@ -207,7 +219,7 @@ impl<R: BufRead> Games<R> {
         }
     }
 
-    fn draft(&self, game: Listed) -> Result<Draft, String> {
+    fn draft(&self, game: Listed) -> Result<Draft, ReadError> {
         game.fault.map_or(Ok(()), Err)?;
         let stated = self.board.or(self.statements.board);
         let mut draft = Draft::empty(stated.map_or_else(|| usual_board(&game.moves), Ok)?);
@@ -215,33 +227,40 @@ impl<R: BufRead> Games<R> {
             draft.set_k(k)?;
         }
         if stated.is_none() {
-            draft.warnings.push(format!("a move list names no board: assumed {}; see --board", draft.setup.board));
+            draft.warnings.push(Warning::new(
+                format!("a move list names no board: assumed {}", draft.setup.board),
+                Advice::ANY_BOARD,
+            ));
         }
         match self.layout {
-            Layout::LineEach => draft.warnings.push("each line was read as a game, since they share cells".to_owned()),
+            Layout::LineEach => {
+                draft.warnings.push(Warning::new("each line was read as a game, since they share cells", None))
+            }
             Layout::Wrapped if game.joined > 0 => {
-                draft.warnings.push("several lines were read as one game: leave a blank line between games".to_owned());
+                draft
+                    .warnings
+                    .push(Warning::new("several lines were read as one game: leave a blank line between games", None));
             }
             _ => {}
         }
         draft.rule = self.statements.rule;
         draft.info.result = game.result.to_owned();
-        draft.moves = game.moves.into_iter().map(|cell| (cell, String::new())).collect();
+        draft.play(game.moves);
         Ok(draft)
     }
 }
 
 /// Tic-tac-toe if the moves fit on it, or else gomoku.
-fn usual_board(moves: &[Option<Cell>]) -> Result<Board, String> {
+fn usual_board(moves: &[Action]) -> Result<Board, ReadError> {
     let boards = [3, 15].into_iter().filter_map(|side| Board::new(side, side, None).ok());
     boards
         .into_iter()
-        .find(|board| moves.iter().flatten().all(|&cell| board.contains(cell)))
-        .ok_or_else(|| "the moves do not fit on 15x15: name their board, as in --board 20x20".to_owned())
+        .find(|board| cells(moves).all(|cell| board.contains(cell)))
+        .ok_or_else(|| ReadError::ambiguous("the moves do not fit on 15x15", Advice::Board(vec![[20, 20]])))
 }
 
-impl<R: BufRead> Iterator for Games<R> {
-    type Item = Result<Draft, String>;
+impl<R: BufRead> Iterator for MoveLists<R> {
+    type Item = Result<Draft, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let (mut game, mut is_after_blank) = (Listed::default(), false);

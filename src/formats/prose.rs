@@ -1,5 +1,6 @@
 //! The words around a board or a game, and what they state about it.
 
+use super::{Advice, ReadError};
 use crate::game::{Board, Player, Rule};
 use crate::words::Named;
 
@@ -117,12 +118,12 @@ impl Statements {
     }
 
     /// The side to move, unless `overruling` makes it needless to ask.
-    pub fn side(&self, overruling: Option<Player>) -> Result<Option<Player>, String> {
+    pub fn side(&self, overruling: Option<Player>) -> Result<Option<Player>, ReadError> {
         match self.sides[..] {
             [] => Ok(None),
             [side] => Ok(Some(side)),
             _ if overruling.is_some() => Ok(None),
-            _ => Err("the text gives the move to both sides: add --to-move x or --to-move o".to_owned()),
+            _ => Err(ReadError::ambiguous("the text gives the move to both sides", Advice::ToMove(None))),
         }
     }
 }

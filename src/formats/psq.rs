@@ -2,12 +2,13 @@
 
 use std::io::BufRead;
 
+use super::draft::Draft;
 use super::lines::Lines;
 use super::moves::{apparent_moves, uncommented};
 use super::prose::{self, Statements};
-use super::record::{Draft, MOST_MOVES, Record, too_many_moves};
-use crate::game::{Board, Cell, Player};
-use crate::words::{Quoted, one_line};
+use super::{ReadError, WriteError};
+use crate::game::{Board, Cell, Game, GameError, MOST_MOVES, Player};
+use crate::words::one_line;
 
 const HEADING: &str = "piskvorky";
 /// Stands before a name that is empty, or would read as something else.
@@ -33,27 +34,30 @@ fn looks_like_moves(line: &str) -> bool {
 }
 
 /// Several games may follow one another, each with its heading.
-pub fn games(source: impl BufRead) -> impl Iterator<Item = Result<Draft, String>> {
-    let is_no_heading = |line: &Result<(usize, String), String>| line.as_ref().is_ok_and(|(_, line)| !begins(line));
-    let is_title = move |line: &Result<(usize, String), String>| {
+pub fn games(source: impl BufRead) -> impl Iterator<Item = Result<Draft, ReadError>> {
+    let is_no_heading = |line: &Result<(usize, String), ReadError>| line.as_ref().is_ok_and(|(_, line)| !begins(line));
+    let is_title = move |line: &Result<(usize, String), ReadError>| {
         is_no_heading(line) && !line.as_ref().is_ok_and(|(_, line)| looks_like_moves(line))
     };
     let mut lines = Lines::new(source).skip_while(is_title).peekable();
     std::iter::from_fn(move || {
         let mut game = lines.next()?.and_then(|(number, line)| match begins(&line) {
-            true => Game::new(&line),
-            false => Err(format!("line {number} looks like moves: expected a heading such as Piskvorky 15x15 first")),
+            true => PsqGame::new(&line),
+            false => {
+                Err(ReadError::malformed("this looks like moves: expected a heading such as Piskvorky 15x15 first")
+                    .at("line", number))
+            }
         });
         while let Some(Ok((number, line))) = lines.next_if(is_no_heading) {
             if let Ok(Err(cause)) = game.as_mut().map(|game| game.add(line.trim())) {
-                game = Err(format!("line {number}: {cause}"));
+                game = Err(cause.at("line", number));
             }
         }
         Some(game.map(|game| game.draft))
     })
 }
 
-struct Game {
+struct PsqGame {
     draft: Draft,
     /// How many lines have followed the moves.
     trailers: usize,
@@ -61,55 +65,60 @@ struct Game {
     starter: usize,
 }
 
-impl Game {
-    fn new(heading: &str) -> Result<Self, String> {
+impl PsqGame {
+    fn new(heading: &str) -> Result<Self, ReadError> {
         let size = fields(heading).nth(1).unwrap_or_default();
         let sides = size.split_once(['x', 'X']).and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
-        let (width, height) =
-            sides.ok_or_else(|| format!("{} is not a size: expected one such as 15x15", Quoted::new(size)))?;
-        let mut draft = Draft::empty(Board::new(height, width, None).map_err(|error| error.to_string())?);
+        let (width, height) = sides.ok_or_else(|| ReadError::unexpected(size, "a size: expected one such as 15x15"))?;
+        let mut draft = Draft::empty(Board::new(height, width, None)?);
         draft.setup.to_move = Some(Player::X);
         let starter = match fields(heading).nth(3) {
             None | Some("0") => 0,
             Some("1") => 1,
-            Some(other) => return Err(format!("{} does not say who began: expected 0 or 1", Quoted::new(other))),
+            Some(other) => return Err(ReadError::unexpected(other, "the player who began: expected 0 or 1")),
         };
         Ok(Self { draft, trailers: 0, starter })
     }
 
-    fn add(&mut self, line: &str) -> Result<(), String> {
+    fn add(&mut self, line: &str) -> Result<(), ReadError> {
         if fields(line).next().is_none() || line.starts_with('#') {
             return Ok(());
         }
         let numbers: Option<Vec<i32>> = fields(line).map(|field| field.parse().ok()).collect();
-        let number = self.draft.moves.len() + 1;
+        let number = self.draft.nodes.len() + 1;
         match numbers.as_deref() {
             Some([x, y, _] | [x, y]) if self.trailers == 0 => {
                 if number > MOST_MOVES {
-                    return Err(too_many_moves());
+                    return Err(GameError::TooLong.into());
                 }
-                self.draft.moves.push((Some(self.cell(*x, *y)?), String::new()));
+                let cell = self.cell(*x, *y)?;
+                self.draft.play([cell.into()]);
                 Ok(())
             }
             Some(_) if looks_like_moves(line) => {
-                Err(format!("a move follows a line that is none, where move {number} should be"))
+                Err(ReadError::Malformed(format!("a move follows a line that is none, where move {number} should be")))
             }
             _ if self.trailers == 0 && !line.starts_with(GUARD) && is_damaged_move(line) => {
-                Err(format!("{} is not move {number}: expected x,y,milliseconds", Quoted::new(line)))
+                Err(ReadError::unexpected(line, format!("move {number}: expected x,y,milliseconds")))
             }
             _ => self.add_trailer(line, numbers.is_some()),
         }
     }
 
-    fn cell(&self, x: i32, y: i32) -> Result<Cell, String> {
-        let (board, number) = (self.draft.setup.board, self.draft.moves.len() + 1);
+    fn cell(&self, x: i32, y: i32) -> Result<Cell, ReadError> {
+        let (board, number) = (self.draft.setup.board, self.draft.nodes.len() + 1);
         board.signed_cell(x.saturating_sub(1), (board.rows() as i32).saturating_sub(y)).ok_or_else(|| {
-            format!("move {number}: {x},{y} is off the board: expected 1,1 to {},{}", board.columns(), board.rows())
+            ReadError::Malformed(format!(
+                "{x},{y} is off the board: expected 1,1 to {},{}",
+                board.columns(),
+                board.rows()
+            ))
+            .at("move", number)
         })
     }
 
     /// Two names come first. After them Gomocup names its league, and we write K, the rule and the result.
-    fn add_trailer(&mut self, line: &str, is_number: bool) -> Result<(), String> {
+    fn add_trailer(&mut self, line: &str, is_number: bool) -> Result<(), ReadError> {
         if self.trailers < 2 && !is_number {
             self.draft.info.names[self.trailers ^ self.starter] =
                 line.strip_prefix(GUARD).unwrap_or(line).trim_start().to_owned();
@@ -136,20 +145,19 @@ fn is_damaged_move(line: &str) -> bool {
         || line.parse::<u64>().is_ok_and(|number| number > 2)
 }
 
-/// The format has no passes, set-up stones or comments, and X always starts.
-pub fn write(record: &Record) -> Result<String, String> {
-    let (start, board) = (record.start(), record.start().board());
-    let cells: Option<Vec<Cell>> = record.moves().iter().map(|played| played.cell).collect();
-    let cells = cells.filter(|_| start.stone_count() == 0 && start.to_move() == Player::X);
-    let cells = cells.ok_or(".psq cannot hold a pass, set-up stones or a first move by O: use SGF")?;
+/// The main line as Piskvork's `.psq`, which has no place for notes or variations.
+pub fn write(game: &Game) -> Result<String, WriteError> {
+    let (start, board) = (game.start(), game.start().board());
+    let cells = game.cells().filter(|_| start.stone_count() == 0 && start.to_move() == Player::X);
+    let cells = cells.ok_or(WriteError::BeyondPsq)?;
     let mut lines = vec![format!("Piskvorky {}x{}, 11:11, 0", board.columns(), board.rows())];
     lines.extend(cells.iter().map(|cell| format!("{},{},0", cell.column() + 1, board.rows() - cell.row())));
-    lines.extend(record.info.names.iter().map(|name| {
+    lines.extend(game.info.names.iter().map(|name| {
         let name = one_line(name);
         let is_plain = name.starts_with(char::is_alphabetic) && !begins(&name) && !is_damaged_move(&name);
         if is_plain { name } else { format!("{GUARD}{name}") }
     }));
-    let result = one_line(&record.info.result);
+    let result = one_line(&game.info.result);
     let result = if result.is_empty() { result } else { format!(", result {result}") };
     lines.extend(["-1".to_owned(), format!("{} in a row, {}{result}", board.k(), start.rule())]);
     Ok(lines.join("\r\n") + "\r\n")

@@ -4,17 +4,32 @@ use std::io::{BufRead, BufReader, Cursor, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::draft::Draft;
 use super::lines::Lines;
-use super::record::{Draft, Given, Record};
+use super::{Given, ReadError, Record};
 use super::{match_record, moves, psq, rif, sgf, sheet};
 
 /// How much of a text decides its format. Boards, unlike games, must fit in it.
 const HEAD: usize = 256 << 10;
 
-type Records<'a> = Box<dyn Iterator<Item = Result<Record, String>> + 'a>;
+type Records<'a> = Box<dyn Iterator<Item = Result<Record, ReadError>> + 'a>;
 
 /// The boards or games of a text, in order. One that is faulty is an error in its place, and the rest still follow.
-pub fn records<'a>(source: impl Read + 'a, given: Given) -> Result<Records<'a>, String> {
+///
+/// It takes every format that the commands do, and tells them apart by their content.
+///
+/// ```
+/// use inarow::{Given, records, write_sgf};
+///
+/// let record = records("15x15\n1. h8 h9 2. j10".as_bytes(), Given::default())?.next().unwrap()?;
+/// assert_eq!(record.game.moves().len(), 3);
+/// assert!(write_sgf(&record.game).ends_with(";B[hh];W[hg];B[jf])\n"));
+/// # Ok::<(), inarow::ReadError>(())
+/// ```
+pub fn records<'a>(
+    source: impl Read + 'a,
+    given: Given,
+) -> Result<impl Iterator<Item = Result<Record, ReadError>> + 'a, ReadError> {
     Text::open(source)?.records(given)
 }
 
@@ -43,15 +58,15 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub fn open(source: impl Read + 'a) -> Result<Self, String> {
+    pub fn open(source: impl Read + 'a) -> Result<Self, ReadError> {
         let mut text = decoded(source);
         let mut bytes = Vec::new();
-        text.by_ref().take(HEAD as u64 + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+        text.by_ref().take(HEAD as u64 + 1).read_to_end(&mut bytes)?;
         let head: Vec<(usize, String)> = Lines::new(&bytes[..]).collect::<Result<_, _>>()?;
         let lines = head.iter().map(|(_, line)| line.trim()).filter(|line| !line.is_empty());
         let first = lines.clone().next().unwrap_or_default();
         if first.contains('\0') {
-            return Err("this is not text: expected UTF-8, or UTF-16 with a byte-order mark".to_owned());
+            return Err(ReadError::malformed("this is not text: expected UTF-8, or UTF-16 with a byte-order mark"));
         }
         let format = if match_record::begins(first) {
             Some(GameFormat::Match)
@@ -78,14 +93,14 @@ impl<'a> Text<'a> {
     }
 
     /// The text as positions and grids.
-    pub fn boards(&self, given: &Given) -> Result<Records<'static>, String> {
+    pub fn boards(&self, given: &Given) -> Result<Records<'static>, ReadError> {
         if !self.is_whole {
-            return Err("this is no game record, and too large for a board: expected at most 256 KiB".to_owned());
+            return Err(ReadError::TooLarge("this is no game record, and too large for a board", "256 KiB"));
         }
         Ok(judged(sheet::boards(&self.head, given)?.into_iter(), *given))
     }
 
-    pub fn records(self, given: Given) -> Result<Records<'a>, String> {
+    pub fn records(self, given: Given) -> Result<Records<'a>, ReadError> {
         Ok(match self.format {
             Some(GameFormat::Match) => judged(match_record::games(self.stream), given),
             Some(GameFormat::Rif) => judged(rif::games(self.stream), given),
@@ -99,6 +114,6 @@ impl<'a> Text<'a> {
     }
 }
 
-fn judged<'a>(drafts: impl Iterator<Item = Result<Draft, String>> + 'a, given: Given) -> Records<'a> {
+fn judged<'a>(drafts: impl Iterator<Item = Result<Draft, ReadError>> + 'a, given: Given) -> Records<'a> {
     Box::new(drafts.map(move |draft| draft?.judge(&given)))
 }

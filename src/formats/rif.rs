@@ -7,8 +7,9 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
+use super::ReadError;
+use super::draft::Draft;
 use super::moves::moves_and_passes;
-use super::record::Draft;
 use crate::game::{Board, Player, Rule};
 
 /// The most bytes in a game, or in any one tag or text outside the games.
@@ -22,14 +23,14 @@ pub fn begins(line: &str) -> bool {
     ["<?xml", "<database", "<game", "<!"].iter().any(|start| line.starts_with(start))
 }
 
-pub fn games<R: BufRead>(source: R) -> Games<R> {
+pub fn games<R: BufRead>(source: R) -> RifGames<R> {
     let mut reader = Reader::from_reader(source.take(LARGEST));
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
-    Games { reader, depth: 0, rules: HashMap::new(), players: HashMap::new(), has_failed: false }
+    RifGames { reader, depth: 0, rules: HashMap::new(), players: HashMap::new(), has_failed: false }
 }
 
-pub struct Games<R> {
+pub struct RifGames<R> {
     reader: Reader<Take<R>>,
     depth: usize,
     rules: HashMap<String, String>,
@@ -54,9 +55,9 @@ fn remember(table: &mut HashMap<String, String>, id: String, name: &str) {
     }
 }
 
-impl<R: BufRead> Games<R> {
+impl<R: BufRead> RifGames<R> {
     /// The next game, or an error in the XML itself, after which nothing more can be read.
-    fn element(&mut self) -> Result<Option<Element>, String> {
+    fn element(&mut self) -> Result<Option<Element>, ReadError> {
         let (mut buffer, mut text, mut game) = (Vec::new(), String::new(), None::<Element>);
         loop {
             if game.is_none() {
@@ -66,9 +67,11 @@ impl<R: BufRead> Games<R> {
             buffer.clear();
             let event = self.reader.read_event_into(&mut buffer);
             if self.reader.get_ref().limit() == 0 {
-                return Err("an element is too large: expected at most 1 MiB".to_owned());
+                return Err(ReadError::TooLarge("an element is too large", "1 MiB"));
             }
-            match event.map_err(|error| format!("broken XML at byte {}: {error}", self.reader.error_position()))? {
+            match event.map_err(|error| {
+                ReadError::Malformed(format!("broken XML at byte {}: {error}", self.reader.error_position()))
+            })? {
                 Event::Start(tag) => {
                     text.clear();
                     self.open(&tag, &mut game)?;
@@ -86,7 +89,7 @@ impl<R: BufRead> Games<R> {
                     }
                 }
                 Event::Eof if self.depth > 0 => {
-                    return Err("the file ends inside an element: it is cut short".to_owned());
+                    return Err(ReadError::malformed("the file ends inside an element: it is cut short"));
                 }
                 Event::Eof => return Ok(None),
                 _ => {}
@@ -94,24 +97,26 @@ impl<R: BufRead> Games<R> {
         }
     }
 
-    fn open(&mut self, tag: &BytesStart, game: &mut Option<Element>) -> Result<(), String> {
+    fn open(&mut self, tag: &BytesStart, game: &mut Option<Element>) -> Result<(), ReadError> {
         self.depth += 1;
         if self.depth > DEEPEST {
-            return Err(format!("the elements nest too deeply: expected at most {DEEPEST} levels"));
+            return Err(ReadError::TooLarge("the elements nest too deeply", "32 levels"));
         }
         let get = |name| attribute(tag, name);
         match tag.name().as_ref() {
             "rule" => remember(&mut self.rules, get("id"), &get("name").to_lowercase()),
             "player" => remember(&mut self.players, get("id"), &format!("{} {}", get("name"), get("surname"))),
-            "game" if game.is_some() => return Err("a game is inside another: expected </game> first".to_owned()),
+            "game" if game.is_some() => {
+                return Err(ReadError::malformed("a game is inside another: expected </game> first"));
+            }
             "game" => *game = Some(Element { draft: self.begin(tag)?, moves: None }),
             _ => {}
         }
         Ok(())
     }
 
-    fn begin(&self, tag: &BytesStart) -> Result<Draft, String> {
-        let mut draft = Draft::empty(Board::new(15, 15, None).map_err(|error| error.to_string())?);
+    fn begin(&self, tag: &BytesStart) -> Result<Draft, ReadError> {
+        let mut draft = Draft::empty(Board::new(15, 15, None)?);
         draft.setup.to_move = Some(Player::X);
         // The rules are opening rules of renju, but for those that are named for gomoku.
         draft.rule = Some(match self.rules.get(&attribute(tag, "rule")) {
@@ -133,8 +138,8 @@ impl<R: BufRead> Games<R> {
     }
 }
 
-impl<R: BufRead> Iterator for Games<R> {
-    type Item = Result<Draft, String>;
+impl<R: BufRead> Iterator for RifGames<R> {
+    type Item = Result<Draft, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.has_failed {
@@ -142,10 +147,10 @@ impl<R: BufRead> Iterator for Games<R> {
         }
         let element = self.element().transpose()?;
         self.has_failed = element.is_err();
-        Some(element.and_then(|Element { draft, moves }| {
-            let moves = moves.ok_or("the game has no moves: expected a move element")?;
-            let moves = moves_and_passes(&moves).map_err(|error| error.to_string())?;
-            Ok(Draft { moves: moves.into_iter().map(|cell| (cell, String::new())).collect(), ..draft })
+        Some(element.and_then(|Element { mut draft, moves }| {
+            let moves = moves.ok_or_else(|| ReadError::malformed("the game has no moves: expected a move element"))?;
+            draft.play(moves_and_passes(&moves)?);
+            Ok(draft)
         }))
     }
 }

@@ -1,9 +1,10 @@
 //! A text that holds boards: positions in our notation, or grids, with any words around them.
 
+use super::draft::Draft;
 use super::grid::{self, Kind, Line, Reading};
-use super::moves::{apparent_moves, content, is_move_line, leading_moves, moves_and_passes};
+use super::moves::{apparent_moves, cells, content, is_move_line, leading_moves, moves_and_passes};
 use super::prose::Statements;
-use super::record::{Draft, Given};
+use super::{Advice, Given, ReadError, Warning};
 use crate::game::notation::Setup;
 use crate::game::{Board, GameError};
 
@@ -26,7 +27,7 @@ fn parse_notation(line: &str, given: &Given) -> Result<Draft, GameError> {
     };
     draft.states_k =
         position.split(' ').count() > 3 || draft.setup.stones.is_empty() && position.matches('x').count() > 1;
-    draft.moves = moves_and_passes(&moves)?.into_iter().map(|cell| (cell, String::new())).collect();
+    draft.play(moves_and_passes(&moves)?);
     Ok(draft)
 }
 
@@ -56,15 +57,15 @@ pub fn is_move_list(head: &[(usize, String)], given: &Given) -> bool {
 
 /// A run of rows, and what the words that belong to it state.
 #[derive(Default)]
-struct Block {
+struct Paragraph {
     lines: Vec<Line>,
     is_notation: bool,
     words: Vec<String>,
 }
 
 /// Every board of the text, in order.
-pub fn boards(text: &[(usize, String)], given: &Given) -> Result<Vec<Result<Draft, String>>, String> {
-    let mut drafts: Vec<Result<Draft, String>> = Vec::new();
+pub fn boards(text: &[(usize, String)], given: &Given) -> Result<Vec<Result<Draft, ReadError>>, ReadError> {
+    let mut drafts: Vec<Result<Draft, ReadError>> = Vec::new();
     let mut was_notation = false;
     let lines = grid::lines(text);
     let is_words = |line: &&Line| line.kind == Kind::Prose && !is_notation(line, given);
@@ -88,29 +89,32 @@ pub fn boards(text: &[(usize, String)], given: &Given) -> Result<Vec<Result<Draf
         was_notation = block.is_notation;
     }
     if drafts.is_empty() {
-        return Err("there is no board or game: expected a position, rows such as 'x | o | x', moves or a game record"
-            .to_owned());
+        return Err(ReadError::malformed(
+            "there is no board or game: expected a position, rows such as 'x | o | x', moves or a game record",
+        ));
     }
     listings.iter().try_for_each(|line| account_for(line, &mut drafts))?;
     Ok(drafts)
 }
 
 /// Moves beside a board may be how it came about. If not, they could be meant to follow it, and must not be skipped.
-fn account_for(line: &Line, drafts: &mut [Result<Draft, String>]) -> Result<(), String> {
+fn account_for(line: &Line, drafts: &mut [Result<Draft, ReadError>]) -> Result<(), ReadError> {
     let (moves, rest) = leading_moves(content(&line.text));
-    let is_on =
-        |draft: &Draft| moves.iter().flatten().all(|cell| draft.setup.stones.iter().any(|stone| stone.0 == *cell));
+    let is_on = |draft: &Draft| cells(&moves).all(|cell| draft.setup.stones.iter().any(|stone| stone.0 == cell));
     if moves.len() > 1 && apparent_moves(rest) == 0 && drafts.iter().flatten().any(is_on) {
         return Ok(());
     }
     let (number, is_captioned) = (line.number, apparent_moves(line.text.split([':', '=']).next().unwrap_or("")) == 0);
     if !is_captioned || line.text.trim_start().to_lowercase().starts_with("moves") {
-        return Err(format!(
-            "line {number} looks like moves beside a board: put # before a comment, or play them with --moves"
+        return Err(ReadError::ambiguous(
+            format!("line {number} looks like moves beside a board: put # before it if it is a comment"),
+            Advice::Moves,
         ));
     }
     let last = drafts.iter_mut().flatten().last().filter(|draft| draft.warnings.len() < MOST_WARNINGS);
-    last.into_iter().for_each(|draft| draft.warnings.push(format!("the cells on line {number} were not played")));
+    last.into_iter().for_each(|draft| {
+        draft.warnings.push(Warning::new(format!("the cells on line {number} were not played"), Advice::Moves))
+    });
     Ok(())
 }
 
@@ -121,11 +125,11 @@ fn is_same(one: &Draft, other: &Draft) -> bool {
 }
 
 /// Words part one board from the next. They belong to the board that they touch: above them, or else below.
-fn blocks(lines: Vec<Line>, given: &Given) -> Vec<Block> {
-    let (mut blocks, mut block) = (Vec::<Block>::new(), Block::default());
-    let has_rows = |block: &Block| block.lines.iter().any(|line| line.kind == Kind::Row);
+fn blocks(lines: Vec<Line>, given: &Given) -> Vec<Paragraph> {
+    let (mut blocks, mut block) = (Vec::<Paragraph>::new(), Paragraph::default());
+    let has_rows = |block: &Paragraph| block.lines.iter().any(|line| line.kind == Kind::Row);
     let is_all_strokes = !lines.iter().any(|line| line.kind == Kind::Row || is_notation(line, given));
-    let is_whole = |block: &Block| {
+    let is_whole = |block: &Paragraph| {
         has_rows(block) || is_all_strokes && block.lines.iter().filter(|line| line.kind == Kind::Strokes).count() > 1
     };
     let mut is_below_a_board = false;
@@ -141,7 +145,7 @@ fn blocks(lines: Vec<Line>, given: &Given) -> Vec<Block> {
             block.lines.clear();
         }
         if is_notation {
-            blocks.push(Block { lines: vec![line], is_notation, words: std::mem::take(&mut block.words) });
+            blocks.push(Paragraph { lines: vec![line], is_notation, words: std::mem::take(&mut block.words) });
             is_below_a_board = true;
         } else if matches!(line.kind, Kind::Prose | Kind::Comment) {
             let owner = blocks.last_mut().filter(|_| is_below_a_board).unwrap_or(&mut block);
@@ -160,7 +164,7 @@ fn blocks(lines: Vec<Line>, given: &Given) -> Vec<Block> {
     blocks
 }
 
-fn read(block: &Block, given: &Given) -> Vec<Result<Draft, String>> {
+fn read(block: &Paragraph, given: &Given) -> Vec<Result<Draft, ReadError>> {
     let mut statements = Statements::default();
     block.words.iter().for_each(|line| statements.hear(line));
     let paragraphs: Vec<&[Line]> =
@@ -171,11 +175,7 @@ fn read(block: &Block, given: &Given) -> Vec<Result<Draft, String>> {
             || !is_board(&block.lines) && paragraphs.iter().any(|lines| row_count(lines) > 2 || is_board(lines)));
     let parts = if are_apart { paragraphs } else { vec![&block.lines[..]] };
     let draft = |lines: &[Line]| {
-        let mut draft = if block.is_notation {
-            parse_notation(&lines[0].text, given).map_err(|error| error.to_string())?
-        } else {
-            board(lines, given)?
-        };
+        let mut draft = if block.is_notation { parse_notation(&lines[0].text, given)? } else { board(lines, given)? };
         if let Some(k) = statements.k.filter(|_| !draft.states_k) {
             draft.set_k(k)?;
         }
@@ -192,12 +192,12 @@ fn row_count(lines: &[Line]) -> usize {
     lines.iter().filter(|line| line.kind == Kind::Row).count()
 }
 
-fn from_reading(reading: Reading) -> Result<Draft, String> {
+fn from_reading(reading: Reading) -> Result<Draft, ReadError> {
     Ok(Draft { warnings: reading.warnings.clone(), ..Draft::new(reading.setup()?) })
 }
 
 /// A grid, or a single line, which may also be our notation.
-fn board(lines: &[Line], given: &Given) -> Result<Draft, String> {
+fn board(lines: &[Line], given: &Given) -> Result<Draft, ReadError> {
     let reading = grid::read(lines, given.board);
     let mut filled = lines.iter().filter(|line| line.kind != Kind::Gap);
     let (Some(line), None) = (filled.next(), filled.next()) else { return from_reading(reading?) };
@@ -211,28 +211,27 @@ fn board(lines: &[Line], given: &Given) -> Result<Draft, String> {
                 && !line.text.contains(['|', ',', ';', '\t', '['])
                 && (line.text.is_ascii() || reading.is_err()) =>
         {
-            Err(error.to_string())
+            Err(error.into())
         }
         Err(_) => from_reading(reading?),
     }
 }
 
 /// One row of 9 or 16 cells is a square, unless it is an argument, where it has always meant one row.
-fn one_row(mut draft: Draft, given: &Given) -> Result<Draft, String> {
+fn one_row(mut draft: Draft, given: &Given) -> Result<Draft, ReadError> {
     let row = draft.setup.board;
     let stone = |cell| draft.setup.stones.iter().find(|stone| stone.0 == cell).map(|stone| stone.1);
     let flat =
         Reading { rows: 1, columns: row.columns(), stones: row.cells().map(stone).collect(), warnings: Vec::new() };
     let folded = flat.folded(given.board);
     let (length, side) = (row.columns(), folded.rows);
+    let read_as_row = |sizes| Warning::new(format!("this was read as one row of {length} cells"), Advice::Board(sizes));
     if side > 1 && (given.board.is_some() || !given.is_argument) {
         draft.setup = Setup { to_move: draft.setup.to_move, ..folded.setup()? };
     } else if side > 1 {
-        draft.warnings.push(format!(
-            "this was read as one row of {length} cells; for the square board, add --board {side}x{side}"
-        ));
+        draft.warnings.push(read_as_row(vec![[side, side]]));
     } else if given.board.is_none() && !given.is_argument {
-        draft.warnings.push(format!("this was read as one row of {length} cells; see --board"));
+        draft.warnings.push(read_as_row(Vec::new()));
     }
     Ok(draft)
 }

@@ -1,6 +1,6 @@
 //! What can be wrong with a board, a position or a move.
 
-use super::{Board, Cell, MAX_SIDE};
+use super::{Board, Cell, MAX_SIDE, MOST_MOVES};
 use crate::words::Quoted;
 
 /// What can be wrong with a board, a position or a move. Its message names the cause and what was expected.
@@ -30,6 +30,12 @@ pub enum GameError {
     /// This move comes after the end of the game.
     #[error("{0} comes after the end of the game: expected no more moves")]
     GameOver(Cell),
+    /// A pass comes after the end of the game.
+    #[error("a pass comes after the end of the game: expected no more moves")]
+    LatePass,
+    /// One line of a game has too many moves.
+    #[error("the game is too long: expected at most {MOST_MOVES} moves")]
+    TooLong,
     /// The text names no rule.
     #[error("{0} is not a rule: expected freestyle, standard, renju, caro or caro-exact")]
     NotARule(Quoted),

@@ -1,14 +1,14 @@
-//! A position together with the moves that led to it.
+//! A position together with the moves that led to it: one line of play, with nothing said about it.
 
 use super::{Cell, GameError, Position, Rule};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game {
+pub struct History {
     position: Position,
     moves: Vec<Cell>,
 }
 
-impl Game {
+impl History {
     pub fn new(start: Position) -> Self {
         Self { position: start, moves: Vec::new() }
     }

@@ -1,5 +1,6 @@
 //! Rules, cells, positions and notation: the only authority on legality and results.
 
+mod action;
 mod board;
 mod cell;
 mod diagram;
@@ -18,18 +19,19 @@ mod symmetry;
 pub mod testing;
 #[cfg(test)]
 mod tests;
-mod variations;
+mod tree;
 mod verdict;
 
+pub use action::Action;
 pub use board::{Board, MAX_CELLS, Window};
 pub use cell::{Cell, Direction, GRID, MAX_SIDE, join_cells};
 pub use diagram::Diagram;
 pub use error::GameError;
-pub use history::Game;
+pub use history::History;
 pub use moves::{MoveCursor, perft};
 pub use player::Player;
 pub use position::{Outcome, Position};
 pub use rule::Rule;
 pub use symmetry::Symmetry;
-pub use variations::Variations;
+pub use tree::{Game, Info, MOST_MOVES, Move, NodeId, Notes, Property};
 pub use verdict::{Verdict, no_pass_caveat};

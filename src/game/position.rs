@@ -235,6 +235,10 @@ impl Position {
         next
     }
 
+    pub(super) fn passed(&self) -> Self {
+        Self { to_move: self.to_move.other(), ..self.clone() }
+    }
+
     /// Whether a stone of `player` on `cell` is, or would be, part of a winning run.
     pub(crate) fn wins_at(&self, cell: Cell, player: Player) -> bool {
         Direction::ALL.into_iter().any(|direction| self.winning_run(cell, player, direction).is_some())

@@ -1,11 +1,10 @@
 //! Searches every position of a game, from the last to the first, so that the table knows what came later.
 
 use super::judgement::{INACCURACY, Judgement, Line, MISTAKE, Mark, Review, win_rate, with_distance};
-use super::sgf::is_called_given;
 use crate::control::{Limits, StopSignal};
 use crate::eval::Score;
-use crate::formats::{Move, Record};
-use crate::game::{Cell, Position, Symmetry, Verdict};
+use crate::formats::Record;
+use crate::game::{Cell, Game, Move, Position, Symmetry, Verdict};
 use crate::search::Searcher;
 
 pub const DEFAULT_NODES: u64 = 80_000;
@@ -24,12 +23,13 @@ pub fn analyse(
     stop: &StopSignal,
     mut on_progress: impl FnMut(usize, usize),
 ) -> Option<Review> {
-    let positions: Vec<Position> = record.positions().collect();
-    let is_small = record.start().board().area() <= SMALL_BOARD;
+    let positions: Vec<Position> = record.game.positions().collect();
+    let (game_moves, given) = (record.game.moves(), record.game.given());
+    let is_small = record.game.start().board().area() <= SMALL_BOARD;
     // What an earlier game left in the tables would change the result.
     searcher.clear();
     let mut analyst = Analyst { searcher, nodes: if is_small { nodes.max(SMALL_BOARD_NODES) } else { nodes }, stop };
-    let (total, mut done) = (positions.len() + record.moves().len(), 0);
+    let (total, mut done) = (positions.len() + game_moves.len(), 0);
     let mut step = || {
         done += 1;
         on_progress(done, total);
@@ -41,7 +41,7 @@ pub fn analyse(
     found.reverse();
 
     // 2. A forced result must still be there after the winner's right move, and after any move of the loser.
-    for (index, played) in record.moves().iter().enumerate() {
+    for (index, played) in game_moves.iter().enumerate() {
         let is_kept =
             matches!(found[index].score, Score::Loss(_)) || is_played(&positions[index], &found[index], played);
         if found[index].is_forced() && is_kept && !found[index + 1].is_forced() {
@@ -50,13 +50,15 @@ pub fn analyse(
     }
 
     // 3. Back the scores up along the game: a position is worth the better of the move found and the move played.
-    let outlook = analyst.completed(record.end(), found.pop()?)?;
+    let outlook = analyst.completed(record.game.end(), found.pop()?)?;
     let (mut moves, mut reply) = (Vec::new(), outlook.clone());
-    for (index, (played, found)) in record.moves().iter().zip(found).enumerate().rev() {
+    for (index, (played, found)) in game_moves.iter().zip(found).enumerate().rev() {
         let judged;
         (judged, reply) = analyst.judge(index + 1, &positions[index..=index + 1], played, found, reply)?;
-        let is_given = index < record.given || is_called_given(played);
-        moves.push(Judgement { is_given, mark: judged.mark.filter(|_| !is_given), ..judged });
+        let (is_given, comment) = (index < given, record.game.comment(played.node));
+        let comment =
+            comment.strip_prefix(Game::GIVEN).filter(|_| is_given).map_or(comment.as_str(), str::trim_start).to_owned();
+        moves.push(Judgement { is_given, comment, mark: judged.mark.filter(|_| !is_given), ..judged });
         step();
     }
     moves.reverse();
@@ -66,7 +68,7 @@ pub fn analyse(
 /// The move and its mirror images.
 fn images(position: &Position, played: &Move) -> Vec<Cell> {
     let symmetries = Symmetry::of(position);
-    symmetries.iter().filter_map(|symmetry| Some(symmetry.apply(position.board(), played.cell?))).collect()
+    symmetries.iter().filter_map(|symmetry| Some(symmetry.apply(position.board(), played.action.cell()?))).collect()
 }
 
 fn is_played(position: &Position, line: &Line, played: &Move) -> bool {
@@ -109,14 +111,14 @@ impl Analyst<'_> {
         reply: Line,
     ) -> Option<(Judgement, Line)> {
         let before = &around[0];
-        let mut own = reply.preceded_by(played.cell);
+        let mut own = reply.preceded_by(played.action.cell());
         let agrees = is_played(before, &found, played);
         let is_lost = |line: &Line| matches!(line.score, Score::Loss(_));
         // The search here may have seen a forced result that the next one, even at a second look, did not.
-        let is_doomed = is_lost(&found) && found.is_proven && played.cell.is_some();
+        let is_doomed = is_lost(&found) && found.is_proven && played.action.cell().is_some();
         if !own.is_forced() && (agrees && found.is_forced() || is_doomed) {
-            let is_same = found.cells.first() == played.cell.as_ref();
-            let cells = if is_same { found.cells.clone() } else { played.cell.into_iter().collect() };
+            let is_same = found.cells.first() == played.action.cell().as_ref();
+            let cells = if is_same { found.cells.clone() } else { played.action.cell().into_iter().collect() };
             own = Line { cells, ..found };
         }
         // What is proven of this position holds for its best move, and for every move if it is lost.
@@ -134,15 +136,18 @@ impl Analyst<'_> {
         let is_proven = is_confirmed || matches!(own.score, Score::Win(_)) && own.is_proven;
         let rests_on_no_pass = if is_confirmed { found.rests_on_no_pass } else { own.rests_on_no_pass };
         // Lines have no passes, so a position is worth what its best stone is.
-        let rival = rival.filter(|rival| rival.rank() > own.rank() || played.cell.is_none());
+        let rival = rival.filter(|rival| rival.rank() > own.rank() || played.action.cell().is_none());
         let worth = rival.unwrap_or_else(|| Line { is_proven, rests_on_no_pass, ..own.clone() });
         let mark = Mark::of(worth.score, own.score);
         let (best, reply) = match mark {
             Some(_) => (self.completed(before, worth.clone())?, self.completed(&around[1], reply)?),
             None => (worth.clone(), reply),
         };
-        let (before, played) = (before.clone(), played.clone());
-        Some((Judgement { number, before, played, is_given: false, own, best, reply, mark }, worth))
+        let (before, played) = (before.clone(), *played);
+        Some((
+            Judgement { number, before, played, is_given: false, comment: String::new(), own, best, reply, mark },
+            worth,
+        ))
     }
 
     /// The best line that does not begin with `played`, if there is another move.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::judgement::{Judgement, Line, Review};
 use super::wording::shown;
-use crate::game::Outcome;
+use crate::game::{Game, Outcome};
 use crate::words::Named;
 
 pub const JSON_VERSION: u32 = 1;
@@ -12,27 +12,27 @@ pub const JSON_VERSION: u32 = 1;
 /// One entry of `games`. `number` is the game's place in its file.
 pub fn json(review: &Review, number: usize) -> Value {
     let record = &review.record;
-    let outcome = record.end().outcome().map(|outcome| match outcome {
+    let outcome = record.game.end().outcome().map(|outcome| match outcome {
         Outcome::Won(winner) => winner.name(),
         Outcome::Drawn => "draw",
     });
     json!({
         "number": number,
-        "board": record.start().board(),
-        "rule": record.start().rule(),
-        "start": record.start().to_string(),
-        "position": record.end().to_string(),
+        "board": record.game.start().board(),
+        "rule": record.game.start().rule(),
+        "start": record.game.start().to_string(),
+        "position": record.game.end().to_string(),
         "to_move_assumed": record.is_side_assumed,
-        "title": record.info.title,
-        "x": record.info.names[0],
-        "o": record.info.names[1],
-        "result": record.info.result,
-        "comment": record.info.comment,
+        "title": record.game.info.title,
+        "x": record.game.info.names[0],
+        "o": record.game.info.names[1],
+        "result": record.game.info.result,
+        "comment": record.game.comment(Game::ROOT),
         "outcome": outcome,
         "lost_at": review.losing_move().map(|judged| judged.number),
         "exact": review.is_exact(),
         "rests_on_no_pass": review.rests_on_no_pass(),
-        "warnings": record.warnings,
+        "warnings": record.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
         "moves": review.moves.iter().map(judgement).collect::<Vec<_>>(),
     })
 }
@@ -43,7 +43,7 @@ fn rounded(line: &Line) -> f64 {
 
 fn judgement(judged: &Judgement) -> Value {
     json!({
-        "cell": judged.played.to_string(),
+        "cell": judged.played.action.to_string(),
         "player": judged.played.player,
         "winrate": rounded(&judged.own),
         "mate": judged.own.score.mate(),
@@ -56,6 +56,6 @@ fn judgement(judged: &Judgement) -> Value {
         "proven": judged.is_proven(),
         "rests_on_no_pass": judged.rests_on_no_pass(),
         "given": judged.is_given,
-        "comment": judged.played.comment,
+        "comment": judged.comment,
     })
 }

@@ -1,8 +1,8 @@
 //! What a move was worth, and the mark that it gets.
 
 use crate::eval::{DECIDED, Score, VALUE_SCALE};
-use crate::formats::{Move, Record};
-use crate::game::{Cell, Player, Position};
+use crate::formats::Record;
+use crate::game::{Cell, Move, Player, Position};
 use crate::words::Named;
 
 /// The falls in the mover's win rate that earn each mark.
@@ -116,6 +116,8 @@ pub struct Judgement {
     pub number: usize,
     pub before: Position,
     pub played: Move,
+    /// What the record says of it.
+    pub comment: String,
     /// Whether it is part of an opening that the players were given, and so gets no mark.
     pub is_given: bool,
     /// The move and what follows it, with the mover's score.
@@ -173,7 +175,7 @@ impl Review {
 
     /// The side that has won, or can win by force from the last position.
     pub fn winner(&self) -> Option<Player> {
-        let mover = self.record.end().to_move();
+        let mover = self.record.game.end().to_move();
         self.outlook.score.mate().map(|mate| if mate > 0 { mover } else { mover.other() })
     }
 

@@ -57,9 +57,10 @@ fn clipped(words: &str, most: usize) -> String {
     if words.chars().count() <= most { words.to_owned() } else { words.chars().take(most - 1).chain(['…']).collect() }
 }
 
-pub fn picture(review: &Review) -> String {
+/// `reminder` says that the side to move was assumed.
+pub fn picture(review: &Review, reminder: Option<String>) -> String {
     let names = Player::BOTH.map(|player| clipped(&wording::player(review, player), 36));
-    let mut conclusion = wording::conclusion(review).into_iter();
+    let mut conclusion = wording::conclusion(review).into_iter().chain(reminder);
     let standing = conclusion.next().unwrap_or_default();
     let (caveats, rest): (Vec<_>, Vec<_>) = conclusion.partition(|line| wording::caveats(review).contains(line));
     let rest = [&rest[..], &[wording::basis(review).to_owned()]].concat().join(" ");
@@ -117,7 +118,7 @@ impl Lattice {
 }
 
 fn board(review: &Review) -> Group {
-    let end = review.record.end();
+    let end = review.record.game.end();
     let board = end.board();
     let lattice = Lattice { board, pitch: BOARD[2] / board.rows().max(board.columns()) as f64 };
     let (mut group, pitch) = (lattice.draw(), lattice.pitch);
@@ -130,7 +131,7 @@ fn board(review: &Review) -> Group {
     }
     for (cell, player) in end.stones() {
         let (fill, ink) = if player == Player::X { (INK, "white") } else { ("white", INK) };
-        let judged = review.moves.iter().find(|judged| judged.played.cell == Some(cell));
+        let judged = review.moves.iter().find(|judged| judged.played.action.cell() == Some(cell));
         let mark = judged.and_then(|judged| judged.mark);
         let (stroke, width) = mark.map_or((INK, 1.0), |mark| (colour(mark), (pitch / 10.0).min(8.0)));
         let centre = lattice.centre(cell);

@@ -1,19 +1,19 @@
 use rand::seq::IteratorRandom;
 
 use super::judgement::Mark;
-use super::{Review, analyse, sgf, win_rate, with_distance};
+use super::{Review, analyse, annotated, win_rate, with_distance};
 use crate::control::StopSignal;
 use crate::eval::{DECIDED, Score};
-use crate::formats::{Given, Record, after, records};
+use crate::formats::{Given, Record, records, write_sgf};
 use crate::game::testing::{BruteForce, crowded_renju, o_wins_if_x_is_spared, position_under, rng};
-use crate::game::{Cell, Outcome, Player, Position, Rule};
+use crate::game::{Action, Cell, Game, Outcome, Player, Position, Rule};
 use crate::search::Searcher;
 
 fn random_game(start: Position, seed: u64) -> Record {
-    let (mut record, rng) = (Record::new(start), &mut rng(seed));
-    while record.end().outcome().is_none() {
-        let cell = record.end().legal_moves().choose(rng).filter(|_| !rand::Rng::random_bool(rng, 0.05));
-        record.play(cell, String::new()).unwrap();
+    let (mut record, rng) = (Record::from(Game::new(start)), &mut rng(seed));
+    while record.game.end().outcome().is_none() {
+        let cell = record.game.end().legal_moves().choose(rng).filter(|_| !rand::Rng::random_bool(rng, 0.05));
+        record.game.play(cell.map_or(Action::Pass, Action::Stone)).unwrap();
     }
     record
 }
@@ -36,7 +36,7 @@ fn small_boards_get_the_verdicts_of_brute_force_whatever_the_effort() {
         let review = review(random_game(position_under(*rule, board), seed), 1);
         assert!(review.is_exact(), "seed {seed}");
         for judged in &review.moves {
-            let (next, mover) = (after(&judged.before, judged.played.cell), judged.played.player);
+            let (next, mover) = (judged.played.action.after(&judged.before), judged.played.player);
             let value = |position: &Position| match position.outcome() {
                 Some(outcome) => crate::game::Verdict::of(outcome, position.to_move()) as i32,
                 None => BruteForce::new(position).score(position).signum(),
@@ -45,7 +45,7 @@ fn small_boards_get_the_verdicts_of_brute_force_whatever_the_effort() {
             let mark = (played < best).then_some(if played < 0 { Mark::Blunder } else { Mark::MissedWin });
             assert_eq!((judged.mark, win_rate(judged.own.score)), (mark, f64::from(played + 1) / 2.0), "{judged:?}");
             assert!(
-                judged.played.cell.is_none() || -value(&judged.before.after(judged.best.cells[0])) >= best,
+                judged.played.action.cell().is_none() || -value(&judged.before.after(judged.best.cells[0])) >= best,
                 "{judged:?}"
             );
             assert!(
@@ -66,9 +66,9 @@ fn lines_are_legal_and_an_annotated_game_is_read_back_as_it_was() {
             let ending = outcome_of(&judged.before, &judged.best.cells);
             assert!(!judged.misses_a_win() || ending == Some(Outcome::Won(judged.played.player)), "{judged:?}");
         }
-        let text = sgf(&review);
+        let text = write_sgf(&annotated(&review));
         let read = records(text.as_bytes(), Given::default()).unwrap().next().unwrap().unwrap();
-        assert!(read.positions().eq(review.record.positions()), "{text}");
+        assert!(read.game == annotated(&review) && read.game.positions().eq(review.record.game.positions()), "{text}");
     }
 }
 
@@ -77,12 +77,12 @@ fn scores_that_rest_on_x_having_no_pass_are_told_from_others() {
     let mut resting = 0;
     for seed in 0..150 {
         let review = review(random_game(crowded_renju(&mut rng(seed)), seed), 10_000);
-        for judged in review.moves.iter().filter(|judged| judged.played.cell.is_some()) {
+        for judged in review.moves.iter().filter(|judged| judged.played.action.cell().is_some()) {
             let rests = |position: &Position| {
                 let for_o = if position.to_move() == Player::O { 1 } else { -1 };
                 for_o * BruteForce::new(position).score(position) > 0 && !o_wins_if_x_is_spared(position)
             };
-            let truth = rests(&judged.before) || rests(&after(&judged.before, judged.played.cell));
+            let truth = rests(&judged.before) || rests(&judged.played.action.after(&judged.before));
             assert_eq!(judged.rests_on_no_pass(), Some(truth), "{judged:?}");
             resting += usize::from(truth);
         }

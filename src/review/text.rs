@@ -2,15 +2,14 @@
 
 use super::judgement::{Judgement, Mark, Review};
 use super::wording::{self, percent};
-use crate::formats::after;
-use crate::game::{Cell, Diagram, Player, Position};
+use crate::game::{Cell, Diagram, Game, Player, Position};
 use crate::words::{Named, one_line};
 
 const BAR: usize = 20;
 
-/// `number` is the game's place in its file.
-pub fn text(review: &Review, number: usize) -> String {
-    let (start, comment) = (review.record.start(), one_line(&review.record.info.comment));
+/// `number` is the game's place in its file, and `reminder` says that the side to move was assumed.
+pub fn text(review: &Review, number: usize, reminder: Option<String>) -> String {
+    let (start, comment) = (review.record.game.start(), one_line(&review.record.game.comment(Game::ROOT)));
     let mut lines = vec![format!("Game {number}: {}", wording::players(review)), wording::conditions(review)];
     lines.extend((!comment.is_empty()).then_some(comment));
     if !review.moves.is_empty() {
@@ -21,16 +20,20 @@ pub fn text(review: &Review, number: usize) -> String {
     }
     for judged in &review.moves {
         lines.push(row(judged));
-        let comment = one_line(&judged.played.comment);
+        let comment = one_line(&judged.comment);
         lines.extend((!comment.is_empty()).then(|| format!("     \"{comment}\"")));
         if judged.is_turning_point() {
             lines.extend(turning_point(judged));
         }
     }
-    lines.extend(board(review.record.end(), review.record.moves().last().and_then(|played| played.cell), &[]));
+    lines.extend(board(
+        review.record.game.end(),
+        review.record.game.moves().last().and_then(|played| played.action.cell()),
+        &[],
+    ));
     lines.extend(Player::BOTH.iter().filter(|_| !review.moves.is_empty()).map(|&player| tally(review, player)));
     lines.push(wording::basis(review).to_owned());
-    lines.extend(wording::conclusion(review));
+    lines.extend(wording::conclusion(review).into_iter().chain(reminder));
     lines.dedup_by(|one, other| one.is_empty() && other.is_empty());
     lines.join("\n") + "\n"
 }
@@ -39,7 +42,7 @@ fn row(judged: &Judgement) -> String {
     let rate = judged.for_x(&judged.own);
     let filled = (rate * BAR as f64).round() as usize;
     let bar = "█".repeat(filled) + &"·".repeat(BAR - filled);
-    let (number, player, played) = (judged.number, judged.played.player.capital(), &judged.played);
+    let (number, player, played) = (judged.number, judged.played.player.capital(), &judged.played.action);
     let remark = match judged.mark {
         Some(Mark::Inaccuracy) => format!("  ?! inaccuracy. {}", wording::advice(judged).join(" ")),
         Some(mark) => format!("  {} {}", mark.symbol(), wording::mark_name(mark)),
@@ -53,17 +56,21 @@ fn row(judged: &Judgement) -> String {
 fn turning_point(judged: &Judgement) -> Vec<String> {
     let mut lines: Vec<String> = wording::advice(judged).iter().map(|sentence| format!("     {sentence}")).collect();
     if judged.allows_a_win() && !judged.misses_a_win() && judged.reply.is_forced() && !judged.reply.cells.is_empty() {
-        lines.extend(board(&after(&judged.before, judged.played.cell), judged.played.cell, &judged.reply.cells));
+        lines.extend(board(
+            &judged.played.action.after(&judged.before),
+            judged.played.action.cell(),
+            &judged.reply.cells,
+        ));
         lines.push(format!(
             "     After {}; the numbers are {}'s win.",
-            judged.played,
+            judged.played.action,
             judged.played.player.other().capital()
         ));
     } else {
         lines.extend(board(&judged.before, None, wording::shown(&judged.best)));
         lines.push(format!(
             "     Before {}; the numbers are {}'s better line.",
-            judged.played,
+            judged.played.action,
             judged.played.player.capital()
         ));
     }

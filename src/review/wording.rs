@@ -23,7 +23,7 @@ pub fn mark_name(mark: Mark) -> String {
 
 /// `Ann (X)`, or just `X`.
 pub fn player(review: &Review, player: Player) -> String {
-    match one_line(&review.record.info.names[player.index()]) {
+    match one_line(&review.record.game.info.names[player.index()]) {
         name if name.is_empty() => player.capital().to_string(),
         name => format!("{name} ({})", player.capital()),
     }
@@ -34,7 +34,7 @@ pub fn players(review: &Review) -> String {
 }
 
 pub fn conditions(review: &Review) -> String {
-    let (start, info) = (review.record.start(), &review.record.info);
+    let (start, info) = (review.record.game.start(), &review.record.game.info);
     let board = start.board();
     let mut parts = vec![format!("{}x{}, {} in a row, {}", board.rows(), board.columns(), board.k(), start.rule())];
     let stated = [("game", &info.title), ("result", &info.result)].into_iter().filter(|(_, text)| !text.is_empty());
@@ -44,7 +44,7 @@ pub fn conditions(review: &Review) -> String {
 
 /// `12. O h9`
 pub fn label(judged: &Judgement) -> String {
-    format!("{}. {} {}", judged.number, judged.played.player.capital(), judged.played)
+    format!("{}. {} {}", judged.number, judged.played.player.capital(), judged.played.action)
 }
 
 /// What must be known beside a move's win rate.
@@ -83,7 +83,7 @@ pub fn advice(judged: &Judgement) -> Vec<String> {
 
 /// How the game stands at its end, and where it was lost.
 pub fn conclusion(review: &Review) -> Vec<String> {
-    let (end, outlook) = (review.record.end(), &review.outlook);
+    let (end, outlook) = (review.record.game.end(), &review.outlook);
     let standing = match (end.outcome(), review.winner()) {
         (Some(Outcome::Won(winner)), _) => format!("{} won.", player(review, winner)),
         (Some(Outcome::Drawn), _) => "The game was drawn.".to_owned(),
@@ -97,7 +97,7 @@ pub fn conclusion(review: &Review) -> Vec<String> {
         }
     };
     let lost = review.losing_move().map(|judged| format!("The game was lost at move {}.", label(judged)));
-    [standing].into_iter().chain(lost).chain(caveats(review)).chain(review.record.side_reminder()).collect()
+    [standing].into_iter().chain(lost).chain(caveats(review)).collect()
 }
 
 /// What the players are not to be blamed for.

@@ -11,7 +11,7 @@ use super::root_moves::root_moves;
 use super::{Analysis, Tuning};
 use crate::control::{Counter, Reporter, Totals};
 use crate::eval::Weights;
-use crate::game::{Board, Cell, Game, Position, Rule};
+use crate::game::{Board, Cell, History, Position, Rule};
 use crate::tactics::ThreatBoard;
 
 pub struct Prober<'w> {
@@ -71,10 +71,10 @@ impl<'w> Prober<'w> {
     }
 
     /// The first game from `draw` that a probe of `nodes` finds about level; or, when many tries fail, the most level.
-    pub fn level_opening(&mut self, nodes: u64, mut draw: impl FnMut() -> Game) -> Game {
+    pub fn level_opening(&mut self, nodes: u64, mut draw: impl FnMut() -> History) -> History {
         const LEVEL: u32 = 70;
         const TRIES: usize = 200;
-        let mut imbalance = |game: &Game, nodes| self.probe(game.position(), nodes).score.value().0.unsigned_abs();
+        let mut imbalance = |game: &History, nodes| self.probe(game.position(), nodes).score.value().0.unsigned_abs();
         let mut judged = || {
             let game = draw();
             // Most are so lopsided that a glance is enough.
@@ -97,8 +97,8 @@ fn all_moves(position: &Position) -> Vec<Cell> {
 }
 
 /// A game begun with a number of random moves, close together somewhere on the board, and not over.
-pub fn scattered_opening(board: Board, rule: Rule, plies: RangeInclusive<usize>, rng: &mut impl Rng) -> Game {
-    let mut game = Game::new(Position::empty(board, rule));
+pub fn scattered_opening(board: Board, rule: Rule, plies: RangeInclusive<usize>, rng: &mut impl Rng) -> History {
+    let mut game = History::new(Position::empty(board, rule));
     // The mean of two draws favours the middle without ruling out the edge.
     let mut middling = |side: usize| (rng.random_range(0..side) + rng.random_range(0..=side)) / 2;
     let centre = Cell::new(middling(board.columns()), middling(board.rows()));

@@ -9,7 +9,7 @@ use super::*;
 use crate::control::{Counter, Limits, StopSignal};
 use crate::eval::Score;
 use crate::game::testing::{BruteForce, RULES, board, position, position_under, random_position, rng};
-use crate::game::{Board, Cell, Game, Outcome, Player, Position, Rule, Symmetry, Verdict};
+use crate::game::{Board, Cell, History, Outcome, Player, Position, Rule, Symmetry, Verdict};
 
 /// X is to move in a position that some symmetry keeps, and each of `owners` has four stones of a five.
 fn mirrored_fours(rule: Rule, owners: &[Player], rng: &mut impl Rng) -> Position {
@@ -51,7 +51,7 @@ pub fn check_line(position: &Position, found: &Analysis) {
         Score::Loss(plies) => (position.to_move().other(), plies),
         Score::Value(_) => return,
     };
-    let outcome = Game::with_moves(position.clone(), &found.pv).map(|game| game.position().outcome());
+    let outcome = History::with_moves(position.clone(), &found.pv).map(|game| game.position().outcome());
     assert!(
         outcome == Ok(Some(Outcome::Won(winner))) && found.pv.len() <= plies,
         "{} {position}: {found:?}",
@@ -106,7 +106,10 @@ fn mirror_images_get_the_same_verdict() {
 #[test]
 fn the_reported_misses_are_mended() {
     let cells: Vec<Cell> = "g8 i10 h7 j9 f9 h11 i6 k8".split(' ').map(|cell| cell.parse().unwrap()).collect();
-    assert_eq!(best(Game::with_moves(position("15x15"), &cells).unwrap().position(), &plies(5)).score, Score::Win(1));
+    assert_eq!(
+        best(History::with_moves(position("15x15"), &cells).unwrap().position(), &plies(5)).score,
+        Score::Win(1)
+    );
     let overline = "15/15/15/oxxxx10/15/15/9oooo2/15/5x9/5x9/5x9/oxxxx10/5x9/5x9/o1o1o2o1o1o1o1 x";
     assert_eq!(best(&position_under(Rule::Renju, overline), &nodes(3000)).best_move().to_string(), "f12");
     let narrow = position("1 14 3 10o3 x");

@@ -21,7 +21,8 @@ use super::{Algorithm, Analysis, Level, Prober, Proof, SearchError, Settings, Tu
 use crate::book::BookMove;
 use crate::control::{Allowance, Budget, Control, Counter, Limits, Reporter, StopSignal, Totals};
 use crate::eval::{Score, Weights};
-use crate::game::{Cell, Position, Variations, Verdict};
+use crate::game::{Cell, Position, Verdict};
+use crate::solver::Variations;
 use crate::solver::{Solution, Solver};
 use crate::tactics::ThreatBoard;
 

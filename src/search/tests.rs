@@ -92,7 +92,7 @@ proptest! {
         let position = random_position(board, RULES[rule], board.area().saturating_sub(stones), &mut rng(seed));
         let found = best(&position, &nodes(limit));
         prop_assert!(position.legal_moves().any(|cell| cell == found.best_move()) && found.nodes <= limit);
-        prop_assert!(crate::game::Game::with_moves(position, &found.pv).is_ok());
+        prop_assert!(crate::game::History::with_moves(position, &found.pv).is_ok());
     }
 }
 
@@ -138,7 +138,7 @@ fn wins_and_losses_that_several_threads_claim_are_real() {
             &Reporter::new(Analysis::unsearched(moves[0]), &|_, _| {}),
         )
         .best;
-        assert!(crate::game::Game::with_moves(position.clone(), &claim.pv).is_ok(), "{position}");
+        assert!(crate::game::History::with_moves(position.clone(), &claim.pv).is_ok(), "{position}");
         claims += usize::from(
             check_claim(&position, &claim) && claim.score.mate().is_some_and(|moves| !(-2..=3).contains(&moves)),
         );

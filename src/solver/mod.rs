@@ -35,3 +35,4 @@ pub use lemma::{Answer, Lemma, Step, allows_stealing, push_number};
 pub use prover::{LEAST_LOG_BYTES, Prover};
 pub use questions::Solver;
 pub use solution::Solution;
+pub use variations::Variations;

@@ -9,7 +9,8 @@ use super::log::Log;
 use super::questions::Solver;
 use super::solution::Solution;
 use crate::control::{Counter, Halted};
-use crate::game::{Cell, Player, Position, Variations, Verdict};
+use crate::game::{Cell, Player, Position, Verdict};
+use crate::solver::Variations;
 
 pub const LEAST_LOG_BYTES: usize = 2 << 30;
 

@@ -4,11 +4,41 @@ use std::collections::VecDeque;
 
 use super::{Solution, Solver};
 use crate::control::{Budget, Counter};
-use crate::game::{Cell, Position, Symmetry, Variations, Verdict};
+use crate::game::{Cell, Game, NodeId, Position, Symmetry, Verdict};
 
 /// The nodes that a solution may take beyond as many as its proof: for the main line, and for each other move.
 const LINE_NODES: u64 = 10_000;
 const VARIATION_NODES: u64 = 1000;
+
+/// The solution of a position, as it is built up to a size.
+pub struct Variations {
+    pub game: Game,
+    size: usize,
+    /// Whether variations were left out for lack of room.
+    pub is_cut_short: bool,
+}
+
+impl Variations {
+    pub fn new(position: &Position) -> Self {
+        Self { game: Game::new(position.clone()), size: 0, is_cut_short: false }
+    }
+
+    /// Returns the node after the move.
+    pub fn add(&mut self, node: NodeId, cell: Cell) -> NodeId {
+        self.size += 1;
+        self.game.attach(node, Some(cell.into()))
+    }
+
+    /// Whether another variation may begin in a tree of about `most` moves. If not, the tree is cut short.
+    pub fn has_room(&mut self, most: usize) -> bool {
+        self.is_cut_short |= self.size >= most;
+        !self.is_cut_short
+    }
+
+    pub fn main_line(&self) -> Vec<Cell> {
+        self.game.cells().unwrap_or_default()
+    }
+}
 
 impl Solver {
     /// The [variations](Self::variations) of a solution, if the table still holds most of its proof.
@@ -37,12 +67,12 @@ impl Solver {
             Verdict::Loss => position.to_move().other(),
             Verdict::Draw => return None,
         };
-        let (mut tree, mut waiting) = (Variations::default(), VecDeque::from([(Variations::ROOT, position.clone())]));
+        let (mut tree, mut waiting) = (Variations::new(position), VecDeque::from([(Game::ROOT, position.clone())]));
         while let Some((node, position)) = waiting.pop_front() {
             let mut moves: Vec<Cell> = position.legal_moves().collect();
             let main = match position.to_move() == winner {
                 _ if position.outcome().is_some() => continue,
-                _ if node == Variations::ROOT => first,
+                _ if node == Game::ROOT => first,
                 true => self.successful_move(&position, &moves, winner, counter).ok()??,
                 false => Solution::unknown(&position, &moves).best_move,
             };

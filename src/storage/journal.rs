@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
@@ -35,14 +36,14 @@ pub struct Extent {
 }
 
 /// Passes each record to `visit`.
-pub fn read<T: JournalLine>(path: &Path, visit: impl FnMut(T) -> Result<(), String>) -> Result<Extent, StorageError> {
+pub fn read<T: JournalLine>(path: &Path, visit: impl FnMut(T) -> Result<()>) -> Result<Extent, StorageError> {
     read_from(&File::open(path).map_err(io_error(path))?, path, visit)
 }
 
 fn read_from<T: JournalLine>(
     file: &File,
     path: &Path,
-    mut visit: impl FnMut(T) -> Result<(), String>,
+    mut visit: impl FnMut(T) -> Result<()>,
 ) -> Result<Extent, StorageError> {
     let mut reader = BufReader::new(file);
     let mut extent = Extent::default();
@@ -62,7 +63,8 @@ fn read_from<T: JournalLine>(
             if !bytes.ends_with(b"\n") && is_torn::<T>(text) {
                 return Ok(Extent { is_torn: true, ..extent });
             }
-            json_line(text, T::VERSION).and_then(&mut visit).map_err(refuse)?;
+            let record = json_line(text, T::VERSION).map_err(anyhow::Error::from);
+            record.and_then(&mut visit).map_err(|cause| refuse(format!("{cause:#}")))?;
         }
         extent = Extent { bytes: extent.bytes + length, lacks_newline: !bytes.ends_with(b"\n"), is_torn: false };
     }
@@ -95,7 +97,7 @@ impl<T: JournalLine> Journal<T> {
     pub fn open(
         Destination { path, may_replace }: Destination,
         resume: bool,
-        visit: impl FnMut(T) -> Result<(), String>,
+        visit: impl FnMut(T) -> Result<()>,
     ) -> Result<Self, StorageError> {
         let open = |is_new| OpenOptions::new().read(true).write(true).create_new(is_new).open(&path);
         let (file, is_unused) = match open(true) {

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
+use anyhow::{Result, anyhow};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -28,9 +29,9 @@ pub fn file_checksum(path: &Path) -> io::Result<String> {
 }
 
 /// Names the first setting in which `stored` differs. The fields of both are named as their flags are.
-pub fn check_same<T: Serialize>(ours: &T, stored: &T) -> Result<(), String> {
+pub fn check_same<T: Serialize>(ours: &T, stored: &T) -> Result<()> {
     let [ours, stored] = [ours, stored].map(|settings| serde_json::to_value(settings).unwrap_or_default());
-    difference("--", "", &ours, &stored).map_or(Ok(()), |difference| Err(format!("it was begun with {difference}")))
+    difference("--", "", &ours, &stored).map_or(Ok(()), |difference| Err(anyhow!("it was begun with {difference}")))
 }
 
 fn difference(prefix: &str, key: &str, ours: &Value, stored: &Value) -> Option<String> {

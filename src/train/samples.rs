@@ -1,8 +1,10 @@
 //! Turns training games into the positions that the fit learns from.
 
+use anyhow::{Result, bail};
+
 use super::self_play::{TrainingGame, WON};
 use crate::eval::VALUE_SCALE;
-use crate::game::{Cell, Game, GameError, Player, Position};
+use crate::game::{Cell, History, Player, Position};
 use crate::tactics::{CellSet, Gaps, LiveWindows, MAX_PLY, Pressure, ThreatBoard};
 
 /// How much of a position's target comes from later in the game, and not from its own search.
@@ -27,13 +29,13 @@ pub fn sigmoid(logit: f32) -> f32 {
 
 impl TrainingGame {
     /// Refuses a game that could not have been played.
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<()> {
         if !ThreatBoard::supports(self.board) || self.turns.len() > MAX_PLY {
-            return Err("the lines or the game are too long to train on".to_owned());
+            bail!("the lines or the game are too long to train on");
         }
         let moves: Vec<Cell> = self.opening.iter().copied().chain(self.turns.iter().map(|turn| turn.0)).collect();
-        let replayed = Game::with_moves(Position::empty(self.board, self.rule), &moves);
-        replayed.map(drop).map_err(|error: GameError| error.to_string())
+        let replayed = History::with_moves(Position::empty(self.board, self.rule), &moves);
+        Ok(replayed.map(drop)?)
     }
 
     /// Each turn's search value, blended with what followed for as long as the best moves were played.

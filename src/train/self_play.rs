@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use anyhow::{Context, Result};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -117,9 +118,9 @@ impl SelfPlay<'_> {
     }
 
     /// Refuses a game from a run with other settings, or with unknown ones.
-    pub fn check_same_run(&self, game: &TrainingGame) -> Result<(), String> {
+    pub fn check_same_run(&self, game: &TrainingGame) -> Result<()> {
         let unknown = "its --nodes and --weights are not recorded, so it cannot be continued: play into a new file";
-        let (nodes, weights) = game.nodes.zip(game.weights.as_ref()).ok_or(unknown)?;
+        let (nodes, weights) = game.nodes.zip(game.weights.as_ref()).context(unknown)?;
         let settings = |seed, board, rule, nodes, weights| json!({ "seed": seed, "board": board, "rule": rule, "nodes": nodes, "weights": weights });
         storage::check_same(
             &settings(self.seed, self.board, self.rule, self.nodes, &self.fingerprint),

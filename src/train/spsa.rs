@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::{Result, bail};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
@@ -77,12 +78,12 @@ impl Spsa {
     }
 
     /// Goes on from recorded values. A number that the record lacks stays as it is, and one that is gone is ignored.
-    pub fn restore(&mut self, values: &BTreeMap<String, f32>) -> Result<(), String> {
+    pub fn restore(&mut self, values: &BTreeMap<String, f32>) -> Result<()> {
         for (value, parameter) in self.tuning.values().iter_mut().zip(Tuning::PARAMETERS) {
             let (name, range) = (parameter.name, &parameter.range);
             *value = values.get(name).copied().unwrap_or(*value);
             if !range.contains(value) {
-                return Err(format!("{name} is {value}: expected {} to {}", range.start(), range.end()));
+                bail!("{name} is {value}: expected {} to {}", range.start(), range.end());
             }
         }
         Ok(())

@@ -185,14 +185,15 @@ fn play_saves_over_its_own_save_but_not_over_a_file_with_more_in_it() {
 }
 
 #[test]
-fn a_review_says_what_its_record_leaves_out() {
-    let said = |format: &str, game: &str| {
-        String::from_utf8(run(&format!("review --format {format}"), format!("(;GM[4]SZ[3]{game})")).stderr).unwrap()
-    };
-    let warning = said("sgf", "DT[2024-05-01];B[bb]LB[bb:A](;W[aa])(;W[ab]C[idea])");
-    assert!(["variations", "DT", "LB"].iter().all(|part| warning.contains(part)), "{warning}");
-    assert!(said("psq", ";B[bb]C[good]").contains("comments"));
-    assert_eq!([said("sgf", "PB[Ann];B[bb]C[good]"), said("text", "DT[2024];B[bb]")], ["", ""]);
+fn a_review_keeps_all_that_its_input_held_or_says_what_it_leaves_out() {
+    let game = "(;GM[4]SZ[3]DT[2024-05-01];B[bb]LB[bb:A](;W[ab]C[mine];B[aa]TE[1])(;W[aa]C[idea])(;W[ba]))";
+    let once = output("review --format sgf", game);
+    for kept in ["DT[2024-05-01]", "LB[bb:A]", "W[ab]BM[2]C[mine\ninarow", "TE[1]", "W[aa]C[idea", "W[ba]"] {
+        assert!(once.contains(kept), "{kept} is not in {once}");
+    }
+    assert_eq!(output("review --format sgf", &once), once);
+    let said = |game| String::from_utf8(run("review --format psq", game).stderr).unwrap();
+    assert!(said(game).contains("variations") && said("(;GM[4]SZ[3]PB[Ann];B[bb])").is_empty());
 }
 
 #[test]

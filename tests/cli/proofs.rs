@@ -103,7 +103,9 @@ fn a_certificate_is_written_whole_or_not_at_all() {
     let (folder, path) = scratch("proof");
     fs::write(&path, "precious").unwrap();
     assert!(failure(&format!("solve 8x8x5 --nodes 100 --force --proof {path}")).contains("no certificate"));
-    assert!(failure(&format!("solve '1 9 5 xxx.xxo.. x' --rule renju --moves d1 --force --proof {path}")).contains("foul"));
+    assert!(
+        failure(&format!("solve '1 9 5 xxx.xxo.. x' --rule renju --moves d1 --force --proof {path}")).contains("foul")
+    );
     assert_eq!((fs::read_to_string(&path).unwrap().as_str(), files(&folder).len()), ("precious", 1));
     // This proof would never end, so the path is tried first.
     assert!(failure(&format!("solve 15x15 --proof {path}/below")).contains("cannot write"));

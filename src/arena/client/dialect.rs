@@ -6,7 +6,7 @@ use crate::arena::entrant::Entrant;
 use crate::arena::process::{Process, Silence};
 use crate::arena::record::{Reason, Thoughts};
 use crate::control::StopSignal;
-use crate::game::{Cell, Game, Position};
+use crate::game::{Cell, History, Position};
 
 /// A signal sent to every process may end an engine this much before the arena hears it.
 const SIGNAL_LAG: Duration = Duration::from_millis(500);
@@ -88,13 +88,13 @@ pub struct Answer {
     pub thoughts: Thoughts,
 }
 
-pub trait Dialect: Send {
+pub trait Dialect: Send + Sync {
     fn start_game(&mut self, exchange: &mut Exchange, position: &Position, seed: u64) -> Result<(), Trouble>;
-    fn request_move(&mut self, exchange: &mut Exchange, game: &Game, clocks: Clocks) -> Result<Answer, Trouble>;
+    fn request_move(&mut self, exchange: &mut Exchange, game: &History, clocks: Clocks) -> Result<Answer, Trouble>;
     fn farewell(&self) -> &'static str;
 
     /// Lets the engine, which has just moved, think about the reply that it expects.
-    fn ponder(&mut self, _: &mut Exchange, _: &Game, _: Clocks) -> Result<(), Trouble> {
+    fn ponder(&mut self, _: &mut Exchange, _: &History, _: Clocks) -> Result<(), Trouble> {
         Ok(())
     }
 

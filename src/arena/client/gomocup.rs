@@ -2,7 +2,7 @@
 
 use super::dialect::{Answer, Clocks, Dialect, Exchange, Trouble};
 use crate::arena::record::Thoughts;
-use crate::game::{Board, Cell, Game, Position};
+use crate::game::{Board, Cell, History, Position};
 use crate::protocol::gomocup::{from_point, numbers, rule_code, to_point};
 use crate::words::printable;
 
@@ -72,7 +72,7 @@ impl Dialect for Gomocup {
         Ok(exchange.process.send(&infos.chain(options).collect::<String>())?)
     }
 
-    fn request_move(&mut self, exchange: &mut Exchange, game: &Game, clocks: Clocks) -> Result<Answer, Trouble> {
+    fn request_move(&mut self, exchange: &mut Exchange, game: &History, clocks: Clocks) -> Result<Answer, Trouble> {
         let (position, board) = (game.position(), game.position().board());
         let time_left = clocks[position.to_move().index()].map_or(i32::MAX as u64, |(left, _)| left);
         let question = match game.moves().last() {
@@ -108,7 +108,7 @@ impl Dialect for Gomocup {
 }
 
 /// Many engines replay the stones as moves and ignore whose they are, so they must alternate, the opponent's last.
-fn board_block(game: &Game) -> String {
+fn board_block(game: &History) -> String {
     let (position, start) = (game.position(), game.start());
     let in_order = || start.stones().map(|(cell, _)| cell).chain(game.moves().iter().copied());
     let (mut own, mut theirs): (Vec<Cell>, Vec<Cell>) =

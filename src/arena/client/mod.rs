@@ -17,7 +17,7 @@ use super::entrant::{Entrant, Protocol};
 use super::process::Process;
 use super::record::{MoveRecord, Reason};
 use crate::control::StopSignal;
-use crate::game::{Cell, Game, Position};
+use crate::game::{Cell, History, Position};
 use crate::words::Quoted;
 
 /// How many lines may wait to be read. Nobody reads while an engine ponders.
@@ -98,7 +98,7 @@ impl<'a> Client<'a> {
     }
 
     /// A move that can be played in `game`, given within `patience`.
-    pub fn request_move(&mut self, game: &Game, clocks: Clocks, patience: Duration) -> Result<MoveRecord, Trouble> {
+    pub fn request_move(&mut self, game: &History, clocks: Clocks, patience: Duration) -> Result<MoveRecord, Trouble> {
         let milestones = self.milestones.clone();
         self.converse(patience, |dialect, exchange| {
             let asked = Instant::now();
@@ -114,7 +114,7 @@ impl<'a> Client<'a> {
     }
 
     /// Lets an engine that may ponder, and has just moved in `game`, do so.
-    pub fn ponder(&mut self, game: &Game, clocks: Clocks) -> Result<(), Trouble> {
+    pub fn ponder(&mut self, game: &History, clocks: Clocks) -> Result<(), Trouble> {
         if !self.entrant.ponder {
             return Ok(());
         }

@@ -2,7 +2,7 @@
 
 use super::dialect::{Answer, Clocks, Dialect, Exchange, Trouble};
 use crate::arena::record::{Reason, Thoughts};
-use crate::game::{Cell, Game, Position, Rule, join_cells};
+use crate::game::{Cell, History, Position, Rule, join_cells};
 use crate::words::printable;
 
 const MOST_OPTIONS: usize = 1000;
@@ -35,7 +35,7 @@ impl Ugi {
     }
 
     /// Sends the position, and `go` with the limits.
-    fn search(&self, exchange: &mut Exchange, game: &Game, clocks: Clocks, go: &str) -> Result<(), Trouble> {
+    fn search(&self, exchange: &mut Exchange, game: &History, clocks: Clocks, go: &str) -> Result<(), Trouble> {
         let entrant = exchange.entrant;
         let mut request = self.position_command(&game.start());
         if !game.moves().is_empty() {
@@ -107,7 +107,7 @@ impl Dialect for Ugi {
         }
     }
 
-    fn request_move(&mut self, exchange: &mut Exchange, game: &Game, clocks: Clocks) -> Result<Answer, Trouble> {
+    fn request_move(&mut self, exchange: &mut Exchange, game: &History, clocks: Clocks) -> Result<Answer, Trouble> {
         if std::mem::take(&mut self.is_pondering) {
             exchange.process.send("ponderhit\n")?;
         } else {
@@ -131,7 +131,7 @@ impl Dialect for Ugi {
         }
     }
 
-    fn ponder(&mut self, exchange: &mut Exchange, game: &Game, clocks: Clocks) -> Result<(), Trouble> {
+    fn ponder(&mut self, exchange: &mut Exchange, game: &History, clocks: Clocks) -> Result<(), Trouble> {
         let mut ahead = game.clone();
         self.is_pondering =
             self.expected.is_some_and(|reply| ahead.play(reply).is_ok()) && ahead.position().outcome().is_none();

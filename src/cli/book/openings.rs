@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::book::{BookMove, Contents, Entry, Growth, StoredMove};
-use crate::control::{self, Limits, StopSignal};
+use crate::control::{Limits, StopSignal};
 use crate::eval::Weights;
 use crate::game::{MAX_CELLS, Position, Rule, Symmetry};
 use crate::search::{Analysis, Bound, SearchError, Searcher, Settings};
 use crate::storage::{self, Destination, Journal, JournalLine};
+use crate::workers;
 
 #[derive(clap::Args)]
 #[group(id = "openings")]
@@ -86,10 +87,10 @@ pub fn grow(
         |board, rule, nodes, plan: &Plan| json!({ "board": board, "rule": rule, "nodes": nodes, "plan": plan });
     let mut growth = Growth::new(empty, plan.plies);
     let mut journal = Journal::open(partial, args.resume, |search: Search| {
-        let position = Position::parse(&search.position, search.rule).map_err(|error| error.to_string())?;
+        let position = Position::parse(&search.position, search.rule)?;
         let moves: Option<Vec<_>> = search.moves.iter().map(|stored| stored.read(&position)).collect();
         let moves = moves.filter(|_| Symmetry::canonical(&position).image(&position) == position);
-        let moves = moves.ok_or("the moves do not fit the position")?;
+        let moves = moves.context("the moves do not fit the position")?;
         let stored = search.plan.unwrap_or_else(|| plan.as_shown_by(&position, &moves));
         let stored = settings(position.board(), search.rule, search.nodes, &stored);
         storage::check_same(&settings(board, rule, nodes, &plan), &stored)?;
@@ -126,14 +127,15 @@ pub fn grow(
 }
 
 fn search_all(positions: &[Position], args: &Args, stop: &StopSignal) -> Result<Vec<Entry>> {
-    std::thread::scope(|scope| {
-        let start = |position| control::thread("book").spawn_scoped(scope, move || search(position, args, stop));
-        let threads = positions.iter().map(start).collect::<Result<Vec<_>, _>>()?;
-        threads
-            .into_iter()
-            .map(|thread| Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?))
-            .collect()
-    })
+    let mut entries = BTreeMap::new();
+    workers::run(
+        positions.len(),
+        positions.iter().enumerate(),
+        || (),
+        |(), (index, position), report| report((index, search(position, args, stop))),
+        |(index, entry)| Ok(entry.map(|entry| entries.extend([(index, entry)]))?),
+    )?;
+    Ok(entries.into_values().collect())
 }
 
 /// The best lines of the deepest pass that was finished, or the final answer where that is a proof or a mate.

@@ -5,32 +5,31 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::cli::input::Input;
-use crate::formats::{self, Record};
+use crate::formats;
+use crate::game::Game;
 use crate::storage::{Destination, StorageError};
 
 /// `.psq` if the name ends so, and otherwise SGF.
-fn text(record: &Record, path: &Path) -> Result<String> {
+fn text(game: &Game, path: &Path) -> Result<String> {
     match path.extension() {
-        Some(extension) if extension.eq_ignore_ascii_case("psq") => {
-            formats::write_psq(record).map_err(|cause| anyhow!(cause))
-        }
-        _ => Ok(formats::write_sgf(record, &[])),
+        Some(extension) if extension.eq_ignore_ascii_case("psq") => Ok(formats::write_psq(game)?),
+        _ => Ok(formats::write_sgf(game)),
     }
 }
 
-/// The file that `record` came from, unless it is just what `save` would write. Any other may hold more than that game.
-pub fn original(input: &Input, record: &Record) -> Option<PathBuf> {
+/// The file that `game` came from, unless it is just what `save` would write. Any other may hold more than that game.
+pub fn original(input: &Input, game: &Game) -> Option<PathBuf> {
     let path = input.path();
     let is_saved = |text: String| {
         path.metadata().is_ok_and(|file| file.is_file() && file.len() == text.len() as u64)
             && std::fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes())
     };
-    (!text(record, &path).is_ok_and(is_saved)).then_some(path)
+    (!text(game, &path).is_ok_and(is_saved)).then_some(path)
 }
 
 /// The file is whole or, after a failure, as it was.
-pub fn save(record: &Record, name: &str, may_replace: bool, originals: &[PathBuf]) -> Result<()> {
-    let (path, text) = (Path::new(name), text(record, Path::new(name))?);
+pub fn save(game: &Game, name: &str, may_replace: bool, originals: &[PathBuf]) -> Result<()> {
+    let (path, text) = (Path::new(name), text(game, Path::new(name))?);
     match Destination::new(path, may_replace, originals).and_then(Destination::checked) {
         Err(StorageError::Exists(_)) => bail!("{name} exists: type save! {name} to replace it"),
         Err(StorageError::IsInput(_)) => bail!("{name} may hold more than this game, and is kept: choose another name"),

@@ -7,11 +7,11 @@ use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
 use super::args::Args;
-use super::session::Session;
+use super::session::Sitting;
 use crate::cli::shared::say;
 use crate::cli::signals;
 use crate::formats::Record;
-use crate::game::{Board, Cell, Position};
+use crate::game::{Board, Cell, Game, Position};
 use crate::line_reader::read_line;
 use crate::words;
 
@@ -40,14 +40,14 @@ fn opening(args: &Args) -> Result<Record> {
     let board = input.board.unwrap_or(Board::TIC_TAC_TOE);
     let empty = Position::from_stones(board, input.rule.unwrap_or_default(), [], input.to_move)?;
     empty.check_playable()?;
-    Ok(Record::new(empty))
+    Ok(Game::new(empty).into())
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let record = opening(args)?;
     let stop = signals::stop_on_interrupt()?;
     let mut editor = std::io::stdin().is_terminal().then(DefaultEditor::new).transpose()?;
-    let mut session = Session::begin(args, record, stop.clone())?;
+    let mut session = Sitting::begin(args, record, stop.clone())?;
     loop {
         let prompt = session.prompt();
         let typed = signals::at_prompt(&stop, "Goodbye.", || ask(editor.as_mut(), &prompt));
@@ -75,7 +75,7 @@ fn ask(editor: Option<&mut DefaultEditor>, prompt: &str) -> Result<Option<String
     }
 }
 
-fn obey(session: &mut Session, line: &str) -> Result<()> {
+fn obey(session: &mut Sitting, line: &str) -> Result<()> {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     match (word.to_lowercase().as_str(), rest) {
         ("", _) => Ok(()),

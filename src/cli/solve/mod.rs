@@ -22,8 +22,9 @@ use super::shared::{named, say};
 use crate::control::{Control, Limits, StopSignal, Totals};
 use crate::engine::Options;
 use crate::formats::Record;
-use crate::game::{Cell, Position, Symmetry, Variations, Verdict};
+use crate::game::{Cell, Position, Symmetry, Verdict};
 use crate::search::Searcher;
+use crate::solver::Variations;
 use crate::solver::{Solution, Writer};
 use crate::storage::Destination;
 
@@ -67,7 +68,7 @@ pub struct Args {
     only: Option<String>,
 }
 
-struct Session {
+struct Solving {
     searcher: Searcher,
     limits: Limits,
     stop: StopSignal,
@@ -88,7 +89,7 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let record = args.input.one()?;
-    let position = record.end();
+    let position = record.game.end();
     ensure!(!args.map || args.format != Format::Sgf, "--map cannot be written as SGF: expected --format text or json");
     position.check_playable()?;
     let mut options = Options::default();
@@ -118,7 +119,7 @@ pub fn run(args: &Args) -> Result<()> {
         (Some(outcome), _) => report_finished(args, &record, certificate, Verdict::of(outcome, position.to_move())),
         (None, Some(folder)) => run_jobs(args, &record, certificate, folder, resources),
         (None, None) => {
-            let session = Session { searcher: Searcher::new(options.search), limits, stop: resources.stop.clone() };
+            let session = Solving { searcher: Searcher::new(options.search), limits, stop: resources.stop.clone() };
             solve_whole(args, &record, certificate, session, &resources)
         }
     }
@@ -126,13 +127,13 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn report_finished(args: &Args, record: &Record, certificate: Option<&Destination>, verdict: Verdict) -> Result<()> {
     if let Some(file) = certificate {
-        let end = record.end();
+        let end = record.game.end();
         let stones_alone = Position::from_stones(end.board(), end.rule(), end.stones(), Some(end.to_move()))?;
         ensure!(
             stones_alone.outcome() == end.outcome(),
             "no certificate was written: the game ended by a foul, which its stones alone do not show"
         );
-        save(file, |output| Ok(Writer::new(output, record.end(), verdict..=verdict)?.finish()?))?;
+        save(file, |output| Ok(Writer::new(output, record.game.end(), verdict..=verdict)?.finish()?))?;
     }
     let report = Report { record, verdict: Some(verdict), found: None, variations: None, map: None };
     if args.list { Ok(()) } else { report.print(args.format()) }
@@ -142,10 +143,10 @@ fn solve_whole(
     args: &Args,
     record: &Record,
     certificate: Option<&Destination>,
-    mut session: Session,
+    mut session: Solving,
     resources: &Resources,
 ) -> Result<()> {
-    let (position, most_moves) = (record.end(), args.format().most_moves());
+    let (position, most_moves) = (record.game.end(), args.format().most_moves());
     let (found, variations) = match certificate {
         Some(file) => certify(position, file, most_moves, resources)?,
         None => session.solve(position, None, Some(most_moves)),
@@ -187,7 +188,7 @@ fn run_jobs(
     folder: &Path,
     resources: Resources,
 ) -> Result<()> {
-    let position = record.end();
+    let position = record.game.end();
     if let Some(name) = &args.only {
         let job = Job::named(position, name).context("--only needs a name from --list")?;
         return job.run_once(position, folder, &resources, args.force);
@@ -220,7 +221,7 @@ fn save(file: &Destination, write: impl FnOnce(&mut dyn Write) -> Result<usize>)
     Ok(())
 }
 
-impl Session {
+impl Solving {
     fn solve(
         &mut self,
         position: &Position,

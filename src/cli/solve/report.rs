@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use serde_json::json;
 
+use crate::cli::advice;
 use crate::cli::shared::say;
 use crate::cli::verify::caveat;
-use crate::formats::{Record, write_sgf_solution};
-use crate::game::{Cell, Diagram, Position, Variations, Verdict, join_cells, no_pass_caveat};
+use crate::formats::{Record, write_sgf};
+use crate::game::{Cell, Diagram, Game, Position, Verdict, join_cells, no_pass_caveat};
 use crate::solver::Solution;
+use crate::solver::Variations;
 use crate::words::Named;
 
 const JSON_VERSION: u32 = 1;
@@ -64,7 +66,7 @@ impl Report<'_> {
     }
 
     fn print_text(&self) -> Result<()> {
-        let position = self.record.end();
+        let position = self.record.game.end();
         if let Some(map) = &self.map {
             draw(position, map)?;
             say!("After each move of {}: W it wins, D it draws, L it loses, ? unknown", position.to_move())?;
@@ -83,7 +85,7 @@ impl Report<'_> {
 
     /// For a finished game, whether it ended in a foul that X could not avoid.
     fn rests_on_no_pass(&self) -> Option<bool> {
-        let before_last = || self.record.positions().nth(self.record.moves().len().checked_sub(1)?);
+        let before_last = || self.record.game.positions().nth(self.record.game.moves().len().checked_sub(1)?);
         self.found.map_or_else(
             || Some(before_last().is_some_and(|position| position.is_out_of_moves())),
             |found| found.rests_on_no_pass,
@@ -95,7 +97,7 @@ impl Report<'_> {
     }
 
     fn result(&self) -> String {
-        let (mover, result) = (self.record.end().to_move(), word(self.verdict));
+        let (mover, result) = (self.record.game.end().to_move(), word(self.verdict));
         let Some(found) = self.found else { return format!("{result} for {mover}: the game is over") };
         let cost = format!("{} nodes, {:.3} s", found.nodes, found.elapsed.as_secs_f64());
         match self.verdict {
@@ -109,7 +111,13 @@ impl Report<'_> {
         let is_cut_short = self.variations.as_ref().is_some_and(|tree| tree.is_cut_short);
         let note = is_cut_short.then(|| format!(". Variations after the first {MOST_SGF_MOVES} moves are left out"));
         let comment = self.conclusion() + &note.unwrap_or_default() + &reminder(self.record);
-        write_sgf_solution(self.record, &comment, self.variations.as_ref().unwrap_or(&Variations::default()))
+        let mut puzzle = self
+            .variations
+            .as_ref()
+            .map_or_else(|| Game::new(self.record.game.end().clone()), |tree| tree.game.clone());
+        puzzle.info.title.clone_from(&self.record.game.info.title);
+        puzzle.notes_mut(Game::ROOT).comment = comment;
+        write_sgf(&puzzle)
     }
 
     fn json(&self) -> serde_json::Value {
@@ -117,9 +125,9 @@ impl Report<'_> {
         let entry = |(cell, found): &(Cell, Solution)| (cell.to_string(), json!(word(found.verdict())));
         json!({
             "version": JSON_VERSION,
-            "position": record.end().to_string(),
-            "rule": record.end().rule(),
-            "to_move": record.end().to_move(),
+            "position": record.game.end().to_string(),
+            "rule": record.game.end().rule(),
+            "to_move": record.game.end().to_move(),
             "to_move_assumed": record.is_side_assumed,
             "result": word(verdict),
             "at_least": word(found.map(|found| found.at_least).or(verdict)),
@@ -154,5 +162,5 @@ pub fn draw(position: &Position, map: &Map) -> Result<()> {
 }
 
 pub fn reminder(record: &Record) -> String {
-    record.side_reminder().map(|reminder| format!(". {reminder}")).unwrap_or_default()
+    advice::side_reminder(record).map(|reminder| format!(". {reminder}")).unwrap_or_default()
 }

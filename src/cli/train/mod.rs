@@ -1,9 +1,9 @@
 //! `inarow train`: self-play, fitting and tuning.
 
 mod fit;
+mod flags;
 mod self_play;
 mod tune;
-mod workers;
 
 #[derive(clap::Subcommand)]
 pub enum Args {

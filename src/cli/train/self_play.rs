@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::workers::{self, Run};
+use super::flags::Flags;
 use crate::arena::Shard;
 use crate::cli::shared::{self, say};
 use crate::eval::Weights;
 use crate::storage::{Destination, Journal};
 use crate::train::{self, SelfPlay, TrainingGame};
+use crate::workers;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +25,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "weights")]
     untrained: bool,
     #[command(flatten)]
-    run: Run,
+    run: Flags,
     /// How many games there should be in the end, in all shards together
     #[arg(long, default_value_t = 1000)]
     games: u64,
@@ -37,7 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let Args { run: Run { board, rule, resume, force, seed, threads }, nodes, games, .. } = *args;
+    let Args { run: Flags { board, rule, resume, force, seed, threads }, nodes, games, .. } = *args;
     args.run.check()?;
     let own = args.weights.as_deref().map(|path| shared::read_file(path, Weights::read)).transpose()?;
     let own = own.or_else(|| args.untrained.then(Weights::seed));
@@ -52,7 +53,13 @@ pub fn run(args: &Args) -> Result<()> {
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let bar = shared::progress_bar(shard.size(games), done.len() as u64);
     let missing = shard.numbers(games).filter(|index| !done.contains(index));
-    workers::run(threads, missing, |index| player.play(index), |game| Ok(journal.append(&game).map(|()| bar.inc(1))?))?;
+    workers::run(
+        threads.into(),
+        missing,
+        || (),
+        |(), index, report| report(player.play(index)),
+        |game| Ok(journal.append(&game).map(|()| bar.inc(1))?),
+    )?;
     journal.settle()?;
     bar.finish_and_clear();
     say!("{}: {} games", args.out.display(), bar.position())

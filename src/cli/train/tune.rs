@@ -8,12 +8,13 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::value_parser;
 
-use super::workers::{self, Run};
+use super::flags::Flags;
 use crate::cli::shared::{self, say};
 use crate::eval::Weights;
 use crate::search::Tuning;
 use crate::storage::{self, Destination, Journal, JournalLine};
 use crate::train::{self, Conditions, Duel, Spsa, TuningStep};
+use crate::workers;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
     #[command(flatten)]
-    run: Run,
+    run: Flags,
     /// How many pairs of games there should be in the end
     #[arg(long, default_value_t = 10_000, value_parser = value_parser!(u64).range(1..))]
     pairs: u64,
@@ -34,7 +35,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let Args { run: Run { board, rule, resume, force, seed, threads }, pairs, movetime, .. } = *args;
+    let Args { run: Flags { board, rule, resume, force, seed, threads }, pairs, movetime, .. } = *args;
     args.run.check()?;
     let weights = args.weights.as_deref().map(|path| shared::read_file(path, Weights::read)).transpose()?;
     let weights = weights.as_ref().unwrap_or_else(|| Weights::embedded());
@@ -52,12 +53,18 @@ pub fn run(args: &Args) -> Result<()> {
         let rivals = lock().rivals(index);
         (index, duel.play_pair(index, rivals.map(|tuning| (weights, tuning))))
     };
-    workers::run(threads, (0..pairs).filter(|index| !done.contains(index)), play, |(index, result)| {
-        lock().learn(index, result);
-        let (conditions, values) = (conditions.clone(), lock().values());
-        bar.inc(2);
-        Ok(journal.append(&TuningStep { version: TuningStep::VERSION, conditions, index, result, values })?)
-    })?;
+    workers::run(
+        threads.into(),
+        (0..pairs).filter(|index| !done.contains(index)),
+        || (),
+        |(), index, report| report(play(index)),
+        |(index, result)| {
+            lock().learn(index, result);
+            let (conditions, values) = (conditions.clone(), lock().values());
+            bar.inc(2);
+            Ok(journal.append(&TuningStep { version: TuningStep::VERSION, conditions, index, result, values })?)
+        },
+    )?;
     bar.finish_and_clear();
     let (values, mut built_in) = (lock().values(), Tuning::BEST);
     let mut rows = Tuning::PARAMETERS.iter().map(|parameter| parameter.name).zip(built_in.values());

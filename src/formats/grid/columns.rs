@@ -2,7 +2,8 @@
 
 use super::line::{Kind, Line};
 use super::marks::{self, Mark, Row};
-use super::reading::{Reading, SIDE_BY_SIDE};
+use super::reading::{Reading, side_by_side};
+use crate::formats::{Advice, ReadError};
 use crate::game::Board;
 
 const OPENING: &str = "[({<";
@@ -38,7 +39,7 @@ pub fn tokens(text: &str, is_spaced: bool) -> Vec<Token> {
 }
 
 /// `lines` are the rows and the gaps among and around them.
-pub fn readings(lines: &[Line], board: Option<Board>) -> Vec<Result<Reading, String>> {
+pub fn readings(lines: &[Line], board: Option<Board>) -> Vec<Result<Reading, ReadError>> {
     let is_spaced = lines.iter().any(|line| line.text.trim().contains(' '));
     let lines: Vec<(&Line, Vec<Token>)> = lines.iter().map(|line| (line, tokens(&line.text, is_spaced))).collect();
     let rows: Vec<_> = lines.iter().filter(|(line, _)| line.kind != Kind::Gap).cloned().collect();
@@ -59,14 +60,17 @@ pub fn readings(lines: &[Line], board: Option<Board>) -> Vec<Result<Reading, Str
             [] if is_regular && rows.iter().all(|(_, tokens)| is_even(tokens) && tokens[0].0 == origin) => {
                 vec![in_order()]
             }
-            [] => vec![Err("blanks typed as spaces leave the size open: write . for them, or add --board".to_owned())],
+            [] => vec![Err(ReadError::ambiguous(
+                "blanks typed as spaces leave the size open: write . for them",
+                Advice::ANY_BOARD,
+            ))],
             _ => found,
         };
     }
     if is_regular {
         let is_wide = rows.len() > 1 && rows[0].1.len() > rows.len() + 1;
         let has_gulf = board.is_none() && is_wide && rows.iter().all(|(_, tokens)| has_gulf(tokens));
-        return vec![if has_gulf { Err(SIDE_BY_SIDE.to_owned()) } else { in_order() }];
+        return vec![if has_gulf { Err(side_by_side()) } else { in_order() }];
     }
     let is_aligned = stride > 1
         || !rows.iter().any(|(_, tokens)| tokens.len() > 2 && is_even(tokens) && tokens[1].0 > tokens[0].0 + 1);
@@ -112,7 +116,7 @@ fn placed(rows: &[(&Line, Vec<Token>)], origin: usize, stride: usize) -> Vec<Row
 }
 
 /// Every board of the size of `board`, or every square, that these stones could be standing on.
-fn spaces_as_blanks(lines: &[(&Line, Vec<Token>)], board: Option<Board>) -> Vec<Result<Reading, String>> {
+fn spaces_as_blanks(lines: &[(&Line, Vec<Token>)], board: Option<Board>) -> Vec<Result<Reading, ReadError>> {
     let is_row = |(line, _): &(&Line, Vec<Token>)| line.kind != Kind::Gap;
     let (Some(first), Some(last)) = (lines.iter().position(is_row), lines.iter().rposition(is_row)) else {
         return Vec::new();

@@ -4,6 +4,7 @@ use super::frame::Fields;
 use super::line::{Kind, Line};
 use super::marks::Row;
 use super::reading::Reading;
+use crate::formats::{Advice, ReadError, Warning};
 use crate::game::Board;
 
 pub fn separator(rows: &[&Line]) -> Option<char> {
@@ -19,7 +20,7 @@ fn is_blank(row: &Row) -> bool {
 }
 
 /// `lines` are the rows, and the rules between them.
-pub fn readings(lines: &[Line], separator: char, board: Option<Board>) -> Vec<Result<Reading, String>> {
+pub fn readings(lines: &[Line], separator: char, board: Option<Board>) -> Vec<Result<Reading, ReadError>> {
     let split = |line: &Line| Row { line: line.number, cells: line.text.split(separator).map(str::to_owned).collect() };
     let bands = lines.split(|line| line.kind == Kind::Rule).filter(|band| !band.is_empty());
     let bands: Vec<Vec<Row>> = bands.map(|band| band.iter().map(split).collect()).collect();
@@ -35,7 +36,7 @@ pub fn readings(lines: &[Line], separator: char, board: Option<Board>) -> Vec<Re
         // A Markdown table must have a heading, which people leave empty or use for the first row.
         [heading, body] if heading.len() == 1 && is_blank(&heading[0]) && body.len() > 1 => {
             let warning = (body.len() > 2 && board.is_none())
-                .then(|| "the table's empty heading was read as a row; --board decides".to_owned());
+                .then(|| Warning::new("the table's empty heading was read as a row", Advice::ANY_BOARD));
             vec![read(body.clone()), read(bands.concat()).map(|reading| reading.warn(warning))]
         }
         _ => heights(bands.concat(), board).into_iter().map(read).collect(),

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::marks::{self, Mark, Row};
-use super::reading::SIDE_BY_SIDE;
+use super::reading::side_by_side;
+use crate::formats::{Advice, ReadError, Warning};
 use crate::game::Board;
 
 /// Rows as they were split at a separator, before it is known which fields are cells.
@@ -16,23 +17,25 @@ pub struct Fields {
 
 impl Fields {
     /// The rows of cells, and a warning if a last column may have been lost.
-    pub fn without_frame(mut self, board: Option<Board>) -> Result<(Vec<Row>, Option<String>), String> {
+    pub fn without_frame(mut self, board: Option<Board>) -> Result<(Vec<Row>, Option<Warning>), ReadError> {
         let (height, width) = (self.rows.len(), self.width());
         if board.is_none() && height > 1 && width > height + 1 && self.has_gulf() {
-            return Err(SIDE_BY_SIDE.to_owned());
+            return Err(side_by_side());
         }
         let Range { start, end } = self.cells(board)?;
         for row in &mut self.rows {
             row.cells.truncate(end);
             row.cells.drain(..start.min(row.cells.len()));
         }
-        let warning =
-            format!("each row's last separator was read as its end; if a column follows, add --board {height}x{width}");
+        let warning = Warning::new(
+            "each row's last separator was read as its end, not as a column",
+            Advice::Board(vec![[height, width]]),
+        );
         Ok((self.rows, (start == 0 && end < width && board.is_none()).then_some(warning)))
     }
 
     /// Which fields of each row are its cells.
-    fn cells(&self, board: Option<Board>) -> Result<Range<usize>, String> {
+    fn cells(&self, board: Option<Board>) -> Result<Range<usize>, ReadError> {
         let (width, expected) = (self.width(), board.map_or(self.rows.len(), Board::columns));
         let is_blank = |index| width > 2 && self.column(index).all(|field| field.trim().is_empty());
         let (is_flush, is_one_too_wide) = (self.column(0).all(str::is_empty), width == expected + 1);
@@ -43,17 +46,18 @@ impl Fields {
             (true, true) if self.is_boxed || self.writes_blanks() => 1..width - 1,
             (true, true) if begins_with_a_cell && self.column(width - 1).all(|field| field.len() > 1) => 0..width,
             (true, true) if width == expected && width > 4 && is_flush && is_padded && board.is_none() => {
-                return Err(format!(
-                    "the outer bars may be a frame: add --board {width}x{} or {width}x{width}",
-                    width - 2
+                return Err(ReadError::ambiguous(
+                    "the outer bars may be a frame",
+                    Advice::Board(vec![[width, width - 2], [width, width]]),
                 ));
             }
             _ if width == expected => 0..width,
             (true, true) if is_one_too_wide && (begins_with_a_cell || board.is_some() && !is_flush) => 0..width - 1,
             (true, true) if is_one_too_wide && width == 4 && board.is_none() => {
-                return Err(
-                    "only two cells lie between the outer bars: write . in empty cells, or add --board".to_owned()
-                );
+                return Err(ReadError::ambiguous(
+                    "only two cells lie between the outer bars: write . in empty cells",
+                    Advice::ANY_BOARD,
+                ));
             }
             (true, true) => 1..width - 1,
             (true, false) if is_one_too_wide && (board.is_some() || is_flush && !self.inner().any(str::is_empty)) => {

@@ -4,13 +4,14 @@ use super::line::{Kind, Line};
 use super::marks::{self, Mark};
 use super::reading::Reading;
 use super::{columns, fields, lists};
+use crate::formats::{Advice, ReadError, Warning};
 use crate::game::{Board, MAX_CELLS, MAX_SIDE, Player};
 use crate::words::Quoted;
 
 /// The one reading that has the size of `board`, or is square; failing that, the only one there is.
-pub fn read(lines: &[Line], board: Option<Board>) -> Result<Reading, String> {
+pub fn read(lines: &[Line], board: Option<Board>) -> Result<Reading, ReadError> {
     if lines.len() > 8 * MAX_SIDE || lines.iter().any(|line| line.text.len() > 16 * MAX_CELLS) {
-        return Err(format!("the grid is too large: expected at most {MAX_SIDE} rows of {MAX_SIDE} cells"));
+        return Err(ReadError::TooLarge("the grid is too large", "26 rows of 26 cells"));
     }
     let lines = unfolded(lines);
     let may_be_unlabelled = board.is_none() && labels_may_be_cells(&lines);
@@ -39,30 +40,32 @@ fn labels_may_be_cells(lines: &[Line]) -> bool {
         && cells(lines.to_vec(), None).iter().flatten().any(|reading| !reading.fits(None))
 }
 
-fn choose(mut readings: Vec<Reading>, board: Option<Board>, are_flat: bool) -> Result<Reading, String> {
+fn choose(mut readings: Vec<Reading>, board: Option<Board>, are_flat: bool) -> Result<Reading, ReadError> {
     match (&readings[..], board) {
-        ([], _) => Err("there is no grid: expected rows such as 'x | o | x'".to_owned()),
+        ([], _) => Err(ReadError::malformed("there is no grid: expected rows such as 'x | o | x'")),
         ([only], _) if only.fits(board) => Ok(readings.remove(0)),
-        ([first, ..], Some(board)) if !first.fits(Some(board)) => Err(format!(
-            "the grid has {} rows of up to {} cells: expected {board}, as --board says",
-            first.rows, first.columns
-        )),
+        ([first, ..], Some(board)) if !first.fits(Some(board)) => {
+            Err(ReadError::OtherBoard(first.rows, first.columns, board))
+        }
         ([only], _) => unsquare(only.clone(), are_flat),
         ([one, other, ..], _) if (one.rows, one.columns) == (other.rows, other.columns) => {
             let [one, other] = [one, other].map(|reading| Quoted::new(&reading.notation()));
-            Err(format!(
-                "the grid may be {one} or {other}: write . in its empty cells, or give one of those as the position"
+            Err(ReadError::ambiguous(
+                format!(
+                    "the grid may be {one} or {other}: write . in its empty cells, or give one of those as the position"
+                ),
+                None,
             ))
         }
-        ([one, other, ..], _) => Err(format!(
-            "the grid may be read in two sizes: add --board {}x{} or --board {}x{}",
-            one.rows, one.columns, other.rows, other.columns
+        ([one, other, ..], _) => Err(ReadError::ambiguous(
+            "the grid may be read in two sizes",
+            Advice::Board(vec![[one.rows, one.columns], [other.rows, other.columns]]),
         )),
     }
 }
 
 /// Most boards are square, so another shape may be a row lost or gained, and must show no other sign of that.
-fn unsquare(reading: Reading, are_flat: bool) -> Result<Reading, String> {
+fn unsquare(reading: Reading, are_flat: bool) -> Result<Reading, ReadError> {
     let Reading { rows, columns, .. } = reading;
     let (short, long) = (rows.min(columns), rows.max(columns));
     let along = |index: usize| if rows > columns { index / columns } else { index % columns };
@@ -78,9 +81,15 @@ fn unsquare(reading: Reading, are_flat: bool) -> Result<Reading, String> {
         (rows != columns && !reading.warnings.is_empty()).then_some("it is irregular: write out every cell")
     };
     if let Some(doubt) = doubt {
-        return Err(format!("the grid is not square, and {doubt}, or add --board {rows}x{columns}"));
+        return Err(ReadError::ambiguous(
+            format!("the grid is not square, and {doubt}"),
+            Advice::Board(vec![[rows, columns]]),
+        ));
     }
-    Ok(reading.warn(Some(format!("the grid was read as {rows}x{columns}; if that is not its size, see --board"))))
+    Ok(reading.warn(Some(Warning::new(
+        format!("the grid was read as {rows}x{columns}, which may not be its size"),
+        Advice::ANY_BOARD,
+    ))))
 }
 
 /// Whether the 3x3 squares at the two ends look like games: one follows from the other, or both are well under way.
@@ -254,7 +263,7 @@ fn row_labels(lines: Vec<Line>) -> Vec<Vec<Line>> {
     }
 }
 
-fn cells(mut lines: Vec<Line>, board: Option<Board>) -> Vec<Result<Reading, String>> {
+fn cells(mut lines: Vec<Line>, board: Option<Board>) -> Vec<Result<Reading, ReadError>> {
     // Bars at the ends alone, as in `| x o . |`, are a frame around cells that have no separator.
     let inside = |line: &Line| line.text.trim().trim_matches('|').to_owned();
     let sure = rows(&lines);

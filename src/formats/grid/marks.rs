@@ -1,5 +1,6 @@
 //! What can stand in a cell, and what the cells of one grid mean together.
 
+use crate::formats::{ReadError, Warning};
 use crate::game::Player;
 use crate::words::Quoted;
 
@@ -59,11 +60,11 @@ pub fn of_field(field: &str) -> Option<Mark> {
 }
 
 /// The stones in reading order, and a warning if they rest on a guess. All rows have the same length.
-pub fn stones(rows: &[Row]) -> Result<(Vec<Option<Player>>, Option<String>), String> {
+pub fn stones(rows: &[Row]) -> Result<(Vec<Option<Player>>, Option<Warning>), ReadError> {
     let cells = || rows.iter().flat_map(|row| row.cells.iter().map(move |text| (row.line, text)));
     let strange = |index: usize| {
         let (line, text) = cells().nth(index).map_or((0, ""), |(line, text)| (line, bare(text)));
-        format!("line {line} holds {}: expected x, o or a blank in each cell", Quoted::new(text))
+        ReadError::Malformed(format!("line {line} holds {}: expected x, o or a blank in each cell", Quoted::new(text)))
     };
     let marks = cells().enumerate().map(|(index, (_, text))| of_field(text).ok_or_else(|| strange(index)));
     let marks: Vec<Mark> = marks.collect::<Result<_, _>>()?;
@@ -90,7 +91,7 @@ pub fn stones(rows: &[Row]) -> Result<(Vec<Option<Player>>, Option<String>), Str
     };
     let stones = marks.iter().enumerate().map(stone).collect::<Result<_, _>>()?;
     let is_guess = !is_numeric && !is_numbered && has(Mark::Number(0));
-    Ok((stones, is_guess.then(|| "each 0 was read as an empty cell: write o for a nought".to_owned())))
+    Ok((stones, is_guess.then(|| Warning::new("each 0 was read as an empty cell: write o for a nought", None))))
 }
 
 /// Whether each number is that of its cell: in reading order from 0 or 1, or as on a keypad.

@@ -1,10 +1,13 @@
 //! One way to understand a grid.
 
 use super::marks::{self, Mark, Row};
+use crate::formats::{Advice, ReadError, Warning};
 use crate::game::notation::Setup;
 use crate::game::{Board, Player};
 
-pub const SIDE_BY_SIDE: &str = "there seem to be two boards side by side: keep one, or add --board if they are one";
+pub fn side_by_side() -> ReadError {
+    ReadError::ambiguous("there seem to be two boards side by side: keep one", Advice::ANY_BOARD)
+}
 
 #[derive(Clone, Debug)]
 pub struct Reading {
@@ -12,12 +15,12 @@ pub struct Reading {
     pub columns: usize,
     /// In reading order.
     pub stones: Vec<Option<Player>>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Reading {
     /// Short rows end in blanks, up to the longest row or to the width of `board`.
-    pub fn new(mut rows: Vec<Row>, board: Option<Board>) -> Result<Self, String> {
+    pub fn new(mut rows: Vec<Row>, board: Option<Board>) -> Result<Self, ReadError> {
         let widest = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let board = board.filter(|board| board.rows() == rows.len());
         let is_blank_beyond =
@@ -27,14 +30,15 @@ impl Reading {
         let writes_blanks =
             rows.iter().flat_map(|row| &row.cells).any(|cell| marks::of_field(cell) == Some(Mark::Blank));
         let short = rows.iter().find(|row| writes_blanks && row.cells.len() < widest);
-        let short = short.map(|row| format!("line {} is short: it was read as ending in blanks", row.line));
+        let short =
+            short.map(|row| Warning::new(format!("line {} is short: it was read as ending in blanks", row.line), None));
         rows.iter_mut().for_each(|row| row.cells.resize(columns, String::new()));
         check_for_walls(&rows, columns)?;
         let (stones, guess) = marks::stones(&rows)?;
         Ok(Self { rows: rows.len(), columns, stones, warnings: short.into_iter().chain(guess).collect() })
     }
 
-    pub fn warn(mut self, warning: Option<String>) -> Self {
+    pub fn warn(mut self, warning: Option<Warning>) -> Self {
         self.warnings.extend(warning);
         self
     }
@@ -66,15 +70,16 @@ impl Reading {
         rows.join("/")
     }
 
-    pub fn setup(&self) -> Result<Setup, String> {
-        let board = Board::new(self.rows, self.columns, None)
-            .map_err(|error| format!("the grid has {} rows of {} cells: {error}", self.rows, self.columns))?;
+    pub fn setup(&self) -> Result<Setup, ReadError> {
+        let board = Board::new(self.rows, self.columns, None).map_err(|error| {
+            ReadError::Malformed(format!("the grid has {} rows of {} cells: {error}", self.rows, self.columns))
+        })?;
         Ok(Setup::from_rows(board, std::slice::from_ref(&self.stones), None))
     }
 }
 
 /// Refuses a sign that fills whole columns and is nowhere else, unless it is the grid's only way to write a blank.
-fn check_for_walls(rows: &[Row], columns: usize) -> Result<(), String> {
+fn check_for_walls(rows: &[Row], columns: usize) -> Result<(), ReadError> {
     let column = |index: usize| rows.iter().map(move |row| row.cells[index].trim());
     let is_all = |index: usize, sign: &str| column(index).all(|cell| cell == sign);
     let is_blank = |cell: &str| matches!(marks::of_field(cell), Some(Mark::Blank | Mark::Space));
@@ -84,9 +89,10 @@ fn check_for_walls(rows: &[Row], columns: usize) -> Result<(), String> {
             && (*sign == "#" || others().all(|cell| cell != *sign) && others().any(is_blank))
     };
     match ["#", "-", "+"].into_iter().filter(|_| rows.len() > 2).find(is_wall) {
-        Some(sign) => {
-            Err(format!("'{sign}' fills a column, as a frame or as blanks: write | for a frame, or . for a blank"))
-        }
+        Some(sign) => Err(ReadError::ambiguous(
+            format!("'{sign}' fills a column, as a frame or as blanks: write | for a frame, or . for a blank"),
+            None,
+        )),
         None => Ok(()),
     }
 }

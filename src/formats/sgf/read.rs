@@ -1,59 +1,93 @@
-//! The main line of each game in an SGF file.
+//! Each game of an SGF file, with its variations and all its properties.
 
 use std::collections::HashMap;
 use std::io::BufRead;
 
-use sgf_parse::unknown_game::Prop;
-use sgf_parse::{Color, GameTree, SgfNode, SgfProp};
-
-use super::split::Trees;
+use super::syntax::{SgfNode, Trees};
+use crate::formats::draft::{Draft, DraftNode};
 use crate::formats::prose::{self, Statements};
-use crate::formats::record::Draft;
-use crate::game::{Board, Cell, Player};
-use crate::words::Quoted;
+use crate::formats::{Advice, ReadError, Warning};
+use crate::game::{Action, Board, Cell, Notes, Player, Property};
+use crate::words::{Quoted, printable};
 
-/// The properties that decide what the game is, and so must not be passed over if they are malformed.
-const ESSENTIAL: [&str; 8] = ["B", "W", "AB", "AW", "AE", "PL", "SZ", "GM"];
-/// The properties that a record has a place for.
-const READ: [&str; 17] =
-    ["B", "W", "AB", "AW", "AE", "PL", "SZ", "GM", "FF", "CA", "RU", "GN", "PB", "PW", "RE", "GC", "C"];
+const SET_UP: [(&str, Option<Player>); 3] = [("AB", Some(Player::X)), ("AW", Some(Player::O)), ("AE", None)];
 
 /// `board` is for games that state no size.
-pub fn games(source: impl BufRead, board: Option<Board>) -> impl Iterator<Item = Result<Draft, String>> {
-    Trees::new(source).map(move |tree| {
-        // A root of our own keeps the parser from taking a game without GM for Go, and its points for Go's.
-        match sgf_parse::parse(&format!("(;GM[4]{})", tree?)).as_deref() {
-            Ok([GameTree::Unknown(root)]) => game(root, board),
-            Ok(_) => Err("broken SGF: expected one game tree".to_owned()),
-            Err(error) => Err(format!("broken SGF: {}", error.to_string().to_lowercase())),
-        }
-    })
+pub fn games(source: impl BufRead, board: Option<Board>) -> impl Iterator<Item = Result<Draft, ReadError>> {
+    Trees::new(source).map(move |tree| game(tree?, board))
 }
 
-fn game(root: &SgfNode<Prop>, given: Option<Board>) -> Result<Draft, String> {
-    let nodes = || root.main_variation().skip(1);
-    let size = nodes().flat_map(SgfNode::properties).find_map(|property| match property {
-        Prop::SZ((columns, rows)) => Some(((*rows).into(), (*columns).into())),
-        _ => None,
-    });
+fn game(mut nodes: Vec<SgfNode>, given: Option<Board>) -> Result<Draft, ReadError> {
+    let main_length = nodes.iter().enumerate().take_while(|(index, node)| node.depth == *index).count();
+    let size = nodes[..main_length].iter().flat_map(|node| &node.properties).find(|property| property.name == "SZ");
+    let size = size.map(sides).transpose()?;
     let (rows, columns) = size.or(given.map(|board| (board.rows(), board.columns()))).unwrap_or((15, 15));
-    let mut draft = Draft::empty(Board::new(rows, columns, None).map_err(|error| error.to_string())?);
-    if size.is_none() && given.is_none() {
-        draft.warnings.push("the game has no SZ: assumed 15x15; see --board".to_owned());
+    let mut draft = Draft::empty(Board::new(rows, columns, None)?);
+    let is_assumed = size.is_none() && given.is_none();
+    draft.warnings.extend(is_assumed.then(|| Warning::new("the game has no SZ: assumed 15x15", Advice::ANY_BOARD)));
+
+    // The start is set up by the nodes before the first move, and by that move's own.
+    let first_move =
+        nodes[..main_length].iter().position(|node| node.properties.iter().any(|one| mover(one).is_some()));
+    let (mut unplayed, mut start) = (true, 0);
+    for (index, node) in nodes[..main_length].iter_mut().enumerate() {
+        if unplayed && set_up(&mut draft, &node.properties)? {
+            node.properties.retain(|property| owner(property).is_none());
+            start = index;
+        }
+        let mut rest = Vec::new();
+        for property in std::mem::take(&mut node.properties) {
+            rest.extend(describe(&mut draft, property, unplayed && first_move != Some(index))?);
+        }
+        (node.properties, unplayed) = (rest, unplayed && first_move != Some(index));
     }
-    for node in nodes() {
-        // A node's set-up comes before its move, and its comment after, in whatever order they are written.
-        node.properties().try_for_each(|property| check(&mut draft, property))?;
-        set_up(&mut draft, node)?;
-        node.properties().try_for_each(|property| play(&mut draft, property))?;
-        node.properties().try_for_each(|property| describe(&mut draft, property))?;
-        let unread = node.properties().map(SgfProp::identifier).filter(|name| !READ.contains(&name.as_str()));
-        draft.left_out.extend(unread.chain((node.children().count() > 1).then(|| "variations".to_owned())));
+    if let Some(first) = first_move {
+        draft.setup.to_move = nodes[first].properties.iter().find_map(mover);
+    }
+    // Those up to the last set-up become the root, so what branches off them would start from other stones.
+    let root = (start + 1).min(first_move.unwrap_or(usize::MAX));
+    let (mut nodes, mut depths) = (nodes.into_iter(), vec![0]);
+    nodes.by_ref().take(root).flat_map(|node| node.properties).for_each(|property| note(&mut draft.notes, property));
+    for SgfNode { depth, properties } in nodes {
+        let Some(level) = depth.checked_sub(root) else {
+            draft.warnings.push(Warning::new("variations that branch off before the set-up were left out", None));
+            break;
+        };
+        depths.truncate(level + 1);
+        let end = add_node(&mut draft, depths[level], properties);
+        depths.push(end);
     }
     Ok(draft)
 }
 
-fn point(text: &str, board: Board) -> Result<Cell, String> {
+fn sides(size: &Property) -> Result<(usize, usize), ReadError> {
+    let text = single(size)?;
+    let (columns, rows) = text.split_once(':').unwrap_or((text, text));
+    rows.trim().parse().ok().zip(columns.trim().parse().ok()).ok_or_else(|| malformed(size))
+}
+
+fn single(property: &Property) -> Result<&str, ReadError> {
+    if let [value] = &property.values[..] { Ok(value.trim()) } else { Err(malformed(property)) }
+}
+
+fn malformed(Property { name, values }: &Property) -> ReadError {
+    ReadError::Malformed(format!("{name} has the malformed value {}", Quoted::new(&values.join("]["))))
+}
+
+fn colour(letter: &str) -> Option<Player> {
+    Player::BOTH.into_iter().find(|player| letter.eq_ignore_ascii_case(["B", "W"][player.index()]))
+}
+
+fn mover(property: &Property) -> Option<Player> {
+    colour(&property.name)
+}
+
+/// Whose stones a set-up property places, or `Some(None)` if it clears cells.
+fn owner(property: &Property) -> Option<Option<Player>> {
+    SET_UP.iter().find(|(name, _)| property.name == *name).map(|(_, owner)| *owner)
+}
+
+fn point(text: &str, board: Board) -> Result<Cell, ReadError> {
     let cell = match *text.trim().to_ascii_lowercase().as_bytes() {
         [column @ b'a'..=b'z', row @ b'a'..=b'z'] => {
             board.signed_cell(i32::from(column - b'a'), board.rows() as i32 - 1 - i32::from(row - b'a'))
@@ -62,12 +96,12 @@ fn point(text: &str, board: Board) -> Result<Cell, String> {
     };
     let corner = [board.columns(), board.rows()].map(|side| char::from(b'a' + side as u8 - 1));
     cell.ok_or_else(|| {
-        format!("{} is not a point of the board: expected aa to {}", Quoted::new(text), String::from_iter(corner))
+        ReadError::unexpected(text, format!("a point of the board: expected aa to {}", String::from_iter(corner)))
     })
 }
 
 /// One point, or a rectangle such as `aa:cc`, in ascending order.
-fn points(text: &str, board: Board) -> Result<Vec<Cell>, String> {
+fn points(text: &str, board: Board) -> Result<Vec<Cell>, ReadError> {
     let (first, last) = text.split_once(':').unwrap_or((text, text));
     let (first, last) = (point(first, board)?, point(last, board)?);
     let span = |a: usize, b: usize| a.min(b)..=a.max(b);
@@ -75,104 +109,109 @@ fn points(text: &str, board: Board) -> Result<Vec<Cell>, String> {
     Ok(span(first.row(), last.row()).flat_map(row).collect())
 }
 
-fn check(draft: &mut Draft, property: &Prop) -> Result<(), String> {
-    match property {
-        Prop::PL(colour) if draft.moves.is_empty() => {
-            draft.setup.to_move = Some(if *colour == Color::Black { Player::X } else { Player::O });
-            Ok(())
-        }
-        Prop::GM(game) if *game != 4 => Err(format!("GM[{game}] is another game: expected GM[4], gomoku or renju")),
-        Prop::Invalid(name, values) if ESSENTIAL.contains(&name.as_str()) => {
-            Err(format!("{name} has the malformed value {}", Quoted::new(&values.join("]["))))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// A node's stones replace whatever earlier nodes have put on their cells.
-fn set_up(draft: &mut Draft, node: &SgfNode<Prop>) -> Result<(), String> {
+/// A node's stones replace whatever earlier nodes have put on their cells. Returns whether it had any.
+fn set_up(draft: &mut Draft, properties: &[Property]) -> Result<bool, ReadError> {
     let mut changes = HashMap::<Cell, Option<Player>>::new();
-    for property in node.properties() {
-        let (texts, owner) = match property {
-            Prop::AB(texts) => (texts, Some(Player::X)),
-            Prop::AW(texts) => (texts, Some(Player::O)),
-            Prop::AE(texts) => (texts, None),
-            _ => continue,
-        };
-        if !draft.moves.is_empty() {
-            return Err(format!("stones are set up after move {}: expected that before the first", draft.moves.len()));
-        }
-        let mut texts: Vec<&String> = texts.iter().filter(|text| !text.is_empty()).collect();
-        texts.sort();
+    for (property, owner) in properties.iter().filter_map(|property| Some((property, owner(property)?))) {
         let mut named = 0;
-        for text in texts {
+        for text in property.values.iter().filter(|text| !text.is_empty()) {
             for cell in points(text, draft.setup.board)? {
                 let change = changes.entry(cell).or_default();
                 if change.zip(owner).is_some_and(|(one, other)| one != other) {
-                    return Err(format!("one node sets up both colours on {cell}: expected AB or AW"));
+                    return Err(ReadError::Malformed(format!(
+                        "one node sets up both colours on {cell}: expected AB or AW"
+                    )));
                 }
                 (*change, named) = (change.or(owner), named + 1);
             }
-            if named > draft.setup.board.area() {
-                return Err("more stones are set up than the board has cells".to_owned());
+            if named > 2 * draft.setup.board.area() {
+                return Err(ReadError::malformed("more stones are set up than the board has cells"));
             }
         }
     }
     draft.setup.stones.retain(|(cell, _)| !changes.contains_key(cell));
     draft.setup.stones.extend(changes.into_iter().filter_map(|(cell, owner)| Some((cell, owner?))));
-    Ok(())
+    Ok(properties.iter().any(|property| owner(property).is_some()))
 }
 
-fn play(draft: &mut Draft, property: &Prop) -> Result<(), String> {
-    let (text, player) = match property {
-        Prop::B(text) => (text.trim(), Player::X),
-        Prop::W(text) => (text.trim(), Player::O),
-        _ => return Ok(()),
+/// Adds a node at that depth, or one for each of its moves, and returns the depth after it.
+fn add_node(draft: &mut Draft, depth: usize, properties: Vec<Property>) -> usize {
+    let (board, first, mut notes) = (draft.setup.board, draft.nodes.len(), Notes::default());
+    let mut push = |action, player| {
+        let depth = depth + draft.nodes.len() - first;
+        draft.nodes.push(DraftNode { depth, action, player, notes: Notes::default() });
     };
-    let (board, number) = (draft.setup.board, draft.moves.len() + 1);
-    if number == 1 {
-        draft.setup.to_move = Some(player);
+    if properties.iter().any(|property| owner(property).is_some()) {
+        push(Err(ReadError::malformed("stones are set up here: expected that before the first move")), None);
+    } else if properties.iter().all(|property| mover(property).is_none()) {
+        push(Ok(None), None);
     }
-    if (draft.setup.to_move == Some(player)) != (number % 2 == 1) {
-        let colour = ["Black", "White"][player.index()];
-        return Err(format!("move {number}: {colour} moves twice running: expected a pass, as in W[], between"));
+    for property in properties {
+        match mover(&property) {
+            Some(player) => push(single(&property).and_then(|text| action(text, board)).map(Some), Some(player)),
+            None => note(&mut notes, property),
+        }
     }
+    let count = draft.nodes.len() - first;
+    draft.nodes[first + count - 1].notes = notes;
+    depth + count
+}
+
+fn action(text: &str, board: Board) -> Result<Action, ReadError> {
     let is_pass = text.is_empty() || text == "pass" || text == "tt" && board.rows().max(board.columns()) <= 19;
-    let cell = (!is_pass).then(|| point(text, board)).transpose().map_err(|cause| format!("move {number}: {cause}"))?;
-    draft.moves.push((cell, String::new()));
-    Ok(())
+    if is_pass { Ok(Action::Pass) } else { point(text, board).map(Action::Stone) }
+}
+
+fn note(notes: &mut Notes, property: Property) {
+    match property.name.as_str() {
+        "C" => append(&mut notes.comment, &property.values.join("\n")),
+        _ => notes.properties.push(property),
+    }
 }
 
 fn append(comment: &mut String, text: &str) {
     if !comment.is_empty() && !text.is_empty() {
         comment.push('\n');
     }
-    comment.push_str(&text.replace("\r\n", "\n"));
+    comment.push_str(text);
 }
 
-fn describe(draft: &mut Draft, property: &Prop) -> Result<(), String> {
-    let info = &mut draft.info;
-    match property {
-        Prop::PB(name) => info.names[0].clone_from(&name.text),
-        Prop::PW(name) => info.names[1].clone_from(&name.text),
-        Prop::GN(title) => info.title.clone_from(&title.text),
-        Prop::RE(result) => info.result.clone_from(&result.text),
-        Prop::C(said) => append(draft.moves.last_mut().map_or(&mut info.comment, |(_, comment)| comment), &said.text),
-        Prop::RU(name) if !name.text.trim().is_empty() => {
-            draft.rule = prose::rule(&name.text);
-            let unknown = || format!("RU {} is no rule that we know; see --rule", Quoted::new(&name.text));
+/// Takes in a property of the main line if it is about the whole game, and otherwise hands it back.
+fn describe(draft: &mut Draft, property: Property, is_before_moves: bool) -> Result<Option<Property>, ReadError> {
+    let (info, text) = (&mut draft.info, property.values.join("\n"));
+    match property.name.as_str() {
+        "SZ" | "FF" | "CA" => {}
+        "GM" if single(&property)? == "4" => {}
+        "GM" => {
+            return Err(ReadError::Malformed(format!(
+                "GM[{}] is another game: expected GM[4], gomoku or renju",
+                printable(&text)
+            )));
+        }
+        "PL" if is_before_moves => {
+            draft.setup.to_move = Some(colour(single(&property)?).ok_or_else(|| malformed(&property))?)
+        }
+        "PB" => info.names[0] = text,
+        "PW" => info.names[1] = text,
+        "GN" => info.title = text,
+        "RE" => info.result = text,
+        "RU" if !text.trim().is_empty() => {
+            draft.rule = prose::rule(&text);
+            let unknown = || Warning::new(format!("RU {} is no rule that we know", Quoted::new(&text)), Advice::Rule);
             draft.warnings.extend(draft.rule.is_none().then(unknown));
+            // A name such as Taraguchi-10 says more than ours for that rule.
+            return Ok(Some(property).filter(|_| draft.rule.is_none_or(|rule| rule.to_string() != text)));
         }
         // SGF has no property for K, so our games begin their comment with it.
-        Prop::GC(said) => {
+        "GC" => {
             let mut statements = Statements::default();
-            let (first, rest) = said.text.split_once("; ").unwrap_or((&said.text, ""));
+            let (first, rest) = text.split_once("; ").unwrap_or((&text, ""));
             statements.hear(first);
             let k = statements.k.filter(|k| first == format!("{k} in a row"));
-            append(&mut info.comment, if k.is_some() { rest } else { &said.text });
-            return k.map_or(Ok(()), |k| draft.set_k(k));
+            append(&mut info.comment, if k.is_some() { rest } else { &text });
+            k.map_or(Ok(()), |k| draft.set_k(k))?;
         }
-        _ => {}
+        _ => return Ok(Some(property)),
     }
-    Ok(())
+    Ok(None)
 }

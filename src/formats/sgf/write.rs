@@ -1,24 +1,18 @@
-//! A game as SGF, with any remarks and variations.
+//! A game as SGF.
 
-use crate::formats::record::Record;
-use crate::game::{Board, Cell, Player, Variations};
+use crate::formats::prose;
+use crate::game::{Action, Board, Cell, Game, NodeId, Notes, Player, Property};
 
-/// What is said about a move.
-#[derive(Clone, Debug, Default)]
-pub struct Annotation {
-    /// One line, which follows the record's own comment and replaces any earlier one of ours.
-    pub remark: String,
-    /// Such as `BM[2]`.
-    pub properties: &'static str,
-    /// Lines that begin in place of the move, each with its comment. `None` is a pass.
-    pub variations: Vec<(Vec<Option<Cell>>, String)>,
+/// What the writer says itself. A note under such a name would change the game.
+const RESERVED: [&str; 9] = ["B", "W", "AB", "AW", "AE", "SZ", "GM", "CA", "RU"];
+
+fn value(text: &str) -> String {
+    let text = text.replace(|c: char| c.is_control() && c != '\n', " ").replace('\\', "\\\\").replace(']', "\\]");
+    format!("[{text}]")
 }
 
-const SIGNATURE: &str = "inarow: ";
-
 fn property(name: &str, text: &str) -> String {
-    let text = text.replace(|c: char| c.is_control() && c != '\n', " ").replace('\\', "\\\\").replace(']', "\\]");
-    if text.is_empty() { text } else { format!("{name}[{text}]") }
+    if text.is_empty() { String::new() } else { name.to_owned() + &value(text) }
 }
 
 fn colour(player: Player) -> char {
@@ -29,74 +23,57 @@ fn point(board: Board, cell: Cell) -> String {
     [cell.column(), board.rows() - 1 - cell.row()].iter().map(|&number| char::from(b'a' + number as u8)).collect()
 }
 
-fn node(board: Board, player: Player, cell: Option<Cell>) -> String {
-    format!(";{}[{}]", colour(player), cell.map(|cell| point(board, cell)).unwrap_or_default())
+fn notes(Notes { comment, properties }: &Notes) -> String {
+    let is_sound = |Property { name, values }: &&Property| {
+        let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+        is_name && !values.is_empty() && !RESERVED.contains(&name.as_str())
+    };
+    let written = |Property { name, values }: &Property| values.iter().fold(name.clone(), |all, one| all + &value(one));
+    properties.iter().filter(is_sound).map(written).chain([property("C", comment)]).collect()
 }
 
-fn root(record: &Record) -> String {
-    let (start, info, board) = (record.start(), &record.info, record.start().board());
+fn root(game: &Game) -> String {
+    let (start, info, board) = (game.start(), &game.info, game.start().board());
     let size = match (board.columns(), board.rows()) {
         (columns, rows) if columns == rows => rows.to_string(),
         (columns, rows) => format!("{columns}:{rows}"),
     };
+    // The record's own name for the rule stays, as long as it would be read as this one.
+    let own =
+        game.notes(Game::ROOT).properties.iter().filter(|own| own.name == "RU").flat_map(|own| &own.values).last();
+    let rule = own.filter(|own| prose::rule(own).unwrap_or_default() == start.rule()).cloned();
+    let rule = rule.unwrap_or_else(|| start.rule().to_string());
     let comment = format!("{} in a row{}{}", board.k(), if info.comment.is_empty() { "" } else { "; " }, info.comment);
-    let texts =
-        [("GN", &info.title), ("PB", &info.names[0]), ("PW", &info.names[1]), ("RE", &info.result), ("GC", &comment)];
-    let mut root = format!(";FF[4]GM[4]CA[UTF-8]SZ[{size}]RU[{}]", start.rule());
+    let [x, o] = &info.names;
+    let texts = [("RU", &rule), ("GN", &info.title), ("PB", x), ("PW", o), ("RE", &info.result), ("GC", &comment)];
+    let mut root = format!(";FF[4]GM[4]CA[UTF-8]SZ[{size}]");
     root.extend(texts.map(|(name, text)| property(name, text)));
     for player in Player::BOTH {
         let stones = start.stones().filter(|stone| stone.1 == player);
         let points: String = stones.map(|(cell, _)| format!("[{}]", point(board, cell))).collect();
         root.extend((!points.is_empty()).then(|| format!("A{}{points}", colour(player))));
     }
-    root + &format!("PL[{}]\n", colour(start.to_move()))
+    root + &format!("PL[{}]{}\n", colour(start.to_move()), notes(game.notes(Game::ROOT)))
 }
 
-fn variation(board: Board, first: Player, line: &[Option<Cell>], comment: &str) -> String {
-    let players = [first, first.other()].into_iter().cycle();
-    let mut nodes: Vec<String> = players.zip(line).map(|(player, &cell)| node(board, player, cell)).collect();
-    nodes.iter_mut().take(1).for_each(|node| *node += &property("C", comment));
-    format!("\n({})", nodes.concat())
-}
-
-/// `annotations` go with the moves in order, and may be fewer.
-pub fn write(record: &Record, annotations: &[Annotation]) -> String {
-    let board = record.start().board();
-    let mut sgf = format!("({}", root(record));
-    // A variation follows the whole rest of the game, so the last one to open is written first.
-    let mut endings = Vec::new();
-    for (index, played) in record.moves().iter().enumerate() {
-        let node = node(board, played.player, played.cell);
-        let Some(Annotation { remark, properties, variations }) = annotations.get(index) else {
-            sgf += &(node + &property("C", &played.comment));
-            continue;
-        };
-        if !variations.is_empty() {
-            sgf.push('(');
-            let written = variations.iter().map(|(line, comment)| variation(board, played.player, line, comment));
-            endings.push(format!("){}", written.collect::<String>()));
+/// The whole game as SGF, in UTF-8: its variations, and all its notes.
+pub fn write(game: &Game) -> String {
+    let (board, mut sgf) = (game.start().board(), format!("({}", root(game)));
+    // The way from the root to the last node: each with the side to move after it, and whether it opened a bracket.
+    let mut path: Vec<(NodeId, Player, bool)> = vec![(Game::ROOT, game.start().to_move(), true)];
+    for id in game.nodes().skip(1) {
+        while let Some((_, _, is_bracketed)) = path.pop_if(|(last, ..)| Some(*last) != game.parent(id)) {
+            sgf.extend(is_bracketed.then_some(')'));
         }
-        let signed = format!("{SIGNATURE}{remark}");
-        let lines = played.comment.lines().filter(|line| !line.starts_with(SIGNATURE)).chain([signed.as_str()]);
-        sgf += &format!("{node}{properties}{}\n", property("C", &lines.collect::<Vec<_>>().join("\n")));
+        let Some(&(parent, player, _)) = path.last() else { break };
+        let (is_bracketed, action, said) =
+            (game.children(parent).nth(1).is_some(), game.action(id), notes(game.notes(id)));
+        sgf += if is_bracketed { "\n(;" } else { ";" };
+        let place = action.and_then(Action::cell).map(|cell| point(board, cell)).unwrap_or_default();
+        sgf.extend(action.map(|_| format!("{}[{place}]", colour(player))));
+        sgf.extend([said.as_str(), if said.is_empty() { "" } else { "\n" }]);
+        path.push((id, if action.is_some() { player.other() } else { player }, is_bracketed));
     }
-    sgf.extend(endings.into_iter().rev());
-    sgf + ")\n"
-}
-
-/// The last position of `record` as a puzzle: its stones are set up, and the moves are the solution.
-pub fn write_solution(record: &Record, comment: &str, solution: &Variations) -> String {
-    fn write_after(sgf: &mut String, tree: &Variations, parent: usize, board: Board, player: Player) {
-        let (open, close) = if tree.after(parent).len() > 1 { ("\n(", ")") } else { ("", "") };
-        for &(cell, next) in tree.after(parent) {
-            sgf.extend([open, &node(board, player, Some(cell))]);
-            write_after(sgf, tree, next, board, player.other());
-            *sgf += close;
-        }
-    }
-    let mut puzzle = Record::new(record.end().clone());
-    puzzle.info.title.clone_from(&record.info.title);
-    let mut sgf = format!("({}{}\n", root(&puzzle), property("C", comment));
-    write_after(&mut sgf, solution, Variations::ROOT, record.end().board(), record.end().to_move());
-    sgf + ")\n"
+    sgf.extend(path.iter().filter(|(.., is_bracketed)| *is_bracketed).map(|_| ')'));
+    sgf + "\n"
 }

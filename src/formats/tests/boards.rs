@@ -3,13 +3,13 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::harness::{all, on, one};
-use crate::formats::Given;
+use crate::formats::{Advice, Given};
 use crate::game::testing::{position, random_position, rng, seeded};
 use crate::game::{Board, Cell, Diagram, Player, Position, Rule};
 
 /// Names every text that is not read as `expected`.
 fn assert_all_read(expected: &str, given: Given, texts: &[&str]) {
-    let read = |text: &&str| one(text, given).map(|record| record.end().to_string());
+    let read = |text: &&str| one(text, given).map(|record| record.game.end().to_string());
     let wrong = texts.iter().filter(|text| read(text) != Ok(position(expected).to_string()));
     let wrong: Vec<String> = wrong.map(|text| format!("{text}\n=> {:?}\n", read(text))).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -170,13 +170,13 @@ fn what_is_faulty_or_ambiguous_is_refused_with_its_cause() {
         ("x o x top\n. o .\n. . .", "line 1"),
         ("x|o|x\n4|o|7\n7|8|9", "line 2 holds '4'"),
         ("1 -1 0\n0 2 0\n0 0 0", "line 2 holds '2'"),
-        ("xox\n o", "--board"),
+        ("xox\n o", "Some(Board("),
         ("x o\no x\nx o", "may be"),
         ("o x o\n\nx   x\n\n  o", "--board 5x5 or --board 3x3"),
         ("x o x    x o x\n. o .    . o .\n. . .    . x .", "side by side"),
         ("x | o |          x | o | x\n  | o | x          | o |\n  |   |            |   |", "side by side"),
         ("xox.o....\nxox.o..x.", "--board 2x9"),
-        ("X to move\nxo.\n...\n...\nO to move", "--to-move"),
+        ("X to move\nxo.\n...\n...\nO to move", "Some(ToMove("),
         ("xo.\n...\n...\n\nxo.\nx..\n...", "2 boards"),
         ("Before\nxo.\n...\n...\nAfter\nxo.\nx..\n...", "2 boards"),
         ("[[1,0,0],[0,0,0],[0,0,0]]\n[[1,2,0],[0,0,0],[0,0,0]]", "2 boards"),
@@ -191,7 +191,7 @@ fn what_is_faulty_or_ambiguous_is_refused_with_its_cause() {
         ("just words", "no board"),
         ("", "no board"),
     ] {
-        let read = one(text, Given::default()).map(|record| record.end().to_string());
+        let read = one(text, Given::default()).map(|record| record.game.end().to_string());
         assert!(read.as_ref().is_err_and(|error| error.contains(cause)), "{text}\n=> {read:?}");
     }
 }
@@ -199,7 +199,7 @@ fn what_is_faulty_or_ambiguous_is_refused_with_its_cause() {
 #[test]
 fn another_shape_is_read_with_a_warning_and_the_flag_settles_it() {
     let oblong = one("x...\n..o.\n....", Given::default()).unwrap();
-    assert!(oblong.end() == &position("x.../..o./....") && oblong.warnings[0].contains("--board"));
+    assert!(oblong.game.end() == &position("x.../..o./....") && oblong.warnings[0].advice() == Some(Advice::ANY_BOARD));
     assert_all_read("x.../..o./....", on("3x4"), &["x   \n  o \n    ", "x,,,\n,,o,\n,,,\n,,,\n,,,", "x|\n | |o\n |"]);
     assert_all_read("..x./..../...x o", Given { to_move: Some(Player::O), ..Given::default() }, &["||x|\n|||\n|||x"]);
     assert_all_read("xo..x../.....o./.......", Given::default(), &["xo..x..\n.....o.\n......."]);
@@ -210,7 +210,7 @@ fn another_shape_is_read_with_a_warning_and_the_flag_settles_it() {
 fn each_of_two_boards_keeps_its_own_words() {
     let boards = all("O to move\nxo.\n...\n...\n\nX to move\nxo.\n...\n...", Given::default());
     assert_eq!(
-        boards.iter().map(|board| board.as_ref().unwrap().end().to_move()).collect::<Vec<_>>(),
+        boards.iter().map(|board| board.as_ref().unwrap().game.end().to_move()).collect::<Vec<_>>(),
         [Player::O, Player::X]
     );
 }
@@ -219,9 +219,9 @@ fn each_of_two_boards_keeps_its_own_words() {
 fn one_row_is_a_square_except_as_an_argument() {
     let read = |text, given| one(text, Given { is_argument: true, ..given }).unwrap();
     let row = read("xox.o....", Given::default());
-    assert!(row.end().board().rows() == 1 && row.warnings[0].contains("--board 3x3"));
-    assert_eq!(read("xox.o....", on("3x3")).end(), &position("xox/.o./..."));
-    assert_eq!(read("xo.......x......", on("4x4x3")).end(), &position("4 4 3 xo../..../.x../...."));
+    assert!(row.game.end().board().rows() == 1 && row.warnings[0].advice() == Some(Advice::Board(vec![[3, 3]])));
+    assert_eq!(read("xox.o....", on("3x3")).game.end(), &position("xox/.o./..."));
+    assert_eq!(read("xo.......x......", on("4x4x3")).game.end(), &position("4 4 3 xo../..../.x../...."));
     assert_all_read("1 9 3 xox.o....", Given::default(), &["1 9 3 xox.o.... x"]);
 }
 
@@ -280,10 +280,10 @@ fn a_printed_board_is_read_rightly_or_not_in_silence() {
         let read = one(&text, Given { to_move: Some(position.to_move()), ..Given::default() });
         // Nothing can show a row or column of spaces that an editor has trimmed away.
         let is_sound = match &read {
-            Ok(record) => record.end() == &position || !shows_blanks || !is_plain && !record.warnings.is_empty(),
+            Ok(record) => record.game.end() == &position || !shows_blanks || !is_plain && !record.warnings.is_empty(),
             Err(_) => !is_plain,
         };
-        (!is_sound).then(|| format!("{text}=> {:?}\n", read.map(|record| record.end().to_string())))
+        (!is_sound).then(|| format!("{text}=> {:?}\n", read.map(|record| record.game.end().to_string())))
     });
     let faults: Vec<String> = faults.take(12).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -298,6 +298,6 @@ proptest! {
         let last = position.stones().next().map(|stone| stone.0);
         let diagram = Diagram::new(&position).last_move(last).lines().join("\n");
         let text = format!("{diagram}\n5 in a row, renju: {} to move\nfen {position}\n", position.to_move());
-        prop_assert_eq!(one(&text, Given::default()).map(|record| record.end().clone()), Ok(position), "{}", text);
+        prop_assert_eq!(one(&text, Given::default()).map(|record| record.game.end().clone()), Ok(position), "{}", text);
     }
 }

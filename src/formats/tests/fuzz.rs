@@ -59,10 +59,10 @@ fn fuzz(cases: u64) {
             records(&bytes[..], given).map_or_else(|error| vec![error], |games| games.filter_map(Result::err).collect())
         };
         crate::formats::openings(&bytes[..], &empty).ok();
-        let is_sound = |error: &String| error.len() < 1000 && !error.contains(char::is_control);
+        let is_sound = |error: String| error.len() < 1000 && !error.contains(char::is_control);
         let errors = std::panic::catch_unwind(read);
         assert!(
-            errors.as_ref().is_ok_and(|errors| errors.iter().all(is_sound)),
+            errors.as_ref().is_ok_and(|errors| errors.iter().map(ToString::to_string).all(is_sound)),
             "{:?}: {errors:?}",
             String::from_utf8_lossy(&bytes)
         );

@@ -4,13 +4,12 @@ use proptest::prelude::*;
 use rand::seq::IteratorRandom;
 
 use super::harness::{all, on, one};
-use crate::formats::{Given, Record, move_list, records, write_psq, write_sgf};
+use crate::formats::{Advice, Given, Record, move_list, records, write_psq, write_sgf};
 use crate::game::testing::{RULES, position, rng, seeded};
-use crate::game::{Board, Position, Rule, join_cells};
+use crate::game::{Action, Board, Game, Position, Property, Rule, join_cells};
 
 fn listed(record: &Record) -> String {
-    let words = record.moves().iter().map(|played| played.cell.map_or("pass".to_owned(), |cell| cell.to_string()));
-    words.collect::<Vec<_>>().join(" ")
+    record.game.moves().iter().map(|played| played.action.to_string()).collect::<Vec<_>>().join(" ")
 }
 
 /// Each game's moves, or its error.
@@ -73,19 +72,25 @@ fn passes_are_kept() {
 fn board_rule_and_names_come_from_the_file() {
     let read = |text| one(text, Given::default()).unwrap();
     let sgf = read("(;GM[4]SZ[4:3]RU[Standard]GC[4 in a row; fun]PB[a\\]b]AB[aa:ba]AW[dc]PL[W];W[ca]C[why])");
-    assert_eq!(sgf.end().to_string(), "3 4 4 xxo1/4/3o x 3");
-    assert_eq!((sgf.end().rule(), &*sgf.info.names[0], &*sgf.info.comment), (Rule::Standard, "a]b", "fun"));
-    assert_eq!(sgf.moves()[0].comment, "why");
+    assert_eq!(sgf.game.end().to_string(), "3 4 4 xxo1/4/3o x 3");
+    assert_eq!(
+        (sgf.game.end().rule(), &*sgf.game.info.names[0], &*sgf.game.info.comment),
+        (Rule::Standard, "a]b", "fun")
+    );
+    assert_eq!(sgf.game.comment(sgf.game.moves()[0].node), "why");
     let psq = read("Piskvorky 20x15, 11:11, 0\n20,1,0\nann\nbob\n-1\n0,Renju\n");
-    assert_eq!((listed(&psq), psq.end().rule(), &*psq.info.names[1]), ("t15".to_owned(), Rule::Renju, "bob"));
+    assert_eq!((listed(&psq), psq.game.end().rule(), &*psq.game.info.names[1]), ("t15".to_owned(), Rule::Renju, "bob"));
     let rif = read(
         "<database><rules><rule id='7' name='Gomoku Swap2'/></rules><players><player id='1' name='A &amp;' surname='B'/></players>\
          <games><game rule='7' white='1' bresult='0'><move>h8</move></game></games></database>",
     );
-    assert_eq!((rif.end().rule(), &*rif.info.names[1], &*rif.info.result), (Rule::Standard, "A & B", "W+"));
-    assert_eq!(read("b2 a1").end(), &position("3/1x1/o2"));
-    assert!(read("b2 a1").warnings[0].contains("--board"));
-    assert!(one("(;SZ[19];B[aa])", on("15x15")).unwrap_err().contains("--board"));
+    assert_eq!(
+        (rif.game.end().rule(), &*rif.game.info.names[1], &*rif.game.info.result),
+        (Rule::Standard, "A & B", "W+")
+    );
+    assert_eq!(read("b2 a1").game.end(), &position("3/1x1/o2"));
+    assert!(read("b2 a1").warnings[0].advice() == Some(Advice::ANY_BOARD));
+    assert!(one("(;SZ[19];B[aa])", on("15x15")).unwrap_err().contains("Some(Board("));
 }
 
 #[test]
@@ -153,13 +158,13 @@ fn no_reader_skips_a_line_that_looks_like_moves() {
     }
     let warnings = |words| one(&format!("x . .\n. o .\n. . .\n{words}"), Given::default()).unwrap().warnings;
     assert!(warnings("Moves: a3 b2").is_empty() && warnings("# c1 b1").is_empty());
-    assert!(warnings("Best replies: c1 b1")[0].contains("not played"));
+    assert!(warnings("Best replies: c1 b1")[0].to_string().contains("not played"));
 }
 
 #[test]
 fn an_empty_tree_is_an_empty_game_and_no_row_of_cells() {
-    assert_eq!(one("(;)", Given::default()).unwrap().end().board().area(), 225);
-    assert_eq!(one("Nice (;)\nx . .\n. o .\n. . .", Given::default()).unwrap().end(), &position("x2/1o1/3"));
+    assert_eq!(one("(;)", Given::default()).unwrap().game.end().board().area(), 225);
+    assert_eq!(one("Nice (;)\nx . .\n. o .\n. . .", Given::default()).unwrap().game.end(), &position("x2/1o1/3"));
 }
 
 #[test]
@@ -170,13 +175,13 @@ fn a_games_name_outweighs_an_adjective() {
         ("standard caro", Rule::Caro),
         ("Free-style gomoku", Rule::Freestyle),
     ] {
-        assert_eq!(one(&format!("(;SZ[15]RU[{name}])"), Given::default()).unwrap().end().rule(), rule, "{name}");
+        assert_eq!(one(&format!("(;SZ[15]RU[{name}])"), Given::default()).unwrap().game.end().rule(), rule, "{name}");
     }
 }
 
 #[test]
 fn a_later_set_up_replaces_a_stone() {
-    let end = |text| one(text, Given::default()).map(|record| record.end().clone());
+    let end = |text| one(text, Given::default()).map(|record| record.game.end().clone());
     assert_eq!(end("(;SZ[3]AB[aa][bb];AW[bb];AB[cc]AE[aa];W[ab])"), end("(;SZ[3]AW[bb]AB[cc];W[ab])"));
     assert!(end("(;SZ[3]AB[bb]AW[aa:bb])").unwrap_err().contains("both colours on b2"));
 }
@@ -185,7 +190,7 @@ fn a_later_set_up_replaces_a_stone() {
 fn the_heading_of_a_psq_says_whose_name_is_xs() {
     let names = |starter| {
         one(&format!("Piskvorky 15x15, 11:11, {starter}\n8,8,0\nann\nbob\n0\n"), Given::default())
-            .map(|game| game.info.names)
+            .map(|game| game.game.info.names)
     };
     assert_eq!([names(0).unwrap(), names(1).unwrap()], [["ann", "bob"], ["bob", "ann"]]);
     assert!(names(2).unwrap_err().contains("who began"));
@@ -195,8 +200,11 @@ fn the_heading_of_a_psq_says_whose_name_is_xs() {
 fn a_game_is_read_as_far_as_a_foul_that_nobody_claimed() {
     let read = |rest| one(&format!("15x15, rule: renju\nf8 a1 g8 a3 h7 a5 h6 a7 h8 {rest}"), Given::default()).unwrap();
     let (whole, longer) = (read(""), read("a9 i8"));
-    assert!(whole.warnings.is_empty() && whole.moves() == longer.moves() && whole.moves().len() == 9);
-    assert!(longer.warnings[0].contains("move 9, h8, is a foul") && longer.warnings[0].contains("move 11"));
+    assert!(whole.warnings.is_empty() && whole.game.moves() == longer.game.moves() && whole.game.moves().len() == 9);
+    assert!(
+        longer.warnings[0].to_string().contains("move 9, h8, is a foul")
+            && longer.warnings[0].to_string().contains("move 11")
+    );
     assert!(games("a1 a2 b1 b2 c1 c2")[0].contains("after the end"));
 }
 
@@ -206,8 +214,10 @@ fn endless_or_deep_input_is_refused_at_a_stated_limit() {
         [("(;C[", b'a'), ("(;B[aa]", b'('), ("(;B[aa]", b';'), ("<game>", b'a'), ("h8 i9 ", b'h'), ("", b'x')]
     {
         let source = start.as_bytes().chain(std::io::repeat(filler));
-        let error =
-            records(source, Given::default()).and_then(|games| games.collect::<Result<Vec<_>, _>>()).unwrap_err();
+        let error = records(source, Given::default())
+            .and_then(|games| games.collect::<Result<Vec<_>, _>>())
+            .unwrap_err()
+            .to_string();
         assert!(error.contains("at most") || error.contains("not a cell"), "{start}: {error}");
     }
     assert!(games(&format!("(;{})", "C[]".repeat(200_001)))[0].contains("at most 200000"));
@@ -230,15 +240,37 @@ fn games_are_read_as_they_arrive() {
     }
 }
 
-fn random_game(rows: usize, columns: usize, k: usize, rule: Rule, seed: u64) -> Record {
+#[test]
+fn an_sgf_keeps_its_variations_and_properties_as_they_came() {
+    let tree = "RU[Taraguchi-10]DT[2024-05-01]XY[a\\]b][c]C[start];B[hh]LB[ii:B][hh:A]TE[1](;W[ii];C[a pause];B[gg])(;N[idea];W[ab]5A[aa];B[])";
+    let written = write_sgf(&one(&format!("(;GM[4]SZ[15]{tree})"), Given::default()).unwrap().game).replace('\n', "");
+    let (rule, rest) = tree.split_at(tree.find("DT").unwrap());
+    assert!(written.contains(rule) && written.ends_with(&format!("{rest})")), "{written}");
+    let overruled = one("(;SZ[15]RU[Taraguchi-10])", Given { rule: Some(Rule::Caro), ..Given::default() }).unwrap();
+    assert!(write_sgf(&overruled.game).contains("RU[caro]"));
+}
+
+#[test]
+fn a_faulty_variation_is_left_out_with_a_warning_and_the_rest_is_read() {
+    for fault in ["W[hh]", "B[aa]", "W[zz]", "AB[aa]"] {
+        let text = format!("(;SZ[15];B[hh](;W[ii])(;{fault};B[bb](;W[cc])(;W[dd]))(;W[ee]))");
+        let read = one(&text, Given::default()).unwrap();
+        assert_eq!(read.game, one("(;SZ[15];B[hh](;W[ii])(;W[ee]))", Given::default()).unwrap().game);
+        assert!(read.warnings[0].to_string().contains("1 in all; the first: move 2"), "{:?}", read.warnings);
+    }
+    let puzzles = one("(;SZ[15](;AB[aa];W[bb])(;AB[cc];W[dd]))", Given::default()).unwrap();
+    assert!(listed(&puzzles) == "b14" && puzzles.warnings[0].to_string().contains("before the set-up"));
+}
+
+fn random_game(rows: usize, columns: usize, k: usize, rule: Rule, seed: u64) -> Game {
     let board = Board::new(rows, columns, Some(if rule == Rule::Renju { 5 } else { k })).unwrap();
-    let (mut record, rng) = (Record::new(Position::empty(board, rule)), &mut rng(seed));
+    let (mut game, rng) = (Game::new(Position::empty(board, rule)), &mut rng(seed));
     for _ in 0..seed % 40 {
-        if let Some(cell) = record.end().legal_moves().choose(rng) {
-            record.play(Some(cell), String::new()).unwrap();
+        if let Some(cell) = game.end().legal_moves().choose(rng) {
+            game.play(cell.into()).unwrap();
         }
     }
-    record
+    game
 }
 
 proptest! {
@@ -246,18 +278,28 @@ proptest! {
 
     #[test]
     fn sgf_is_read_back_whole(rows in 1..=26_usize, columns in 5..=26_usize, k in 2..=5_usize, rule in 0..5_usize, seed: u64, words in "[a-c0-9 ;:,()é\\[\\]\\\\\n]{0,20}") {
-        let mut record = Record::new(random_game(rows, columns, k, RULES[rule], seed / 2).end().clone());
-        prop_assume!(record.end().outcome().is_none());
-        record.play(None, words.clone()).unwrap();
-        record.play(record.end().legal_moves().last(), String::new()).unwrap();
-        (record.info.names[1], record.info.comment, record.info.title) = (words.clone(), words.clone(), words);
-        prop_assert_eq!(one(&write_sgf(&record, &[]), Given::default()), Ok(record));
+        let (mut game, rng) = (Game::new(random_game(rows, columns, k, RULES[rule], seed / 2).end().clone()), &mut rng(seed));
+        prop_assume!(game.end().outcome().is_none());
+        game.play(Action::Pass).unwrap();
+        for step in 0..30 {
+            let node = game.nodes().choose(rng).unwrap();
+            let action = game.position(node).legal_moves().choose(rng).map_or(Action::Pass, Action::Stone);
+            match game.add(node, action) {
+                Ok(_) if step % 7 == 0 && node != Game::ROOT => game.cut(node),
+                Ok(new) if step % 2 == 0 => game.notes_mut(new).comment.clone_from(&words),
+                _ => game.notes_mut(node).properties.push(Property { name: "LB".to_owned(), values: vec![words.clone(); 2] }),
+            }
+            prop_assert_eq!(game.end(), &game.positions().last().unwrap());
+            prop_assert_eq!(Some(game.last()), game.nodes().find(|&node| game.children(node).next().is_none()));
+        }
+        (game.info.names[1], game.info.comment, game.info.title) = (words.clone(), words.clone(), words);
+        prop_assert_eq!(one(&write_sgf(&game), Given::default()), Ok(game.into()));
     }
 
     #[test]
     fn psq_is_read_back_whole(rows in 1..=26_usize, columns in 5..=26_usize, k in 2..=5_usize, rule in 0..5_usize, seed: u64, name in "([a1-3,#?(-]([a1-3, ;]|\\(;|B\\[aa\\]| h8){0,6}[a1])?") {
-        let mut record = random_game(rows, columns, k, RULES[rule], seed);
-        (record.info.names, record.info.result) = ([name.clone(), name], "W+R".to_owned());
-        prop_assert_eq!(one(&write_psq(&record).unwrap(), Given::default()), Ok(record));
+        let mut game = random_game(rows, columns, k, RULES[rule], seed);
+        (game.info.names, game.info.result) = ([name.clone(), name], "W+R".to_owned());
+        prop_assert_eq!(one(&write_psq(&game).unwrap(), Given::default()), Ok(game.into()));
     }
 }

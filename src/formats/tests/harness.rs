@@ -5,7 +5,8 @@ pub fn on(board: &str) -> Given {
 }
 
 pub fn all(text: &str, given: Given) -> Vec<Result<Record, String>> {
-    records(text.as_bytes(), given).map_or_else(|error| vec![Err(error)], Iterator::collect)
+    let all = records(text.as_bytes(), given).map_or_else(|error| vec![Err(error)], Iterator::collect);
+    all.into_iter().map(|record| record.map_err(|error| format!("{error} {:?}", error.advice()))).collect()
 }
 
 pub fn one(text: &str, given: Given) -> Result<Record, String> {

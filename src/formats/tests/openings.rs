@@ -1,8 +1,8 @@
-use crate::formats::{opening, openings};
+use crate::formats::{ReadError, opening, openings};
 use crate::game::Position;
 use crate::game::testing::position;
 
-fn first(text: &str, board: &str) -> Result<Position, String> {
+fn first(text: &str, board: &str) -> Result<Position, ReadError> {
     let empty = position(board);
     Ok(opening(&openings(text.as_bytes(), &empty)?[0], &empty)?.position().clone())
 }
@@ -39,9 +39,9 @@ fn a_bad_line_is_named_by_its_number() {
         ("4/4/4/4", "4x4x4"),
         ("a1a2b1b2c1", "over"),
     ] {
-        let error = first(&format!("b2\n\n{line}"), "3x3").unwrap_err();
+        let error = first(&format!("b2\n\n{line}"), "3x3").unwrap_err().to_string();
         assert!(error.starts_with("line 3: ") && error.contains(cause), "{error}");
     }
-    assert!(first("3/1x1/3\na1 zz", "3x3").unwrap_err().starts_with("line 2: "));
-    assert!(first("(;SZ[3];B[aa])(;SZ[3];B[];W[aa])", "3x3").unwrap_err().starts_with("game 2: "));
+    assert!(first("3/1x1/3\na1 zz", "3x3").unwrap_err().to_string().starts_with("line 2: "));
+    assert!(first("(;SZ[3];B[aa])(;SZ[3];B[];W[aa])", "3x3").unwrap_err().to_string().starts_with("game 2: "));
 }

@@ -12,7 +12,7 @@ use super::parse::{BadLine, BlockKind, Command, Sequel, parse};
 use super::stones::Stones;
 use crate::control::Limits;
 use crate::engine::{Answer, Engine, Progress, Reply, Task};
-use crate::game::{Cell, Game, Player};
+use crate::game::{Cell, History, Player};
 use crate::protocol::identity::{AUTHOR, NAME, VERSION};
 use crate::protocol::lines::{Flow, Input, Output};
 use crate::protocol::native::InfoStyle;
@@ -250,7 +250,7 @@ impl Gomocup {
 
     /// The tables are kept: Yixin-Board starts again before every search.
     fn start(&mut self, stones: Stones, engine: &mut Engine, output: &mut Output) -> Result<(), String> {
-        engine.set_game(Game::new(stones.position(self.conditions.rule)?));
+        engine.set_game(History::new(stones.position(self.conditions.rule)?));
         engine.prepare();
         self.stones = Some(stones);
         self.conditions.start_game();
@@ -297,7 +297,7 @@ impl Gomocup {
         engine: &mut Engine,
     ) -> Result<(), String> {
         self.conditions.check()?;
-        engine.set_game(Game::new(stones.position(self.conditions.rule)?));
+        engine.set_game(History::new(stones.position(self.conditions.rule)?));
         self.conditions.apply(engine.settings_mut());
         engine.settings_mut().multi_pv = lines.unwrap_or(self.usual_multi_pv);
         let task = match question {

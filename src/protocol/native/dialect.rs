@@ -10,7 +10,7 @@ use crate::control::{Allowance, Limits};
 use crate::engine::options::OPTIONS;
 use crate::engine::{Engine, Progress, Refusal, Reply, Task};
 use crate::eval::Heuristic;
-use crate::game::{Cell, Game, GameError, Outcome, Player, Position, join_cells};
+use crate::game::{Cell, GameError, History, Outcome, Player, Position, join_cells};
 use crate::protocol::identity::{AUTHOR, NAME, VERSION};
 use crate::protocol::lines::{Flow, Output};
 use crate::search::SearchError;
@@ -139,7 +139,7 @@ fn set_position(text: Option<&str>, moves: &[Cell], engine: &mut Engine) -> Resu
     let (board, rule) = (engine.options().board, engine.options().rule);
     let start =
         text.map_or_else(|| Ok(Position::empty(board, rule)), |text| Position::parse_on(text, Some(board), rule))?;
-    Game::with_moves(start, moves).map(|game| engine.set_game(game))
+    History::with_moves(start, moves).map(|game| engine.set_game(game))
 }
 
 fn go(task: Task, limits: Limits, received: Instant, engine: &mut Engine, output: &mut Output) -> Result<(), BadLine> {

@@ -2,7 +2,7 @@
 
 use crate::engine::options::{Kind, Spec};
 use crate::engine::{Options, Remark};
-use crate::game::{Cell, Diagram, Game, Outcome, Verdict, join_cells};
+use crate::game::{Cell, Diagram, History, Outcome, Verdict, join_cells};
 use crate::search::textbook::{Step, StepKind};
 use crate::words::Named;
 
@@ -33,7 +33,7 @@ pub fn option(spec: &Spec) -> String {
     format!("option name {} type {kind}", spec.name)
 }
 
-pub fn display(game: &Game) -> Vec<String> {
+pub fn display(game: &History) -> Vec<String> {
     let position = game.position();
     let status = match position.outcome() {
         None => format!("{} to move", position.to_move()),

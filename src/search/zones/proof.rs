@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use super::lemmas::{Attack, Defence, Lemmas};
-use crate::game::{Cell, Player, Position, Symmetry, Variations, Verdict};
+use crate::game::{Cell, Game, Player, Position, Symmetry, Verdict};
 use crate::solver::Solution;
+use crate::solver::Variations;
 
 /// The strategy in the proof's own position.
 pub enum Root {
@@ -73,15 +74,15 @@ impl Proof {
 
     /// The solution, with the main line first. Once it has `most` moves, no new variation begins.
     pub fn variations(&self, most: usize) -> Variations {
-        let mut tree = Variations::default();
+        let mut tree = Variations::new(&self.position);
         let mut waiting = VecDeque::new();
         match &self.root {
             Root::Attack(attack) => {
                 let (cell, defences) = self.resolve((attack, Symmetry::IDENTITY));
-                waiting.push_back((tree.add(Variations::ROOT, cell), self.position.after(cell), defences));
+                waiting.push_back((tree.add(Game::ROOT, cell), self.position.after(cell), defences));
             }
             Root::Defences(defences) => {
-                waiting.push_back((Variations::ROOT, self.position.clone(), (&defences[..], Symmetry::IDENTITY)));
+                waiting.push_back((Game::ROOT, self.position.clone(), (&defences[..], Symmetry::IDENTITY)));
             }
         }
         while let Some((node, position, defences)) = waiting.pop_front() {

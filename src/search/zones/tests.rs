@@ -7,7 +7,7 @@ use super::lemmas::{Attack, Lemmas};
 use super::windows::{Stones, Windows};
 use super::*;
 use crate::game::testing::{BruteForce, RULES, board, position_under, random_position, rng};
-use crate::game::{Game, Outcome, Rule, Symmetry, Variations};
+use crate::game::{Cell, History, Outcome, Rule, Symmetry};
 use crate::solver::Solver;
 use crate::solver::certificate_tests::try_forgeries;
 use crate::verify::verify;
@@ -39,13 +39,11 @@ fn assert_whole(proof: &Proof) {
     let Proof { position, attacker, .. } = proof;
     let context = format!("{} {position}", position.rule());
     verify(&certificate(proof)[..], 64).unwrap_or_else(|fault| panic!("{context}: {fault}"));
-    let (tree, mut waiting) = (proof.variations(200), vec![(Variations::ROOT, Vec::new())]);
-    while let Some((node, line)) = waiting.pop() {
-        waiting.extend(tree.after(node).iter().map(|&(cell, next)| (next, [&line[..], &[cell]].concat())));
-        if tree.after(node).is_empty() {
-            let outcome = Game::with_moves(position.clone(), &line).map(|game| game.position().outcome());
-            assert_eq!(outcome, Ok(Some(Outcome::Won(*attacker))), "{context}: {line:?}");
-        }
+    let tree = proof.variations(200).game;
+    for leaf in tree.nodes().filter(|&node| tree.children(node).next().is_none()) {
+        let line: Vec<Cell> = tree.line(leaf).iter().filter_map(|played| played.action.cell()).collect();
+        let outcome = History::with_moves(position.clone(), &line).map(|game| game.position().outcome());
+        assert_eq!(outcome, Ok(Some(Outcome::Won(*attacker))), "{context}: {line:?}");
     }
 }
 

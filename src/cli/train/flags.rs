@@ -1,6 +1,4 @@
-//! What self-play and tuning share: their flags, and threads to play on.
-
-use std::sync::Mutex;
+//! The flags that self-play and tuning share.
 
 use anyhow::{Result, ensure};
 
@@ -9,7 +7,7 @@ use crate::game::{Board, Position, Rule};
 use crate::tactics::ThreatBoard;
 
 #[derive(clap::Args, Clone, Copy)]
-pub struct Run {
+pub struct Flags {
     #[arg(long, default_value = "15x15")]
     pub board: Board,
     #[arg(long, value_parser = named::<Rule>(), ignore_case = true, default_value_t)]
@@ -26,7 +24,7 @@ pub struct Run {
     pub threads: u16,
 }
 
-impl Run {
+impl Flags {
     pub fn check(self) -> Result<()> {
         Position::empty(self.board, self.rule).check_playable()?;
         let k = self.board.k();
@@ -36,23 +34,4 @@ impl Run {
         );
         Ok(())
     }
-}
-
-/// Plays each of `indices` on one of the threads, and hands the results to `take` as they come, until that fails.
-pub fn run<T: Send>(
-    threads: u16,
-    indices: impl Iterator<Item = u64> + Send,
-    play: impl Fn(u64) -> T + Sync,
-    take: impl FnMut(T) -> Result<()>,
-) -> Result<()> {
-    let indices = Mutex::new(indices);
-    let (sender, finished) = crossbeam_channel::bounded(16);
-    std::thread::scope(|scope| {
-        for sender in vec![sender; threads.into()] {
-            let mut played = std::iter::from_fn(|| indices.lock().ok()?.next()).map(&play);
-            crate::control::thread("training")
-                .spawn_scoped(scope, move || played.all(|result| sender.send(result).is_ok()))?;
-        }
-        finished.into_iter().try_for_each(take)
-    })
 }

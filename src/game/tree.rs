@@ -1,0 +1,262 @@
+//! A game as a tree of actions, with all that is said about them.
+
+use super::{Action, Cell, GameError, Player, Position};
+
+/// In one line of a game: room for a pass after every stone of the largest board.
+pub const MOST_MOVES: usize = 1500;
+
+/// A place in a [`Game`]. It means nothing in another game, except in a clone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId(u32);
+
+/// Who played a game, and how it ended. Each text may be empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Info {
+    /// The game's name or number.
+    pub title: String,
+    /// X's, then O's.
+    pub names: [String; 2],
+    /// As SGF writes it: `B+`, `W+R`, `0`.
+    pub result: String,
+    /// About the game as a whole.
+    pub comment: String,
+}
+
+/// What is said at one node.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Notes {
+    /// It may be empty.
+    pub comment: String,
+    /// Marks, labels and all else that the record had there, in its order.
+    pub properties: Vec<Property>,
+}
+
+/// A note under its SGF name: `BM` marks a bad move, `LB` labels cells, `DT` is the date.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Property {
+    /// In capitals and digits.
+    pub name: String,
+    /// As they came, without SGF's escapes.
+    pub values: Vec<String>,
+}
+
+/// A move of the main line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Move {
+    /// Who made it.
+    pub player: Player,
+    /// What they did.
+    pub action: Action,
+    /// Where it is in the game.
+    pub node: NodeId,
+}
+
+/// Links are indices, since a study can have millions of nodes, and may be too deep to drop by recursion.
+#[derive(Clone, Debug, Default)]
+struct GameNode {
+    /// The root has none, and nor has a node that only holds notes.
+    action: Option<Action>,
+    parent: u32,
+    /// 0, the root, stands for none.
+    first_child: u32,
+    last_child: u32,
+    next_sibling: u32,
+    notes: Notes,
+}
+
+/// A starting position and a tree of legal actions from it. The first child of each node makes the main line, and the
+/// others are variations. A board alone is a game without moves.
+///
+/// ```
+/// use inarow::{Action, Game, Position, Rule};
+///
+/// let mut game = Game::new(Position::empty("3x3".parse()?, Rule::Freestyle));
+/// let centre = game.play(Action::Stone("b2".parse()?))?;
+/// game.play(Action::Stone("a1".parse()?))?;
+/// let edge = game.add(centre, Action::Stone("a2".parse()?))?;
+/// game.notes_mut(edge).comment = "This loses.".to_owned();
+/// assert_eq!((game.moves().len(), game.children(centre).count()), (2, 2));
+/// assert_eq!(game.position(edge).to_string(), "3 3 3 3/ox1/3 x 2");
+/// # Ok::<(), inarow::GameError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Game {
+    /// The record's own words.
+    pub info: Info,
+    start: Position,
+    nodes: Vec<GameNode>,
+    /// The end of the main line, and the position there.
+    last: NodeId,
+    end: Position,
+}
+
+impl Game {
+    /// The node of the starting position.
+    pub const ROOT: NodeId = NodeId(0);
+    /// The comment by which an arena marks the moves that it gave the players.
+    pub(crate) const GIVEN: &str = "opening move";
+
+    /// A game with no moves yet.
+    pub fn new(start: Position) -> Self {
+        Self { info: Info::default(), end: start.clone(), start, nodes: vec![GameNode::default()], last: Self::ROOT }
+    }
+
+    /// The position before any move.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The position after the main line.
+    pub fn end(&self) -> &Position {
+        &self.end
+    }
+
+    /// The node at the end of the main line.
+    pub fn last(&self) -> NodeId {
+        self.last
+    }
+
+    fn node(&self, id: NodeId) -> &GameNode {
+        &self.nodes[id.0 as usize]
+    }
+
+    fn node_mut(&mut self, id: NodeId) -> &mut GameNode {
+        &mut self.nodes[id.0 as usize]
+    }
+
+    /// What was done at a node. There is nothing at the root, or at a node that only holds notes.
+    pub fn action(&self, id: NodeId) -> Option<Action> {
+        self.node(id).action
+    }
+
+    /// What is said at a node.
+    pub fn notes(&self, id: NodeId) -> &Notes {
+        &self.node(id).notes
+    }
+
+    /// The same, to change it.
+    pub fn notes_mut(&mut self, id: NodeId) -> &mut Notes {
+        &mut self.node_mut(id).notes
+    }
+
+    /// The node before; the root has none.
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        (id != Self::ROOT).then(|| NodeId(self.node(id).parent))
+    }
+
+    /// The nodes after, the main one first.
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let link = |index: u32| (index != 0).then_some(NodeId(index));
+        std::iter::successors(link(self.node(id).first_child), move |&child| link(self.node(child).next_sibling))
+    }
+
+    /// The nodes after the root, up to and including `id`.
+    fn path(&self, id: NodeId) -> Vec<NodeId> {
+        let mut path: Vec<NodeId> = std::iter::successors(Some(id), |&id| self.parent(id)).collect();
+        path.pop();
+        path.reverse();
+        path
+    }
+
+    /// The position at a node.
+    pub fn position(&self, id: NodeId) -> Position {
+        self.line(id).iter().fold(self.start.clone(), |position, played| played.action.after(&position))
+    }
+
+    /// The moves that lead to a node.
+    pub fn line(&self, id: NodeId) -> Vec<Move> {
+        let players = [self.start.to_move(), self.start.to_move().other()].into_iter().cycle();
+        let actions = self.path(id).into_iter().filter_map(|node| Some((node, self.action(node)?)));
+        actions.zip(players).map(|((node, action), player)| Move { player, action, node }).collect()
+    }
+
+    /// The main line.
+    pub fn moves(&self) -> Vec<Move> {
+        self.line(self.last)
+    }
+
+    /// The position before each move of the main line, and then the last.
+    pub fn positions(&self) -> impl Iterator<Item = Position> + use<> {
+        let mut moves = self.moves().into_iter();
+        std::iter::successors(Some(self.start.clone()), move |position| Some(moves.next()?.action.after(position)))
+    }
+
+    /// The cells of the main line, unless it has a move that is no stone.
+    pub(crate) fn cells(&self) -> Option<Vec<Cell>> {
+        self.moves().iter().map(|played| played.action.cell()).collect()
+    }
+
+    /// All that is said from a node up to the next move. At the root, the comment on the whole game comes first.
+    pub fn comment(&self, id: NodeId) -> String {
+        let next = |&id: &NodeId| self.children(id).next().filter(|&next| self.action(next).is_none());
+        let said = std::iter::successors(Some(id), next).map(|id| self.notes(id).comment.as_str());
+        let said = (id == Self::ROOT).then_some(self.info.comment.as_str()).into_iter().chain(said);
+        said.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// How many of the first moves were an opening that an arena gave the players.
+    pub fn given(&self) -> usize {
+        let is_given = |played: &&Move| self.notes(played.node).comment.lines().next() == Some(Self::GIVEN);
+        self.moves().iter().take_while(is_given).count()
+    }
+
+    /// Adds a move at the end of the main line.
+    pub fn play(&mut self, action: Action) -> Result<NodeId, GameError> {
+        self.add(self.last, action)
+    }
+
+    /// Adds a move after a node, as its last child, or changes nothing and says why not.
+    pub fn add(&mut self, parent: NodeId, action: Action) -> Result<NodeId, GameError> {
+        if self.line(parent).len() >= MOST_MOVES {
+            return Err(GameError::TooLong);
+        }
+        action.check(&if parent == self.last { self.end.clone() } else { self.position(parent) })?;
+        Ok(self.attach(parent, Some(action)))
+    }
+
+    /// The same for a move that is known to be legal, or for a node without one.
+    pub(crate) fn attach(&mut self, parent: NodeId, action: Option<Action>) -> NodeId {
+        let new = NodeId(self.nodes.len() as u32);
+        self.nodes.push(GameNode { action, parent: parent.0, ..GameNode::default() });
+        match std::mem::replace(&mut self.node_mut(parent).last_child, new.0) {
+            0 => self.node_mut(parent).first_child = new.0,
+            elder => self.node_mut(NodeId(elder)).next_sibling = new.0,
+        }
+        if parent == self.last {
+            self.last = new;
+            action.into_iter().for_each(|action| self.end = action.after(&self.end));
+        }
+        new
+    }
+
+    /// Drops all that follows a node.
+    pub fn cut(&mut self, id: NodeId) {
+        if id == Self::ROOT || self.path(self.last).contains(&id) {
+            (self.last, self.end) = (id, self.position(id));
+        }
+        (self.node_mut(id).first_child, self.node_mut(id).last_child) = (0, 0);
+    }
+
+    /// Every node, each before its children and after the whole of its elder siblings.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(Self::ROOT), |&id| {
+            let sibling = |id: NodeId| Some(NodeId(self.node(id).next_sibling)).filter(|&next| next != Self::ROOT);
+            self.children(id)
+                .next()
+                .or_else(|| std::iter::successors(Some(id), |&id| self.parent(id)).find_map(sibling))
+        })
+    }
+}
+
+/// The same tree with the same words, in whatever order it was built.
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        fn shape(game: &Game) -> impl Iterator<Item = (Option<Action>, &Notes, usize)> {
+            game.nodes().map(|id| (game.action(id), game.notes(id), game.children(id).count()))
+        }
+        (&self.start, &self.info) == (&other.start, &other.info) && shape(self).eq(shape(other))
+    }
+}
