@@ -17,6 +17,8 @@
 
 mod book;
 mod control;
+#[cfg(target_arch = "x86_64")]
+mod cpu;
 mod engine;
 mod eval;
 mod explain;
@@ -24,11 +26,13 @@ mod formats;
 mod game;
 mod line_reader;
 mod memory;
+mod proof;
 mod protocol;
 mod review;
 mod search;
-mod solver;
+mod searcher;
 mod tactics;
+mod textbook;
 mod verify;
 mod words;
 
@@ -57,10 +61,12 @@ pub use formats::{Advice, Given, ReadError, Record, Warning, WriteError, records
 pub use game::{
     Action, Board, Cell, Game, GameError, Info, Move, NodeId, Notes, Outcome, Player, Position, Property, Rule, Verdict,
 };
+pub use proof::{Proof, Solution};
 pub use protocol::Session;
-pub use search::textbook::{Method, Role, Step, StepKind, Textbook};
-pub use search::{Analysis, Bound, SearchError, Searcher, Settings};
-pub use solver::Solution;
+pub use search::{Analysis, Bound, SearchError};
+pub use searcher::{Searcher, Settings};
+pub use textbook::{Method, Role, Step, StepKind, Textbook};
+pub use verify::{Claim, Claimed, Verified, VerifyError, verify};
 pub use words::Quoted;
 
 #[cfg(doctest)]

@@ -17,13 +17,13 @@ const LONGEST_LINE: usize = 64 << 10;
 const LAST_WORDS: usize = 5;
 
 #[derive(Default)]
-struct Shared {
+struct Heard {
     bytes_since_request: AtomicUsize,
     /// The last lines of stdout and of stderr.
     last_words: [Mutex<VecDeque<String>>; 2],
 }
 
-impl Shared {
+impl Heard {
     fn remember(&self, stream: usize, line: &str) {
         let mut words = self.last_words[stream].lock().unwrap_or_else(PoisonError::into_inner);
         if words.len() == LAST_WORDS {
@@ -38,7 +38,7 @@ pub struct Output {
     pub lines: Receiver<(String, Instant)>,
     /// Carries nothing, and disconnects at the end of stderr.
     stderr_open: Receiver<()>,
-    shared: Arc<Shared>,
+    shared: Arc<Heard>,
 }
 
 impl Output {

@@ -1,7 +1,7 @@
 //! An endgame database: the result and distance of every position that play from the empty board can reach.
 
 use super::index::{Index, MOST_CELLS, Masks};
-use super::{BookMove, Entry};
+use super::{BookEntry, BookMove};
 use crate::control::{Counter, Halted};
 use crate::eval::Score;
 use crate::game::{Board, Cell, MoveCursor, Outcome, Position, Rule};
@@ -132,7 +132,7 @@ impl Database {
     }
 
     /// Of several drawing moves, those after which most replies lose.
-    pub(super) fn entry(&self, position: &Position) -> Option<Entry> {
+    pub(super) fn entry(&self, position: &Position) -> Option<BookEntry> {
         let score = self.probe(position)?;
         let mut moves = self.best_moves(position);
         if score.mate().is_none() {
@@ -153,7 +153,7 @@ impl Database {
             }
             BookMove { score, line, verdict: Some(score.verdict()) }
         };
-        Some(Entry(moves.into_iter().map(book_move).collect()))
+        Some(BookEntry(moves.into_iter().map(book_move).collect()))
     }
 
     /// One of each set of mirror images, starting from the `empty` board.

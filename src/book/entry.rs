@@ -20,9 +20,9 @@ pub struct BookMove {
 
 /// The best move comes first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Entry(pub Vec<BookMove>);
+pub struct BookEntry(pub Vec<BookMove>);
 
-impl Entry {
+impl BookEntry {
     /// The moves that are about as good as the best, and no less certain.
     pub fn good_moves(&self) -> impl Iterator<Item = &BookMove> {
         self.0.iter().filter(|other| {

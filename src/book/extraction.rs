@@ -12,19 +12,32 @@ const MOST_LISTED: usize = 8;
 /// In place of a link: the certificate names no moves here.
 const ABSTRACT: Link = 1;
 
+/// Why a certificate makes no book.
+#[derive(Debug, thiserror::Error)]
+pub enum ExtractionError {
+    #[error(transparent)]
+    Refused(#[from] crate::verify::VerifyError),
+    #[error("its result is {0}: expected a win or a loss")]
+    NoWinner(Claimed),
+    #[error("its strategy is too large for a book")]
+    TooLarge,
+    #[error("it argues by lines, not by moves: expected a win on an open board")]
+    NoMoves,
+}
+
 impl Strategy {
     /// Checks the `input` that follows a certificate's claim, and gives its strategy and the number of the winner's nodes in it.
-    pub fn from_certificate(claim: Claim, input: impl Read, mebibytes: u64) -> Result<(Self, u64), String> {
+    pub fn from_certificate(claim: Claim, input: impl Read, mebibytes: u64) -> Result<(Self, u64), ExtractionError> {
         let winner = match claim.result {
             Claimed::Win => claim.position.to_move(),
             Claimed::Loss => claim.position.to_move().other(),
-            result => return Err(format!("its result is {result}: expected a win or a loss")),
+            result => return Err(ExtractionError::NoWinner(result)),
         };
         let mut builder = Builder::new(claim.position.board());
         verify_steps(&claim, input, mebibytes, Some(&mut |finding| builder.take(finding)))?;
         match builder.root {
-            _ if builder.words.len() >= 1 << 29 => Err("its strategy is too large for a book".to_owned()),
-            ABSTRACT => Err("it argues by lines, not by moves: expected a win on an open board".to_owned()),
+            _ if builder.words.len() >= 1 << 29 => Err(ExtractionError::TooLarge),
+            ABSTRACT => Err(ExtractionError::NoMoves),
             root => Ok((Self { start: claim.position, winner, root, words: builder.words }, builder.moves)),
         }
     }

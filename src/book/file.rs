@@ -5,7 +5,7 @@ use std::io::Read;
 use serde::{Deserialize, Serialize};
 
 use super::opening::Openings;
-use super::{Database, Entry, Strategy};
+use super::{BookEntry, Database, Strategy};
 use crate::game::{Board, Position, Rule, Symmetry};
 
 const MARK: &[u8; 12] = b"inarow book\n";
@@ -31,7 +31,7 @@ pub enum BookError {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Header {
+struct BookHeader {
     board: Board,
     rule: Rule,
     kind: String,
@@ -87,7 +87,7 @@ impl Book {
     }
 
     /// `None` for a position that it lacks, or of another game.
-    pub fn entry(&self, position: &Position) -> Option<Entry> {
+    pub fn entry(&self, position: &Position) -> Option<BookEntry> {
         self.check_game(position).ok()?;
         match &self.contents {
             Contents::Database(database) => database.entry(position),
@@ -99,7 +99,7 @@ impl Book {
     pub fn to_bytes(&self) -> Result<Vec<u8>, BookError> {
         let json = |error: serde_json::Error| BookError::Io(error.into());
         let header =
-            Header { board: self.board, rule: self.rule, kind: self.kind().to_owned(), positions: self.positions };
+            BookHeader { board: self.board, rule: self.rule, kind: self.kind().to_owned(), positions: self.positions };
         let body = match &self.contents {
             Contents::Database(database) => miniz_oxide::deflate::compress_to_vec(&database.bytes, 2),
             Contents::Openings(openings) => match serde_json::to_vec(openings).map_err(json)? {
@@ -138,7 +138,7 @@ impl Book {
 
     fn unpack(bytes: &[u8]) -> Option<Self> {
         let (header, body) = bytes.split_at(bytes.iter().take(LONGEST_HEADER).position(|&byte| byte == b'\n')? + 1);
-        let Header { board, rule, kind, positions } = serde_json::from_slice(header).ok()?;
+        let BookHeader { board, rule, kind, positions } = serde_json::from_slice(header).ok()?;
         let contents = match kind.as_str() {
             "database" => {
                 let mut bytes = bytemuck::try_zeroed_vec(Database::len_for(board)?).ok()?;

@@ -5,14 +5,14 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use super::opening::{Openings, canonical};
-use super::{BookMove, Entry};
+use super::{BookEntry, BookMove};
 use crate::eval::{DECIDED, Score};
 use crate::game::Position;
 
 /// One more ply makes a line as unlikely as a move that is this much worse than the best.
 const COST_OF_A_PLY: i64 = 40;
 
-struct Node {
+struct Branch {
     /// Canonical.
     position: Position,
     /// `None` until it has been searched. Each move has the node that it leads to, if that may be in the book.
@@ -22,7 +22,7 @@ struct Node {
 pub struct Growth {
     plies: usize,
     /// The empty board comes first.
-    nodes: Vec<Node>,
+    nodes: Vec<Branch>,
     numbers: HashMap<String, usize>,
     pub searched: usize,
 }
@@ -47,13 +47,13 @@ impl Growth {
     fn node_for(&mut self, position: &Position) -> usize {
         let position = canonical(position);
         *self.numbers.entry(position.to_string()).or_insert_with(|| {
-            self.nodes.push(Node { position, moves: None });
+            self.nodes.push(Branch { position, moves: None });
             self.nodes.len() - 1
         })
     }
 
     /// Takes in the search of a position that [`Self::next_positions`] has named.
-    pub fn add(&mut self, position: &Position, entry: Entry) {
+    pub fn add(&mut self, position: &Position, entry: BookEntry) {
         let number = self.node_for(position);
         let mut with_child = |book_move: BookMove| {
             let next = position.after(book_move.line[0]);
@@ -107,7 +107,7 @@ impl Growth {
 
     pub fn finish(self) -> Openings {
         let mut openings = Openings::default();
-        for (scores, Node { position, moves }) in self.scores().into_iter().zip(self.nodes) {
+        for (scores, Branch { position, moves }) in self.scores().into_iter().zip(self.nodes) {
             let Some(moves) = moves else { continue };
             let rescored = |((book_move, _), score): ((BookMove, _), Score)| {
                 // The line was its own search's, and the score may now be another's.
@@ -116,7 +116,7 @@ impl Growth {
             };
             let mut moves: Vec<BookMove> = moves.into_iter().zip(scores).map(rescored).collect();
             moves.sort_by_key(|book_move| Reverse((book_move.verdict.is_some(), merit(book_move.score))));
-            openings.insert(&position, &Entry(moves));
+            openings.insert(&position, &BookEntry(moves));
         }
         openings
     }

@@ -12,7 +12,7 @@ mod strategy;
 mod tests;
 
 pub use database::Database;
-pub use entry::{BookMove, Entry};
+pub use entry::{BookEntry, BookMove};
 pub use file::{Book, Contents};
 pub use growth::Growth;
 pub use opening::StoredMove;

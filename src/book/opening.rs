@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BookMove, Entry};
+use super::{BookEntry, BookMove};
 use crate::eval::Score;
 use crate::game::{Cell, History, Outcome, Position, Rule, Symmetry, Verdict};
 
@@ -61,11 +61,11 @@ pub fn canonical(position: &Position) -> Position {
 }
 
 impl Openings {
-    pub(super) fn insert(&mut self, canonical: &Position, entry: &Entry) {
+    pub(super) fn insert(&mut self, canonical: &Position, entry: &BookEntry) {
         self.0.insert(canonical.to_string(), entry.0.iter().map(StoredMove::new).collect());
     }
 
-    pub(super) fn entry(&self, position: &Position) -> Option<Entry> {
+    pub(super) fn entry(&self, position: &Position) -> Option<BookEntry> {
         let symmetry = Symmetry::canonical(position);
         let canonical = symmetry.image(position);
         let read = |stored: &StoredMove| {
@@ -73,7 +73,7 @@ impl Openings {
             book_move.line.iter_mut().for_each(|cell| *cell = symmetry.inverse().apply(position.board(), *cell));
             Some(book_move)
         };
-        self.0.get(&canonical.to_string())?.iter().map(read).collect::<Option<_>>().map(Entry)
+        self.0.get(&canonical.to_string())?.iter().map(read).collect::<Option<_>>().map(BookEntry)
     }
 
     /// One of each set of mirror images.

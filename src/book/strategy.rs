@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BookMove, Entry};
+use super::{BookEntry, BookMove};
 use crate::eval::{DECIDED, Score};
 use crate::game::{Board, Cell, Player, Position, Rule, Symmetry, Verdict};
 
@@ -49,7 +49,7 @@ impl Strategy {
     }
 
     /// A position does not say in which order its stones came, and any order in which the strategy leads to it will do.
-    pub(super) fn entry(&self, position: &Position) -> Option<Entry> {
+    pub(super) fn entry(&self, position: &Position) -> Option<BookEntry> {
         let board = position.board();
         let cell = Symmetry::all(board).filter(|_| position.to_move() == self.winner).find_map(|symmetry| {
             let start = symmetry.image(&self.start);
@@ -70,7 +70,7 @@ impl Strategy {
             }
         })?;
         position.check_move(cell).ok()?;
-        Some(Entry(vec![BookMove { score: Score::Value(DECIDED), line: vec![cell], verdict: Some(Verdict::Win) }]))
+        Some(BookEntry(vec![BookMove { score: Score::Value(DECIDED), line: vec![cell], verdict: Some(Verdict::Win) }]))
     }
 }
 

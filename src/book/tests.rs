@@ -38,9 +38,9 @@ fn a_position_that_play_cannot_reach_is_not_in_a_database() {
     );
 }
 
-fn search_of(position: &Position, values: [i32; 2]) -> Entry {
+fn search_of(position: &Position, values: [i32; 2]) -> BookEntry {
     let moves = Symmetry::distinct_moves(position, &position.legal_moves().collect::<Vec<_>>());
-    Entry(
+    BookEntry(
         moves
             .into_iter()
             .zip(values)

@@ -69,7 +69,7 @@ pub struct Args {
     #[arg(long)]
     seed: Option<u64>,
     /// Append each finished game to this file, as JSON Lines
-    #[arg(long, visible_alias = "output", value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Go on from the games in the output file
     #[arg(long, requires = "out")]
@@ -206,13 +206,13 @@ impl Args {
 }
 
 /// The output file, if there is one. Its header waits for the first game, so that a wrong call leaves no file.
-struct Recorder<'a> {
+struct MatchFile<'a> {
     journal: Option<Journal<ArenaLine>>,
     header: &'a Header,
     has_header: bool,
 }
 
-impl Recorder<'_> {
+impl MatchFile<'_> {
     fn write(&mut self, game: Option<GameRecord>) -> Result<()> {
         let Some(journal) = &mut self.journal else { return Ok(()) };
         let header = (!std::mem::replace(&mut self.has_header, true)).then(|| {
@@ -229,7 +229,7 @@ impl Recorder<'_> {
 pub fn run(args: &Args) -> Result<()> {
     let (mut header, openings) = args.header()?;
     let (journal, Resumption { merge, owed }) = args.resume(&mut header)?;
-    let mut recorder = Recorder { journal, header: &header, has_header: merge.opened.is_some() };
+    let mut recorder = MatchFile { journal, header: &header, has_header: merge.opened.is_some() };
     let mut standings = merge.opened.map_or_else(|| Standings::new(&header), |(_, standings)| standings);
     let schedule = Schedule {
         pairings: args.format.pairings(header.engines.len()),

@@ -10,8 +10,8 @@ use super::shared::named;
 use crate::eval::Eval;
 use crate::explain::{Conventions, Cut, ExplainError, Format, MAX_NODES, Number, NumberTree, Order, Request};
 use crate::game::{Board, MAX_CELLS, Player, Position};
-use crate::search::textbook::{Method, Role};
 use crate::text_file;
+use crate::textbook::{Method, Role};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -13,7 +13,7 @@ use crate::control::StopSignal;
 use crate::formats::{self, Record};
 use crate::game::Notes;
 use crate::review::{self, Review};
-use crate::search::{MAX_THREADS, Searcher, Settings};
+use crate::searcher::{MAX_THREADS, Searcher, Settings};
 use crate::words::Named;
 
 /// The JSON lists no more faulty games than this, so that memory does not grow with the file.

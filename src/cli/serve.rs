@@ -27,17 +27,17 @@ const STOP_VIGIL: Duration = Duration::from_micros(300);
 #[derive(Clone)]
 pub struct Inbox {
     lines: Sender<Input>,
-    state: Arc<Mutex<State>>,
+    state: Arc<Mutex<Serving>>,
 }
 
 #[derive(Default)]
-struct State {
+struct Serving {
     /// The stop signal of the search under way.
     running: Option<StopSignal>,
     is_leaving: bool,
 }
 
-fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
+fn lock(state: &Mutex<Serving>) -> MutexGuard<'_, Serving> {
     state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -81,7 +81,7 @@ pub fn serve(
     read: impl FnOnce(Inbox) + Send + 'static,
     mut write: impl FnMut(&str) -> io::Result<()>,
 ) -> io::Result<()> {
-    let state = Arc::<Mutex<State>>::default();
+    let state = Arc::<Mutex<Serving>>::default();
     let inbox = Inbox { lines, state: state.clone() };
     std::thread::Builder::new().name("reader".to_owned()).spawn(move || read(inbox))?;
     let ((jobs, reports), no_input) = (spawn_worker()?, never());

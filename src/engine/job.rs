@@ -3,9 +3,10 @@
 use crate::control::{Budget, Control, Counter, Limits, Reporter, StopSignal, Totals};
 use crate::eval::{Eval, Score, wdl};
 use crate::game::{Cell, Position, Verdict, no_pass_caveat, perft};
-use crate::search::textbook::Step;
-use crate::search::{Algorithm, Analysis, Choice, Searcher, Settings, Vcf};
-use crate::solver::Solution;
+use crate::proof::Solution;
+use crate::search::{Analysis, Vcf};
+use crate::searcher::{Algorithm, Choice, Searcher, Settings, Wanted};
+use crate::textbook::Step;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
@@ -146,11 +147,12 @@ impl Order {
             }
             Task::Solve => {
                 let on_solution = &mut |&solution: &Solution| say(Progress::Solution(solution, Vec::new()));
-                let (solution, variations) =
-                    searcher.solve_unchecked(position, (limits, Some(0)), control, on_solution);
+                let wanted = Wanted { certificate: false, most_moves: Some(0) };
+                let proof = searcher.prove_unchecked(position, limits, wanted, control, on_solution);
+                let solution = proof.solution;
                 let remark = solution.verdict().is_none().then_some(Remark::Unproven(solution.at_most));
                 let remark = remark.or(no_pass_caveat(solution.rests_on_no_pass).map(Remark::NoPass));
-                (Answer::Solution(solution, variations.map(|tree| tree.main_line()).unwrap_or_default()), remark)
+                (Answer::Solution(solution, proof.line()), remark)
             }
             Task::Opening(plies) => (Answer::Opening(searcher.propose_opening(position, plies, limits, control)), None),
             Task::AnswerOffer => match searcher.answer_offer(position, limits, control, on_analysis) {

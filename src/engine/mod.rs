@@ -16,7 +16,8 @@ use web_time::Instant;
 
 use crate::control::Limits;
 use crate::game::{History, Position};
-use crate::search::{SearchError, Searcher, check_search};
+use crate::search::{SearchError, check_search};
+use crate::searcher::Searcher;
 use crate::tactics::ThreatBoard;
 
 #[derive(Debug, thiserror::Error)]
@@ -47,7 +48,7 @@ impl Engine {
     }
 
     /// For a dialect that has its own names for the search settings.
-    pub fn settings_mut(&mut self) -> &mut crate::search::Settings {
+    pub fn settings_mut(&mut self) -> &mut crate::searcher::Settings {
         &mut self.options.search
     }
 

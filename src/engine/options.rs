@@ -8,7 +8,7 @@ use crate::book::Book;
 use crate::eval::{Eval, Weights};
 use crate::game::{Board, MAX_CELLS, Rule};
 use crate::memory::can_allocate;
-use crate::search::{Algorithm, Level, MAX_HASH_MEBIBYTES, MAX_THREADS, MEBIBYTE, Settings};
+use crate::searcher::{Algorithm, Level, MAX_HASH_MEBIBYTES, MAX_THREADS, MEBIBYTE, Settings};
 use crate::words::{self, Named, Quoted};
 
 /// How UCI writes an empty string.

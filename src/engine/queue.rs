@@ -7,8 +7,9 @@ use web_time::Instant;
 use super::job::{Answer, Ending, Job, Order, Progress, Remark, Report};
 use crate::control::{Control, StopSignal};
 use crate::game::Cell;
-use crate::search::{Analysis, Searcher, Settings};
-use crate::solver::Solution;
+use crate::proof::Solution;
+use crate::search::Analysis;
+use crate::searcher::{Searcher, Settings};
 
 pub const MAX_WAITING: usize = 10_000;
 

@@ -153,7 +153,7 @@ mod x86 {
 
     impl Avx2 {
         pub fn detect() -> Option<Self> {
-            is_x86_feature_detected!("avx2").then_some(Self(()))
+            crate::cpu::has_avx2().then_some(Self(()))
         }
 
         #[target_feature(enable = "avx2")]
@@ -172,8 +172,7 @@ mod x86 {
 
     impl Avx512 {
         pub fn detect() -> Option<Self> {
-            let has_vectors = is_x86_feature_detected!("avx512bw");
-            (has_vectors && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2")).then_some(Self(()))
+            crate::cpu::has_avx512().then_some(Self(()))
         }
 
         #[target_feature(enable = "avx512bw,bmi1,bmi2")]

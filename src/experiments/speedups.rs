@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::charts::{self, Panel, Point, Series};
 use super::setup::{Files, Setup, Timed, empty};
-use super::stepwise::{Search, Speedup};
+use super::stepwise::{Speedup, Stepwise};
 use crate::book::Database;
 use crate::control::{Budget, Control, Counter};
 use crate::game::Position;
@@ -32,7 +32,7 @@ fn measure(setup: &Setup, root: &Position) -> Result<Vec<Row>> {
     let solve = |(speedup, step)| {
         let Timed { found: (value, nodes), ms } = setup.time(|| {
             let counter = &mut counter(Budget { time: setup.cap * CAPS, ..Budget::UNLIMITED });
-            let value = counter.with_stride(1024, |counter| Search::new(root, speedup, &database, counter).value());
+            let value = counter.with_stride(1024, |counter| Stepwise::new(root, speedup, &database, counter).value());
             Ok((value.ok(), counter.nodes()))
         })?;
         Ok(Row { step, value, ms, nodes })

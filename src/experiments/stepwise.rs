@@ -34,7 +34,7 @@ impl Speedup {
 }
 
 #[derive(Clone, Copy, Zeroable)]
-struct Entry {
+struct Known {
     key: u32,
     /// The plies searched; 0 in an empty slot.
     depth: u8,
@@ -44,7 +44,7 @@ struct Entry {
     best: u8,
 }
 
-pub struct Search<'s, 'c> {
+pub struct Stepwise<'s, 'c> {
     speedup: Speedup,
     position: Position,
     database: &'s Database,
@@ -55,11 +55,11 @@ pub struct Search<'s, 'c> {
     places: Vec<[u8; GRID]>,
     /// For each of them, the image of the position: two bits for each place.
     keys: [u32; 8],
-    table: Vec<Entry>,
+    table: Vec<Known>,
     met_horizon: bool,
 }
 
-impl<'s, 'c> Search<'s, 'c> {
+impl<'s, 'c> Stepwise<'s, 'c> {
     pub fn new(root: &Position, speedup: Speedup, database: &'s Database, counter: &'s mut Counter<'c>) -> Self {
         let (board, mut lines) = (root.board(), [0; GRID]);
         assert!(board.area() <= CELLS);
@@ -139,13 +139,13 @@ impl<'s, 'c> Search<'s, 'c> {
         if let Some(Slot { index, key, image }) = slot {
             at_least = if value > first_alpha { value } else { at_least };
             at_most = if value < beta { value } else { at_most };
-            self.table[index] = Entry { key, depth, at_least, at_most, best: self.places[image][best.index()] };
+            self.table[index] = Known { key, depth, at_least, at_most, best: self.places[image][best.index()] };
         }
         Ok(value)
     }
 
     /// When ordered: a win, a block, the table's move, and then the cells on most lines.
-    fn moves(&self, known: Option<(Slot, Entry)>) -> ArrayVec<Cell, CELLS> {
+    fn moves(&self, known: Option<(Slot, Known)>) -> ArrayVec<Cell, CELLS> {
         let (position, mover) = (&self.position, self.position.to_move());
         if self.speedup < Speedup::Ordering {
             return position.legal_moves().collect();
@@ -192,7 +192,7 @@ mod tests {
     use crate::eval::{Eval, Score};
     use crate::game::Rule;
     use crate::game::testing::{board, random_position, rng};
-    use crate::search::textbook::{Method, Textbook};
+    use crate::textbook::{Method, Textbook};
 
     #[test]
     fn no_speedup_changes_the_value_and_with_none_it_is_the_textbook_search() {
@@ -206,7 +206,7 @@ mod tests {
             let expected = textbook.run(&position, &StopSignal::default(), |_| {}).unwrap().unwrap();
             for (speedup, name) in Speedup::ALL {
                 let counter = &mut Counter::with_nodes(u64::MAX);
-                let value = Search::new(&position, speedup, &databases[round % 3], counter).value().unwrap();
+                let value = Stepwise::new(&position, speedup, &databases[round % 3], counter).value().unwrap();
                 assert_eq!(Score::Value(value.into()), expected.score, "{name}: {position}");
                 assert!(speedup != Speedup::None || counter.nodes() == expected.nodes, "{position}");
             }

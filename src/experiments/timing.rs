@@ -9,7 +9,7 @@ use super::setup::{Files, Setup, Timed, empty};
 use crate::control::Limits;
 use crate::eval::Eval;
 use crate::game::{Cell, Outcome, Position};
-use crate::search::{Algorithm, Searcher, Settings};
+use crate::searcher::{Algorithm, Searcher, Settings};
 use crate::words::Named;
 
 const COMPARED: [Algorithm; 3] = [Algorithm::Minimax, Algorithm::Alphabeta, Algorithm::Best];

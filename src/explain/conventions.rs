@@ -4,7 +4,7 @@ use super::game_tree::{GameTree, Move};
 use crate::control::{Counter, Halted};
 use crate::eval::Value;
 use crate::game::{Cell, GRID, Player, Position, Symmetry};
-use crate::search::textbook::{Role, Tree};
+use crate::textbook::{Role, Tree};
 use crate::words::Named;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

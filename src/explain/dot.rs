@@ -8,7 +8,7 @@ use super::lettering::Font;
 use super::picture::{History, Node, Picture};
 use super::wording::capitals;
 use crate::game::{Cell, Position};
-use crate::search::textbook::Role;
+use crate::textbook::Role;
 
 fn label(lines: impl IntoIterator<Item = String>) -> String {
     let escaped: Vec<String> = lines.into_iter().map(|line| line.replace('\\', "\\\\").replace('"', "\\\"")).collect();

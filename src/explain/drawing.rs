@@ -11,7 +11,7 @@ use super::picture::{Node, Picture};
 use super::wording::capitals;
 use crate::eval::Eval;
 use crate::search::Bound;
-use crate::search::textbook::Role;
+use crate::textbook::Role;
 
 /// Tints of X's colour and O's, which in a tree of numbers are MAX's and MIN's.
 const BANDS: [&str; 2] = ["#edf4fc", "#fdf6ec"];

@@ -13,7 +13,7 @@ use super::steps::{Census, Recorder, Step};
 use crate::control::{Counter, Halted};
 use crate::eval::{Eval, Heuristic, Value};
 use crate::search::Bound;
-use crate::search::textbook::{Method, Role, Tree};
+use crate::textbook::{Method, Role, Tree};
 
 /// The searches for true values may take this many times the nodes allowed to the search that is shown.
 const SIDE_SEARCHES: u64 = 4;

@@ -9,7 +9,7 @@ use super::game_tree::Move;
 use super::lettering::Font;
 use super::picture::{History, Node};
 use crate::game::{Board, Cell, Outcome, Player, Position};
-use crate::search::textbook::Role;
+use crate::textbook::Role;
 
 pub const INK: &str = "#1f2933";
 pub const FAINT: &str = "#6b7785";

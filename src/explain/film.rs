@@ -8,7 +8,7 @@ use super::game_tree::Move;
 use super::request::Request;
 use super::steps::{Census, Kind, Step};
 use super::wording::sign;
-use crate::search::textbook::{Role, Tree};
+use crate::textbook::{Role, Tree};
 use crate::words::Named;
 
 /// The steps of a ply are shown if it and the next keep the tree within this many nodes.

@@ -11,7 +11,7 @@ use super::number_tree::{self, NumberTree};
 use crate::control::{Counter, Halted};
 use crate::eval::{Heuristic, Value};
 use crate::game::{Cell, MoveCursor, Player, Position};
-use crate::search::textbook::{Method, Role, Tree};
+use crate::textbook::{Method, Role, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {

@@ -14,7 +14,7 @@ use super::request::Subject;
 use super::steps::{Kind, Step};
 use crate::game::{Player, Rule};
 use crate::search::Bound;
-use crate::search::textbook::Role;
+use crate::textbook::Role;
 use crate::words::Named;
 
 const VERSION: u32 = 1;

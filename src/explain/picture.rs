@@ -10,7 +10,7 @@ use super::steps::{Kind, Step};
 use super::wording::sign;
 use crate::eval::Value;
 use crate::search::Bound;
-use crate::search::textbook::{Role, State, Tree};
+use crate::textbook::{Role, State, Tree};
 
 /// Unless the plies are given, a picture stops before a ply that would take it past this many nodes.
 const COMFORTABLE_BOARDS: usize = 90;

@@ -10,7 +10,7 @@ use super::number_tree::NumberTree;
 use super::request::{Request, Subject};
 use crate::game::{Cell, Position};
 use crate::search::Bound;
-use crate::search::textbook::Method;
+use crate::textbook::Method;
 
 const ATTEMPTS: usize = 3000;
 /// The whole tree then has at most 65 boards, which fit in a picture.

@@ -6,7 +6,7 @@ use super::number::Number;
 use super::number_tree::NumberTree;
 use crate::eval::Eval;
 use crate::game::{Player, Position};
-use crate::search::textbook::{Method, Role};
+use crate::textbook::{Method, Role};
 
 /// The usual limit on a search.
 pub const MAX_NODES: u64 = 2_000_000;

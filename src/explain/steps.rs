@@ -7,7 +7,7 @@ use super::game_tree::Move;
 use crate::control::Halted;
 use crate::eval::Value;
 use crate::search::Bound;
-use crate::search::textbook::{Observer, Role, State};
+use crate::textbook::{Observer, Role, State};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kind {

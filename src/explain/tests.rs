@@ -9,7 +9,7 @@ use crate::eval::{Eval, Value};
 use crate::game::testing::{board, position, random_position, rng, seeded};
 use crate::game::{Rule, Symmetry};
 use crate::search::Bound;
-use crate::search::textbook::{Method, Role, Tree};
+use crate::textbook::{Method, Role, Tree};
 
 fn true_value(mut tree: GameTree, role: Role) -> Value {
     tree.leaf_value().unwrap_or_else(|| {

@@ -8,7 +8,7 @@ use super::steps::{Kind, Step};
 use crate::eval::Value;
 use crate::game::{Outcome, Rule};
 use crate::search::Bound;
-use crate::search::textbook::{Method, Role, State};
+use crate::textbook::{Method, Role, State};
 use crate::words::Named;
 
 pub fn capitals(role: Role) -> String {

@@ -5,7 +5,7 @@ use crate::control::{Limits, StopSignal};
 use crate::eval::Score;
 use crate::formats::Record;
 use crate::game::{Cell, Game, Move, Position, Symmetry, Verdict};
-use crate::search::Searcher;
+use crate::searcher::Searcher;
 
 pub const DEFAULT_NODES: u64 = 80_000;
 /// Boards of at most this many cells get the nodes that it takes to solve them, whatever was asked.

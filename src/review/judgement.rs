@@ -30,7 +30,7 @@ pub fn win_rate(score: Score) -> f64 {
 
 /// A win rate as it is shown: only a proven result is 0 or 1. A mate that the selective search has seen may rest on two
 /// positions that share a key in its table.
-fn shown_rate(score: Score, is_proven: bool) -> f64 {
+pub fn shown_rate(score: Score, is_proven: bool) -> f64 {
     let margin = if is_proven { 0.0 } else { 1e-4 };
     win_rate(score).clamp(margin, 1.0 - margin)
 }

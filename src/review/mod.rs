@@ -13,7 +13,7 @@ pub mod wording;
 pub use analyse::{DEFAULT_NODES, analyse};
 pub use annotated::annotated;
 pub use json::{JSON_VERSION, json};
-pub use judgement::{Review, win_rate, with_distance};
+pub use judgement::{Review, shown_rate, with_distance};
 pub use picture::picture;
 pub use text::text;
 pub use wording::percent;

@@ -1,13 +1,13 @@
 use rand::seq::IteratorRandom;
 
-use super::judgement::Mark;
-use super::{Review, analyse, annotated, win_rate, with_distance};
+use super::judgement::{Mark, win_rate};
+use super::{Review, analyse, annotated, with_distance};
 use crate::control::StopSignal;
 use crate::eval::{DECIDED, Score};
 use crate::formats::{Given, Record, records, write_sgf};
 use crate::game::testing::{BruteForce, crowded_renju, o_wins_if_x_is_spared, position_under, rng};
 use crate::game::{Action, Cell, Game, Outcome, Player, Position, Rule};
-use crate::search::Searcher;
+use crate::searcher::Searcher;
 
 fn random_game(start: Position, seed: u64) -> Record {
     let (mut record, rng) = (Record::from(Game::new(start)), &mut rng(seed));

@@ -1,50 +1,10 @@
-//! Every number that steers `Search=best`. None can make a result wrong, and a change to one needs a match.
+//! Every number that steers the search, apart from those in `tuning`. None can make a result wrong, and a change to one needs a match.
 //!
 //! Values are 200 to a unit of log-odds, depths are in plies with fractions, and a move's *policy gap* is how far
 //! its score in the move ordering lies below the first move's, in log-odds.
 
-use std::time::Duration;
-
-// Which method gets a position, and what share of the nodes or time that are left.
-
-/// With this few empty cells, searching every line to the end is quick.
-pub const ENDGAME_CELLS: usize = 16;
-pub const SOLVABLE_CELLS: usize = 64;
-/// In the units of the Erdős–Selfridge test, which proves a draw below 1.
-pub const SOLVABLE_POTENTIAL: u64 = 2;
-pub const SOLVER_SHARE: f64 = 0.6;
-/// The search for the quickest win, or the longest defence, once the result is known.
-pub const DISTANCE_SHARE: f64 = 0.5;
-/// The proof that the move from that search keeps the result.
-pub const RECHECK_SHARE: f64 = 0.5;
-/// The search for a win by fours: its share of a node limit, of the time, and the most nodes.
-pub const VCF_NODE_SHARE: f64 = 0.6;
-pub const VCF_TIME_SHARE: f64 = 0.05;
-pub const VCF_NODES: u64 = 1_000_000;
-/// The nodes spent on a shorter one, once one is found.
+/// The nodes spent on a shorter win by fours, once one is found.
 pub const VCF_SHORTENING_NODES: u64 = 10_000;
-/// The proof of a win or loss that the selective search has seen.
-pub const CONFIRM_SHARE: f64 = 0.8;
-pub const HURRIED_CONFIRM_NODES: u64 = 1500;
-/// On an open board, a timed search allows it this many nodes, or as many as it took to see the result.
-pub const OPEN_CONFIRM_NODES: u64 = 20_000;
-/// These come on top of `Hash`, and must fit in the 20 MiB that the process may take beside it.
-pub const CONFIRM_VCT_BYTES: usize = 1 << 20;
-pub const CONFIRM_LEMMA_BYTES: usize = 4 << 20;
-pub const TRAP_SHARE: f64 = 0.8;
-pub const TRAP_TIME: Duration = Duration::from_millis(250);
-/// Nodes times the cells of the board, since a node costs more on a larger one.
-pub const TRAP_WORK: u64 = 1_600_000;
-/// The solver's nodes when nothing but a depth limits the search, and when only `stop` does.
-pub const PROOF_NODES: u64 = 400_000;
-pub const ANALYSIS_PROOF_NODES: u64 = 10_000_000;
-
-// The turns of the solver and the win prover, in the prover's nodes.
-
-pub const FIRST_TURN_NODES: u64 = 20_000;
-pub const TURN_GROWTH: u64 = 4;
-/// The less likely to succeed gets this many times less.
-pub const LESSER_TURN: u64 = 16;
 
 // Aspiration windows: a first window close around the last depth's score.
 

@@ -38,13 +38,13 @@ struct Failure {
     for_detours: bool,
 }
 
-enum Finding {
+enum Outlook {
     /// The fours and their blocks, the last first.
     Win(Vec<Cell>),
     Failure(Failure),
 }
 
-struct Search<'a> {
+struct FourSearch<'a> {
     board: ThreatBoard,
     root_moves: &'a [Cell],
     /// Failures only, so a collision cannot invent a win: the key's high 48 bits, then the [`Reach`] that failed.
@@ -65,14 +65,14 @@ pub fn find(position: &Position, moves: &[Cell], plies: usize, shortening: u64, 
         return Vcf::Absent;
     }
     let table = bytemuck::zeroed_slice_box(1 << TABLE_BITS);
-    let mut search = Search { board, root_moves: moves, table, fours: Vec::new() };
+    let mut search = FourSearch { board, root_moves: moves, table, fours: Vec::new() };
     let mut line = match search.widen((plies.saturating_sub(1) / 2).min(MOST_FOURS.into()) as u8, counter) {
-        Ok(Finding::Win(line)) => line,
-        Ok(Finding::Failure(Failure { for_length: false, .. })) => return Vcf::Absent,
+        Ok(Outlook::Win(line)) => line,
+        Ok(Outlook::Failure(Failure { for_length: false, .. })) => return Vcf::Absent,
         _ => return Vcf::Unknown,
     };
     counter.within(Budget::nodes(shortening), |counter| {
-        while let Ok(Finding::Win(shorter)) = search.widen((line.len() / 2) as u8, counter) {
+        while let Ok(Outlook::Win(shorter)) = search.widen((line.len() / 2) as u8, counter) {
             line = shorter;
         }
     });
@@ -93,20 +93,20 @@ fn played_out(start: &Position, mut line: Vec<Cell>) -> Vec<Cell> {
     line
 }
 
-impl Search<'_> {
-    fn widen(&mut self, fours: u8, counter: &mut Counter) -> Result<Finding, Halted> {
+impl FourSearch<'_> {
+    fn widen(&mut self, fours: u8, counter: &mut Counter) -> Result<Outlook, Halted> {
         let mut detours = 0;
         loop {
             match self.attack(Reach { fours, detours }, counter)? {
-                Finding::Failure(Failure { for_detours: true, .. }) => detours += 1,
+                Outlook::Failure(Failure { for_detours: true, .. }) => detours += 1,
                 finding => return Ok(finding),
             }
         }
     }
 
-    fn attack(&mut self, reach: Reach, counter: &mut Counter) -> Result<Finding, Halted> {
+    fn attack(&mut self, reach: Reach, counter: &mut Counter) -> Result<Outlook, Halted> {
         if let Some(failure) = self.recall(reach) {
-            return Ok(Finding::Failure(failure));
+            return Ok(Outlook::Failure(failure));
         }
         let (first, mut failure) = (self.fours.len(), Failure::default());
         self.push_fours();
@@ -115,10 +115,10 @@ impl Search<'_> {
             let (fours, detours) = (reach.fours.checked_sub(1), reach.detours.checked_sub(is_detour.into()));
             let finding = match fours.zip(detours) {
                 Some((fours, detours)) => self.try_four(cell, Reach { fours, detours }, counter)?,
-                None => Finding::Failure(Failure { for_length: fours.is_none(), for_detours: fours.is_some() }),
+                None => Outlook::Failure(Failure { for_length: fours.is_none(), for_detours: fours.is_some() }),
             };
             match finding {
-                Finding::Failure(cause) => {
+                Outlook::Failure(cause) => {
                     failure.for_length |= cause.for_length;
                     failure.for_detours |= cause.for_detours;
                 }
@@ -130,34 +130,34 @@ impl Search<'_> {
         }
         self.fours.truncate(first);
         self.store(reach, failure);
-        Ok(Finding::Failure(failure))
+        Ok(Outlook::Failure(failure))
     }
 
     /// The four wins if every block that the defender may play loses. There is one at most, except under caro.
-    fn try_four(&mut self, cell: Cell, reach: Reach, counter: &mut Counter) -> Result<Finding, Halted> {
+    fn try_four(&mut self, cell: Cell, reach: Reach, counter: &mut Counter) -> Result<Outlook, Halted> {
         counter.visit()?;
         self.board.play(cell);
         let defender = self.board.to_move();
-        let mut finding = Finding::Win(Vec::new());
+        let mut finding = Outlook::Win(Vec::new());
         if self.board.count(defender, Threat::Five) > 0 || self.board.count(defender.other(), Threat::Five) == 0 {
             self.board.undo();
-            return Ok(Finding::Failure(Failure::default()));
+            return Ok(Outlook::Failure(Failure::default()));
         }
         for block in self.board.blocks_of_five() {
-            let Finding::Win(longest) = &finding else { break };
+            let Outlook::Win(longest) = &finding else { break };
             if self.board.is_foul(block, defender) {
                 continue;
             }
             self.board.play(block);
             match self.attack(reach, counter)? {
-                Finding::Win(line) if line.len() < longest.len() => {}
-                Finding::Win(line) => finding = Finding::Win([line, vec![block]].concat()),
+                Outlook::Win(line) if line.len() < longest.len() => {}
+                Outlook::Win(line) => finding = Outlook::Win([line, vec![block]].concat()),
                 failure => finding = failure,
             }
             self.board.undo();
         }
         self.board.undo();
-        if let Finding::Win(line) = &mut finding {
+        if let Outlook::Win(line) = &mut finding {
             line.push(cell);
         }
         Ok(finding)

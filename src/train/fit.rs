@@ -117,7 +117,7 @@ impl Trainer {
                     // A small set needs small batches, or there would be no steps.
                     if waiting >= BATCH.min(training.len()) {
                         let done = replays as f32 / all_replays;
-                        instructions.run(Step { networks, rate: peak * (done / WARM_UP).min(1.0) * (1.0 - done) });
+                        instructions.run(Update { networks, rate: peak * (done / WARM_UP).min(1.0) * (1.0 - done) });
                         waiting = 0;
                     }
                 }
@@ -157,12 +157,12 @@ impl Kernel for Observation<'_> {
     }
 }
 
-struct Step<'a> {
+struct Update<'a> {
     networks: &'a mut [Network],
     rate: f32,
 }
 
-impl Kernel for Step<'_> {
+impl Kernel for Update<'_> {
     type Output = ();
 
     #[inline(always)]

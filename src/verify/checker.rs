@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::{BufReader, Read};
 
+use super::VerifyError;
 use super::claim::Claim;
 use super::finding::{Finding, Listener, Teller};
-use super::lemma::{Argument, Fault, Kind, Lemma, Step, require};
+use super::lemma::{Argument, Fault, Inference, Kind, Lemma, require};
 use super::lines::Lines;
-use super::reader::{self, Entry};
+use super::reader::{self, Parsed};
 use super::set::Set;
 use super::zone::Zone;
 use crate::game::{Board, Cell, Outcome, Player, Position, Rule, Symmetry};
@@ -15,23 +16,32 @@ use crate::game::{Board, Cell, Outcome, Player, Position, Rule, Symmetry};
 /// The memory for lemmas that a caller should allow, unless the user asks for more.
 pub const DEFAULT_MEBIBYTES: u64 = 2048;
 
+/// A certificate that has been checked.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Verified {
+    /// What it proves.
     pub claim: Claim,
+    /// How many steps it has.
     pub steps: usize,
     /// Whether it shows a win for O in which X is out of moves on some line.
     pub rests_on_no_pass: bool,
 }
 
 /// Reads a whole certificate, keeping at most `mebibytes` of lemmas. The error names the first step that fails.
-pub fn verify(input: impl Read, mebibytes: u64) -> Result<Verified, String> {
+pub fn verify(input: impl Read, mebibytes: u64) -> Result<Verified, VerifyError> {
     let mut input = BufReader::new(input);
     let claim = Claim::read(&mut input)?;
     verify_steps(&claim, input, mebibytes, None)
 }
 
 /// Reads what follows the claim.
-pub fn verify_steps(claim: &Claim, input: impl Read, mebibytes: u64, listener: Listener) -> Result<Verified, String> {
+pub fn verify_steps(
+    claim: &Claim,
+    input: impl Read,
+    mebibytes: u64,
+    listener: Listener,
+) -> Result<Verified, VerifyError> {
     let teller = &mut Teller(listener);
     match claim.position.board().area().div_ceil(64) {
         1 => Checker::<1>::new(&claim.position).run(claim, input, mebibytes, teller),
@@ -90,14 +100,14 @@ impl<const N: usize> Checker<N> {
         mut input: impl Read,
         mebibytes: u64,
         teller: &mut Teller,
-    ) -> Result<Verified, String> {
+    ) -> Result<Verified, VerifyError> {
         let zone_bytes = 2 * size_of::<Zone<N>>() + self.windows.len();
         while let Some(block) = reader::block(&mut input).map_err(|fault| self.refusal(&fault))? {
             let mut bytes = &block[..];
             while !bytes.is_empty() {
                 let used = (self.proven.len() + 1) * size_of::<Lemma<N>>() + self.zones.len() * zone_bytes;
                 if used as u64 > mebibytes.saturating_mul(1 << 20) {
-                    return Err(self.refusal(&format!("the lemmas need more than the {mebibytes} MiB allowed")));
+                    return Err(VerifyError::Memory(self.proven.len() + 1, mebibytes));
                 }
                 self.take_step(&mut bytes, teller).map_err(|fault| self.refusal(fault))?;
             }
@@ -110,8 +120,7 @@ impl<const N: usize> Checker<N> {
                     rests_on_no_pass |= wins && self.no_pass[step];
                     teller.tell(|| Finding::Conclusion(step))
                 }
-                _ if wins => return Err(format!("the claim fails: no step shows that {prover} wins")),
-                _ => return Err(format!("the claim fails: no step shows that {prover} does not lose")),
+                _ => return Err(VerifyError::NotShown(prover, wins)),
             }
         }
         Ok(Verified { claim: claim.clone(), steps: self.proven.len(), rests_on_no_pass })
@@ -120,14 +129,14 @@ impl<const N: usize> Checker<N> {
     /// Checks the step at the front of `bytes`, and keeps its lemma.
     fn take_step(&mut self, bytes: &mut &[u8], teller: &mut Teller) -> Result<(), Fault> {
         let (lemma, no_pass) = match reader::entry(bytes, self.cells.len())? {
-            Entry::Step(step) => {
+            Parsed::Step(step) => {
                 self.check(&step)?;
                 self.tell_of(&step, teller);
                 let may_be = self.rule == Rule::Renju && step.lemma.kind == Kind::Exact(Player::O);
                 let is_here = may_be && self.position(&step.lemma, Player::O)?.is_out_of_moves();
                 (step.lemma, is_here || step.premises.iter().any(|&premise| self.rests_on_no_pass(premise)))
             }
-            Entry::Strategy(lemma) => {
+            Parsed::Strategy(lemma) => {
                 let (zone, no_pass) = self.check_strategy(&lemma, bytes, teller)?;
                 self.zones.insert(self.proven.len(), zone);
                 (lemma, no_pass)
@@ -145,7 +154,7 @@ impl<const N: usize> Checker<N> {
     }
 
     /// For a step that has passed. It names moves if it leads from one position straight to the next.
-    fn tell_of(&self, Step { lemma, argument, cells, premises }: &Step<N>, teller: &mut Teller) {
+    fn tell_of(&self, Inference { lemma, argument, cells, premises }: &Inference<N>, teller: &mut Teller) {
         if teller.0.is_none() || !matches!(lemma.kind, Kind::Exact(_)) {
             return teller.tell(|| Finding::Abstract);
         }
@@ -167,8 +176,8 @@ impl<const N: usize> Checker<N> {
         Finding::Premise(self.proven.len() - distance, Symmetry::numbered(symmetry))
     }
 
-    fn refusal(&self, fault: &str) -> String {
-        format!("step {} fails: {fault}", self.proven.len() + 1)
+    fn refusal(&self, fault: &str) -> VerifyError {
+        VerifyError::Inference(self.proven.len() + 1, fault.to_owned())
     }
 
     fn step_showing(&self, position: &Position, prover: Player, wins: bool) -> Option<usize> {
@@ -185,7 +194,7 @@ impl<const N: usize> Checker<N> {
         require(are_disjoint && (empty | opponent | prover).is_within(self.all), "its sets overlap or leave the board")
     }
 
-    pub fn check(&self, step: &Step<N>) -> Result<Lemma<N>, Fault> {
+    pub fn check(&self, step: &Inference<N>) -> Result<Lemma<N>, Fault> {
         self.check_sets(&step.lemma)?;
         let premises = step.premises.iter().map(|&premise| self.premise(premise)).collect::<Result<Vec<_>, _>>()?;
         require(premises.iter().all(|premise| premise.wins >= step.lemma.wins), "a win rests on a mere hold")?;
@@ -225,7 +234,7 @@ impl<const N: usize> Checker<N> {
         require(is_of_lines && game.is_as_good_as(&Lines::of(premise, &self.windows)), "a premise does not apply")
     }
 
-    fn check_lines(&self, step: &Step<N>, premises: &[Lemma<N>]) -> Result<(), Fault> {
+    fn check_lines(&self, step: &Inference<N>, premises: &[Lemma<N>]) -> Result<(), Fault> {
         let mut game = Lines::of(&step.lemma, &self.windows);
         let (pairs, own_move) = match step.argument {
             Argument::Move => {
@@ -253,8 +262,8 @@ impl<const N: usize> Checker<N> {
         }
     }
 
-    fn check_exact(&self, step: &Step<N>, prover: Player, premises: &[Lemma<N>]) -> Result<(), Fault> {
-        let Step { lemma, argument, cells, .. } = step;
+    fn check_exact(&self, step: &Inference<N>, prover: Player, premises: &[Lemma<N>]) -> Result<(), Fault> {
+        let Inference { lemma, argument, cells, .. } = step;
         let mut position = self.position(lemma, prover)?;
         let named = Set::of(cells.iter().copied());
         require(named.is_within(lemma.empty), "it plays on a cell that is not empty")?;

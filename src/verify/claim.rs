@@ -5,6 +5,7 @@ use std::io::{BufRead, Read};
 
 use serde::{Deserialize, Serialize};
 
+use super::VerifyError;
 use crate::game::{Player, Position, Rule};
 
 const VERSION: u64 = 1;
@@ -14,10 +15,15 @@ const LONGEST_LINE: u64 = 4096;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Claimed {
+    /// It wins.
     Win,
+    /// Neither side can win.
     Draw,
+    /// It loses.
     Loss,
+    /// It does not lose.
     AtLeastDraw,
+    /// It cannot win.
     AtMostDraw,
 }
 
@@ -27,14 +33,17 @@ impl fmt::Display for Claimed {
     }
 }
 
+/// What a certificate says that it proves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Claim {
+    /// With its rule.
     pub position: Position,
+    /// For the side to move there.
     pub result: Claimed,
 }
 
 impl Claim {
-    pub fn read(input: &mut impl BufRead) -> Result<Self, String> {
+    pub(crate) fn read(input: &mut impl BufRead) -> Result<Self, VerifyError> {
         #[derive(Deserialize)]
         struct Versioned {
             version: u64,
@@ -46,25 +55,30 @@ impl Claim {
             result: Claimed,
         }
         let mut line = Vec::new();
-        input.take(LONGEST_LINE).read_until(b'\n', &mut line).map_err(|error| error.to_string())?;
+        input.take(LONGEST_LINE).read_until(b'\n', &mut line).map_err(|error| VerifyError::Claim(error.to_string()))?;
         let no_claim = |error: serde_json::Error| {
-            format!("the first line is not a certificate's claim: {}", error.to_string().escape_debug())
+            VerifyError::Claim(format!(
+                "the first line is not a certificate's claim: {}",
+                error.to_string().escape_debug()
+            ))
         };
         let Versioned { version } = serde_json::from_slice(&line).map_err(no_claim)?;
         if version != VERSION {
-            return Err(format!("the certificate has version {version}, and this program reads version {VERSION}"));
+            return Err(VerifyError::Version(version));
         }
         let Fields { position, rule, result } = serde_json::from_slice(&line).map_err(no_claim)?;
         let position = Position::parse(&position, rule).and_then(|found| found.check_playable().map(|()| found));
-        let position = position.map_err(|error| format!("the claim's position: {error}"))?;
+        let position = position.map_err(|error| VerifyError::Claim(format!("the claim's position: {error}")))?;
         if position.is_lost_by_foul() {
-            return Err("the claim's game ended by a foul: expected one whose stones show its result".to_owned());
+            return Err(VerifyError::Claim(
+                "the claim's game ended by a foul: expected one whose stones show its result".to_owned(),
+            ));
         }
         Ok(Self { position, result })
     }
 
     /// What must be shown: for a player, that it wins (true) or does not lose (false).
-    pub fn aims(&self) -> Vec<(Player, bool)> {
+    pub(crate) fn aims(&self) -> Vec<(Player, bool)> {
         let (mover, other) = (self.position.to_move(), self.position.to_move().other());
         match self.result {
             Claimed::Win => vec![(mover, true)],

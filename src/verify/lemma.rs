@@ -49,7 +49,7 @@ pub enum Argument {
     Same,
 }
 
-pub struct Step<const N: usize> {
+pub struct Inference<const N: usize> {
     pub lemma: Lemma<N>,
     pub argument: Argument,
     pub cells: Vec<usize>,

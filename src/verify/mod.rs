@@ -5,6 +5,7 @@
 
 mod checker;
 mod claim;
+mod error;
 mod finding;
 mod lemma;
 mod lines;
@@ -17,4 +18,5 @@ mod zone;
 
 pub use checker::{DEFAULT_MEBIBYTES, Verified, verify, verify_steps};
 pub use claim::{Claim, Claimed};
+pub use error::VerifyError;
 pub use finding::Finding;

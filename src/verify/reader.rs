@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Read};
 
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 
-use super::lemma::{Argument, Fault, Kind, Lemma, Step, require};
+use super::lemma::{Argument, Fault, Inference, Kind, Lemma, require};
 use super::set::Set;
 use crate::game::Player;
 
@@ -33,14 +33,14 @@ pub fn block(input: &mut impl Read) -> Result<Option<Vec<u8>>, String> {
     Ok(Some(unpacked.map_err(|_| "a block is corrupt, or unpacks to more than 2 MiB")?))
 }
 
-pub enum Entry<const N: usize> {
-    Step(Step<N>),
+pub enum Parsed<const N: usize> {
+    Step(Inference<N>),
     /// Its strategy comes next.
     Strategy(Lemma<N>),
 }
 
 /// Takes one step off the front of `bytes`, for a board of `area` cells.
-pub fn entry<const N: usize>(bytes: &mut &[u8], area: usize) -> Result<Entry<N>, Fault> {
+pub fn entry<const N: usize>(bytes: &mut &[u8], area: usize) -> Result<Parsed<N>, Fault> {
     let head = usize::from(take(bytes, 1)?[0]);
     let has_strategy = head & 0b1110_1011 == 0b0110_1000;
     require(head < 64 || has_strategy, "it is of a kind that this program does not know")?;
@@ -51,12 +51,12 @@ pub fn entry<const N: usize>(bytes: &mut &[u8], area: usize) -> Result<Entry<N>,
     let prover = if kind == Kind::OneSided { Set::NONE } else { set()? };
     let lemma = Lemma { kind, prover_moves: head & 4 != 0, wins: head & 8 != 0, empty, opponent, prover };
     if has_strategy {
-        return Ok(Entry::Strategy(lemma));
+        return Ok(Parsed::Strategy(lemma));
     }
     let cells = list(bytes, area)?;
     require(cells.iter().all(|&cell| cell < area), "it names a cell off the board")?;
     let premises = list(bytes, area)?.into_iter().map(|number| (number >> 3, number & 7)).collect();
-    Ok(Entry::Step(Step { lemma, argument, cells, premises }))
+    Ok(Parsed::Step(Inference { lemma, argument, cells, premises }))
 }
 
 fn take<'a>(bytes: &mut &'a [u8], count: usize) -> Result<&'a [u8], Fault> {

@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 
 use super::checker::Checker;
-use super::lemma::{Argument, Kind, Lemma, Step};
+use super::lemma::{Argument, Inference, Kind, Lemma};
 use super::set::Set;
 use crate::game::testing::{BruteForce, RULES, board, random_position, rng};
 use crate::game::{Player, Position, Rule};
@@ -58,7 +58,7 @@ fn vary(mut lemma: Lemma<1>, rng: &mut impl Rng) -> Lemma<1> {
 }
 
 /// A step that may or may not be sound. Its premises, which are true, go straight into the checker.
-fn random_step(checker: &mut Checker<1>, lemma: Lemma<1>, rng: &mut impl Rng) -> Step<1> {
+fn random_step(checker: &mut Checker<1>, lemma: Lemma<1>, rng: &mut impl Rng) -> Inference<1> {
     let argument = *[Argument::Potential, Argument::Move, Argument::Replies, Argument::Same].choose(rng).unwrap();
     let is_exact = matches!(lemma.kind, Kind::Exact(_));
     let mut empty: Vec<usize> = lemma.empty.cells().collect();
@@ -82,7 +82,7 @@ fn random_step(checker: &mut Checker<1>, lemma: Lemma<1>, rng: &mut impl Rng) ->
     }
     let symmetry = if rng.random_bool(0.9) { 0 } else { rng.random_range(0..8) };
     let premises = (1..=checker.proven.len()).rev().map(|distance| (distance, symmetry)).collect();
-    Step { lemma, argument, cells, premises }
+    Inference { lemma, argument, cells, premises }
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn no_false_lemma_follows_from_true_ones() {
             let lemma = random_lemma(&position, &mut rng);
             let step = random_step(&mut checker, lemma, &mut rng);
             if checker.check(&step).is_ok() {
-                let Step { argument, cells, .. } = step;
+                let Inference { argument, cells, .. } = step;
                 assert!(
                     is_true(&checker, &lemma),
                     "{rule} {position}: {lemma:?} {argument:?} {cells:?} {:?}",

@@ -11,7 +11,7 @@ use crate::engine::bench;
 use crate::eval::Eval;
 use crate::explain::{Cut, Order};
 use crate::game::{Board, Rule};
-use crate::search::Level;
+use crate::searcher::Level;
 use crate::words::Named;
 
 /// The core's messages name flags of the command line. The page has fields for the same things.

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::control::StopSignal;
 use crate::formats::Record;
 use crate::review::{self, DEFAULT_NODES, wording};
-use crate::search::Searcher;
+use crate::searcher::Searcher;
 use crate::words::Named;
 
 #[wasm_bindgen]

@@ -7,7 +7,7 @@ use crate::eval::Eval;
 use crate::explain::{Conventions, Cut, ExplainError, Film, Format, NumberTree, Order, Request};
 use crate::formats::{self, Given, Record};
 use crate::game::{MAX_CELLS, Player, Position, Rule};
-use crate::search::textbook::{Method, Role};
+use crate::textbook::{Method, Role};
 use crate::words::Named;
 
 /// With more empty cells than this and no depth, a search stops at [`USUAL_DEPTH`].

@@ -183,7 +183,7 @@ fn shards_on_other_hosts_get_the_openings_and_are_tested_together() {
     let (folder, book) = scratch("book");
     std::fs::write(book, "a1\nb1\n").unwrap();
     let engines = "--engine depth=9 --engine option.Search=random depth=1";
-    let arguments = format!("2 out -S mock -- {engines} --openings book --json --games=5000 --sprt -10,50");
+    let arguments = format!("2 out -S mock -- {engines} --openings book --seed 1 --json --games=5000 --sprt -10,50");
     let result: Value = serde_json::from_str(&sharded(folder.path(), &arguments)).unwrap();
     assert!(result["sprt"]["verdict"] == "H1 accepted" && result["games"] == 200, "{result}");
 }

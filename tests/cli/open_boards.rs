@@ -141,9 +141,27 @@ fn a_stored_strategy_still_wins() {
     plays_by_the_book(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/strategy-v1.book"), "15x15x4", "standard", "");
 }
 
+/// The short form of the next: a later position of that proof.
+#[test]
+fn a_defence_in_the_closest_gomoku_opening_is_refuted_in_few_nodes() {
+    assert_eq!(json("solve 15x15 --moves h8 g9 h7 h9 i9 g7 --nodes 1000000 --json")["result"], "win");
+}
+
 /// A guide that misses h7 here is still searching after 240 million nodes.
 #[test]
 #[ignore = "takes minutes; run it after changing the weights or the search"]
 fn a_close_reply_in_gomoku_is_refuted_in_few_nodes() {
     assert_eq!(json("solve 15x15 --moves h8 g9 --hash 1024 --nodes 60000000 --json")["result"], "win");
+}
+
+#[test]
+fn solve_chooses_its_moves_by_the_weights_that_it_is_given() {
+    let weights = |file: &str| format!("--weights '{}/{file}'", env!("CARGO_MANIFEST_DIR"));
+    let (_folder, path) = scratch("proof");
+    for mode in [String::new(), format!("--force --proof {path}")] {
+        let nodes =
+            |flags: &str| json(&format!("solve 15x15 --moves h8 a1 i9 a3 --json {mode} {flags}"))["nodes"].clone();
+        assert_eq!(nodes(""), nodes(&weights("src/eval/weights.bin")));
+        assert_ne!(nodes(""), nodes(&weights("tests/data/weights-v1.bin")));
+    }
 }

@@ -129,3 +129,12 @@ fn an_opening_that_the_arena_gave_is_not_blamed() {
     assert!(["text", "svg"].iter().all(|format| review(format).contains("The first 2 moves were given")));
     assert!(review("text").contains("(O): no marks.") && review("sgf").matches("(given)").count() == 2);
 }
+
+#[test]
+fn an_exported_match_still_says_which_moves_were_given() {
+    let (_folder, path) = crate::harness::scratch("games");
+    output(&format!("match --games 1 --moves b2 b3 --each depth=9 --engine --engine --seed 1 --out {path}"), "");
+    let reviewed = output("review --format json", output(&format!("report {path} --sgf"), ""));
+    let moves = &reviewed.parse::<serde_json::Value>().unwrap()["games"][0]["moves"];
+    assert!(moves[1]["given"] == true && moves[1]["mark"].is_null() && moves[2]["given"] == false, "{moves}");
+}

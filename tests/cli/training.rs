@@ -65,8 +65,8 @@ fn swap2_adds_two_stones_if_neither_side_is_the_better() {
     let (_folder, path) = scratch("weights");
     // These weights find every position level.
     write_weights(&path, &[0]);
-    let commands = "START 15\nINFO timeout_turn 600\nSWAP2BOARD\n0,0\n7,7\n14,13\nDONE\n";
-    let answers = output(&format!("--set Weights={path}"), commands);
+    let commands = "START 15\nINFO timeout_turn 600000\nINFO max_node 50000\nSWAP2BOARD\n0,0\n7,7\n14,13\nDONE\n";
+    let answers = output(&format!("--set Seed=1 --set Weights={path}"), commands);
     assert_eq!(
         answers.lines().last().unwrap().split([' ', ',']).filter_map(|word| word.parse::<u8>().ok()).count(),
         4,

@@ -3,7 +3,7 @@
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::{HumanCount, ProgressBar};
 
 use super::openings;
@@ -60,10 +60,10 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn extract(path: &Path, empty: &Position) -> Result<Contents> {
     let input = &mut BufReader::new(open_regular_file(path)?);
-    let claim = Claim::read(input).map_err(Error::msg)?;
+    let claim = Claim::read(input)?;
     let (board, rule) = (claim.position.board(), claim.position.rule());
     ensure!((board, rule) == (empty.board(), empty.rule()), "it is for another game: expected {board} --rule {rule}");
-    let (strategy, moves) = Strategy::from_certificate(claim, input, DEFAULT_MEBIBYTES).map_err(Error::msg)?;
+    let (strategy, moves) = Strategy::from_certificate(claim, input, DEFAULT_MEBIBYTES)?;
     Ok(Contents::Strategy(Box::new(strategy), moves))
 }
 

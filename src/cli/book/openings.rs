@@ -8,11 +8,12 @@ use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::book::{BookMove, Contents, Entry, Growth, StoredMove};
+use crate::book::{BookEntry, BookMove, Contents, Growth, StoredMove};
 use crate::control::{Limits, StopSignal};
 use crate::eval::Weights;
 use crate::game::{MAX_CELLS, Position, Rule, Symmetry};
-use crate::search::{Analysis, Bound, SearchError, Searcher, Settings};
+use crate::search::{Analysis, Bound, SearchError};
+use crate::searcher::{Searcher, Settings};
 use crate::storage::{self, Destination, Journal, JournalLine};
 use crate::workers;
 
@@ -41,30 +42,30 @@ pub struct Args {
 
 /// One line of the journal.
 #[derive(Serialize, Deserialize)]
-pub struct Search {
+pub struct Searched {
     version: u32,
     position: String,
     rule: Rule,
     nodes: u64,
     /// Version 1 has none.
     #[serde(flatten)]
-    plan: Option<Plan>,
+    plan: Option<Shape>,
     moves: Vec<StoredMove>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Plan {
+struct Shape {
     plies: usize,
     width: usize,
     weights: String,
 }
 
-impl JournalLine for Search {
+impl JournalLine for Searched {
     const VERSION: u32 = 2;
     const SECOND_FIELD: &str = "position";
 }
 
-impl Plan {
+impl Shape {
     /// For a journal of version 1: this plan, but for what one of its searches shows to have been otherwise.
     fn as_shown_by(&self, position: &Position, moves: &[BookMove]) -> Self {
         let is_telling = position.stone_count() == 1 && moves.iter().all(|found| found.score.mate().is_none());
@@ -79,14 +80,14 @@ pub fn grow(
     empty: Position,
     partial: Destination,
     stop: &StopSignal,
-) -> Result<(Contents, Journal<Search>)> {
+) -> Result<(Contents, Journal<Searched>)> {
     let (board, rule, nodes) = (empty.board(), empty.rule(), args.nodes);
     let weights = crate::train::fingerprint(Weights::embedded());
-    let plan = Plan { plies: args.plies.unwrap_or(1).into(), width: args.width.into(), weights };
+    let plan = Shape { plies: args.plies.unwrap_or(1).into(), width: args.width.into(), weights };
     let settings =
-        |board, rule, nodes, plan: &Plan| json!({ "board": board, "rule": rule, "nodes": nodes, "plan": plan });
+        |board, rule, nodes, plan: &Shape| json!({ "board": board, "rule": rule, "nodes": nodes, "plan": plan });
     let mut growth = Growth::new(empty, plan.plies);
-    let mut journal = Journal::open(partial, args.resume, |search: Search| {
+    let mut journal = Journal::open(partial, args.resume, |search: Searched| {
         let position = Position::parse(&search.position, search.rule)?;
         let moves: Option<Vec<_>> = search.moves.iter().map(|stored| stored.read(&position)).collect();
         let moves = moves.filter(|_| Symmetry::canonical(&position).image(&position) == position);
@@ -94,7 +95,7 @@ pub fn grow(
         let stored = search.plan.unwrap_or_else(|| plan.as_shown_by(&position, &moves));
         let stored = settings(position.board(), search.rule, search.nodes, &stored);
         storage::check_same(&settings(board, rule, nodes, &plan), &stored)?;
-        growth.add(&position, Entry(moves));
+        growth.add(&position, BookEntry(moves));
         Ok(())
     })?;
     let bar = ProgressBar::new(args.positions.into());
@@ -110,8 +111,8 @@ pub fn grow(
             ensure!(!stop.is_raised(), "interrupted after {} positions; add --resume to go on", growth.searched);
             for (position, entry) in batch.iter().zip(entries) {
                 let moves = entry.0.iter().map(StoredMove::new).collect();
-                journal.append(&Search {
-                    version: Search::VERSION,
+                journal.append(&Searched {
+                    version: Searched::VERSION,
                     position: position.to_string(),
                     rule,
                     nodes,
@@ -126,7 +127,7 @@ pub fn grow(
     Ok((Contents::Openings(growth.finish()), journal))
 }
 
-fn search_all(positions: &[Position], args: &Args, stop: &StopSignal) -> Result<Vec<Entry>> {
+fn search_all(positions: &[Position], args: &Args, stop: &StopSignal) -> Result<Vec<BookEntry>> {
     let mut entries = BTreeMap::new();
     workers::run(
         positions.len(),
@@ -139,7 +140,7 @@ fn search_all(positions: &[Position], args: &Args, stop: &StopSignal) -> Result<
 }
 
 /// The best lines of the deepest pass that was finished, or the final answer where that is a proof or a mate.
-fn search(position: &Position, args: &Args, stop: &StopSignal) -> Result<Entry, SearchError> {
+fn search(position: &Position, args: &Args, stop: &StopSignal) -> Result<BookEntry, SearchError> {
     // On a large empty board the first move is the centre.
     let width = if position.stone_count() == 0 && position.board().area() > 64 { 1 } else { args.width.into() };
     let mut passes = BTreeMap::<usize, BTreeMap<usize, Analysis>>::new();
@@ -163,5 +164,5 @@ fn search(position: &Position, args: &Args, stop: &StopSignal) -> Result<Entry, 
             moves.push(BookMove { score, line: pv, verdict });
         }
     }
-    Ok(Entry(moves))
+    Ok(BookEntry(moves))
 }

@@ -7,8 +7,9 @@ use anyhow::Result;
 use crate::control::{Limits, StopSignal};
 use crate::eval::Score;
 use crate::game::{Cell, Position, Symmetry, join_cells};
-use crate::review::{percent, win_rate, with_distance};
-use crate::search::{Analysis, Bound, Searcher, Settings};
+use crate::review::{percent, shown_rate, with_distance};
+use crate::search::{Analysis, Bound};
+use crate::searcher::{Searcher, Settings};
 
 /// A board with more empty cells than this gets its best few moves, and not a value on every cell.
 const MOST_VALUED: usize = 49;
@@ -47,7 +48,7 @@ impl Adviser {
             (None, Some(_)) => "it keeps the draw".to_owned(),
             (None, None) => format!("its value is {:+}", found.score.value().0),
         };
-        let (rate, line) = (percent(win_rate(found.score)), join_cells(found.pv(), " "));
+        let (rate, line) = (percent(shown_rate(found.score, found.verdict.is_some())), join_cells(found.pv(), " "));
         Ok(format!("Try {}: {outlook}.\nYour win rate is {rate}, with the line {line}.", found.best_move()))
     }
 
@@ -91,7 +92,7 @@ fn label(score: Score) -> String {
 fn ranking(mut lines: Vec<Analysis>) -> Values {
     lines.sort_by_key(|line| (std::cmp::Reverse(line.score.value()), line.score.mate()));
     let row = |(rank, line): (usize, &Analysis)| {
-        let (cell, rate) = (line.best_move().to_string(), percent(win_rate(line.score)));
+        let (cell, rate) = (line.best_move().to_string(), percent(shown_rate(line.score, line.verdict.is_some())));
         format!("{rank:>2}. {cell:<4} {rate:>8} {:>6}  {}", label(line.score), join_cells(line.pv(), " "))
     };
     Values {

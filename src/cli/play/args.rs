@@ -12,7 +12,7 @@ use crate::cli::shared::{named, read_file};
 use crate::control::Limits;
 use crate::eval::Eval;
 use crate::game::{MAX_CELLS, Player, Position};
-use crate::search::{Algorithm, Level, Settings};
+use crate::searcher::{Algorithm, Level, Settings};
 use crate::words::{self, Named};
 
 const USUAL_LEVEL: u64 = 3;

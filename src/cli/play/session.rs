@@ -13,7 +13,7 @@ use crate::cli::shared::say;
 use crate::control::StopSignal;
 use crate::formats::{self, Record};
 use crate::game::{Cell, Diagram, Game, Move, Outcome, Player};
-use crate::search::Searcher;
+use crate::searcher::Searcher;
 
 /// The names in a saved game, by which it gives each side back when it is loaded.
 const PERSON: &str = "Player";

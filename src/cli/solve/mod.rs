@@ -1,31 +1,28 @@
 //! `inarow solve`: the exact result of a board, a position, or the last position of a game.
 
-mod job;
-mod plan;
+mod jobs;
 mod progress;
-mod proof;
 mod report;
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use job::Job;
-use plan::Plan;
-use progress::Progress;
-use proof::{Evidence, Resources};
+use jobs::Folder;
+use progress::Spinner;
 use report::{Format, Map, Report, draw, reminder};
 
 use super::input::Input;
-use super::shared::{named, say};
+use super::shared::{named, read_file, say};
 use crate::control::{Control, Limits, StopSignal, Totals};
 use crate::engine::Options;
+use crate::eval::Weights;
 use crate::formats::Record;
 use crate::game::{Cell, Position, Symmetry, Verdict};
-use crate::search::Searcher;
-use crate::solver::Variations;
-use crate::solver::{Solution, Writer};
+use crate::proof::{self, Proof, Solution};
+use crate::searcher::{Searcher, Settings, Wanted};
 use crate::storage::Destination;
 
 #[derive(clap::Args)]
@@ -37,6 +34,9 @@ pub struct Args {
     /// Memory for the table
     #[arg(long, default_value_t = 256, value_name = "MIB")]
     hash: u64,
+    /// The weights that choose the moves on an open board [default: the embedded ones]
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
     /// Give up after this time (with --map, for each move; with --jobs, split the job)
     #[arg(long, value_name = "MS")]
     movetime: Option<u32>,
@@ -83,7 +83,7 @@ impl Args {
         let Some(path) = &self.proof else { return Ok(None) };
         let is_job = self.jobs.is_some() && path.extension().is_some_and(|extension| extension == "job");
         ensure!(!is_job, "{} is named as a job's file is: expected another ending", path.display());
-        Ok(Some(Destination::new(path, self.force, [self.input.path()])?.checked()?))
+        Ok(Some(Destination::new(path, self.force, [self.input.path()].iter().chain(&self.weights))?.checked()?))
     }
 }
 
@@ -101,13 +101,9 @@ pub fn run(args: &Args) -> Result<()> {
         move_time: args.movetime.map(|time| Duration::from_millis(time.into())),
         ..Limits::default()
     };
-    let resources = Resources {
-        table_bytes: options.search.hash_bytes,
-        threads: options.search.threads,
-        budget: limits.is_open_ended().then(|| limits.budget(limits.allowance(position, Duration::ZERO))),
-        stop: super::shared::stop_on_interrupt()?,
-    };
-    let certificate = args.certificate()?;
+    let weights = args.weights.as_deref().map(|path| read_file(path, Weights::read)).transpose()?;
+    let settings = Settings { weights: weights.map(Arc::new), ..options.search };
+    let (stop, certificate) = (super::shared::stop_on_interrupt()?, args.certificate()?);
     let certificate = certificate.as_ref();
     // A proof can take hours, so the board comes first, unless it is to carry the map.
     if !(args.format() != Format::Text || args.list || args.only.is_some())
@@ -117,10 +113,13 @@ pub fn run(args: &Args) -> Result<()> {
     }
     match (position.outcome(), &args.jobs) {
         (Some(outcome), _) => report_finished(args, &record, certificate, Verdict::of(outcome, position.to_move())),
-        (None, Some(folder)) => run_jobs(args, &record, certificate, folder, resources),
+        (None, Some(path)) => {
+            let budget = limits.is_open_ended().then(|| limits.budget(limits.allowance(position, Duration::ZERO)));
+            let folder = Folder { path, position, means: settings.means(), budget, stop: &stop };
+            run_jobs(args, &record, certificate, &folder).map_err(|error| folder.advise(error))
+        }
         (None, None) => {
-            let session = Solving { searcher: Searcher::new(options.search), limits, stop: resources.stop.clone() };
-            solve_whole(args, &record, certificate, session, &resources)
+            solve_whole(args, &record, certificate, Solving { searcher: Searcher::new(settings), limits, stop })
         }
     }
 }
@@ -128,120 +127,71 @@ pub fn run(args: &Args) -> Result<()> {
 fn report_finished(args: &Args, record: &Record, certificate: Option<&Destination>, verdict: Verdict) -> Result<()> {
     if let Some(file) = certificate {
         let end = record.game.end();
-        let stones_alone = Position::from_stones(end.board(), end.rule(), end.stones(), Some(end.to_move()))?;
         ensure!(
-            stones_alone.outcome() == end.outcome(),
+            !end.is_lost_by_foul(),
             "no certificate was written: the game ended by a foul, which its stones alone do not show"
         );
-        save(file, |output| Ok(Writer::new(output, record.game.end(), verdict..=verdict)?.finish()?))?;
+        save(file, |output| proof::write_finished(end, verdict, output))?;
     }
     let report = Report { record, verdict: Some(verdict), found: None, variations: None, map: None };
     if args.list { Ok(()) } else { report.print(args.format()) }
 }
 
-fn solve_whole(
-    args: &Args,
-    record: &Record,
-    certificate: Option<&Destination>,
-    mut session: Solving,
-    resources: &Resources,
-) -> Result<()> {
-    let (position, most_moves) = (record.game.end(), args.format().most_moves());
-    let (found, variations) = match certificate {
-        Some(file) => certify(position, file, most_moves, resources)?,
-        None => session.solve(position, None, Some(most_moves)),
+fn solve_whole(args: &Args, record: &Record, certificate: Option<&Destination>, mut solving: Solving) -> Result<()> {
+    let wanted = Wanted { certificate: certificate.is_some(), most_moves: Some(args.format().most_moves()) };
+    let (found, variations) = {
+        let proof = solving.solve(record.game.end(), None, wanted);
+        if let Some(file) = certificate.filter(|_| proof.solution.verdict().is_some()) {
+            save(file, |output| proof.write_certificate(output))?;
+        } else if proof.is_out_of_memory() {
+            eprintln!("the lemmas have filled their memory: raise --hash, or split the proof with --jobs");
+        }
+        (proof.solution, proof.variations)
     };
-    let map = args.map.then(|| session.map(position));
+    let map = args.map.then(|| solving.map(record.game.end()));
     Report { record, verdict: found.verdict(), found: Some(found), variations, map }.print(args.format())?;
     ensure!(args.proof.is_none() || found.verdict().is_some(), "no certificate was written: the result is unknown");
     Ok(())
 }
 
-fn certify(
-    position: &Position,
-    file: &Destination,
-    most_moves: usize,
-    resources: &Resources,
-) -> Result<(Solution, Option<Variations>)> {
-    let (mut found, mut variations, mover) = (None, None, position.to_move());
-    let (evidence, totals) = resources.prove(position, &[mover, mover.other()], "solving", |prover, counter| {
-        let solution = found.insert(prover.solve(counter).with_totals(counter.totals()));
-        variations = prover.variations(solution, most_moves, counter);
-        solution.verdict().is_some() || prover.is_out_of_memory()
-    });
-    if let Evidence::Zones(proof) = &evidence {
-        (found, variations) = (Some(proof.solution().with_totals(totals)), Some(proof.variations(most_moves)));
-    }
-    let found = found.context("the search has not started")?;
-    if found.verdict().is_some() {
-        save(file, |output| Ok(evidence.write(output)?))?;
-    } else if matches!(evidence, Evidence::Solver(prover) if prover.is_out_of_memory()) {
-        eprintln!("the lemmas have filled their memory: raise --hash, or split the proof with --jobs");
-    }
-    Ok((found, variations))
-}
-
-fn run_jobs(
-    args: &Args,
-    record: &Record,
-    certificate: Option<&Destination>,
-    folder: &Path,
-    resources: Resources,
-) -> Result<()> {
-    let position = record.game.end();
+fn run_jobs(args: &Args, record: &Record, certificate: Option<&Destination>, folder: &Folder) -> Result<()> {
     if let Some(name) = &args.only {
-        let job = Job::named(position, name).context("--only needs a name from --list")?;
-        return job.run_once(position, folder, &resources, args.force);
+        return folder.run_once(name, args.force);
     }
     if args.list {
-        let Plan::Waiting(jobs) = plan::survey(position, folder)? else { return Ok(()) };
-        return jobs.iter().try_for_each(|job| say!("{job}"));
+        return folder.list();
     }
-    let (verdict, trees) = plan::complete(position, folder, &resources)?;
-    // The result rests on files, so it is given only once they are checked, even if no certificate is wanted.
-    let mut rests_on_no_pass = false;
-    let mut write = |output: &mut dyn Write| {
-        plan::join(position, verdict, &trees, folder, output).map(|(steps, rests)| {
-            rests_on_no_pass = rests;
-            steps
-        })
-    };
-    match certificate {
-        Some(file) => save(file, write)?,
-        None => drop(write(&mut std::io::sink())?),
-    }
-    let caveat = super::verify::caveat("proof", Some(rests_on_no_pass));
-    say!("{verdict} for {}, by the jobs in {}{caveat}{}", position.to_move(), folder.display(), reminder(record))
+    let (verdict, rests_on_no_pass) = folder.complete(certificate)?;
+    let (mover, caveat) = (folder.position.to_move(), super::verify::caveat("proof", Some(rests_on_no_pass)));
+    say!("{verdict} for {mover}, by the jobs in {}{caveat}{}", folder.path.display(), reminder(record))
 }
 
 /// `write` returns the number of the certificate's steps.
-fn save(file: &Destination, write: impl FnOnce(&mut dyn Write) -> Result<usize>) -> Result<()> {
-    let steps = file.write(write).context("no certificate was written under that name")?;
-    eprintln!("wrote {}: {steps} steps", file.path.display());
+fn save(file: &Destination, write: impl FnOnce(&mut dyn Write) -> io::Result<usize>) -> Result<()> {
+    let steps = file.write(|output| write(output).with_context(|| format!("cannot write {}", file.path.display())))?;
+    announce(file, steps);
     Ok(())
 }
 
+fn announce(file: &Destination, steps: usize) {
+    eprintln!("wrote {}: {steps} steps", file.path.display());
+}
+
 impl Solving {
-    fn solve(
-        &mut self,
-        position: &Position,
-        only: Option<Cell>,
-        most_moves: Option<usize>,
-    ) -> (Solution, Option<Variations>) {
-        let subject = only.map_or_else(|| "solving".to_owned(), |cell| format!("solving {cell}"));
-        let progress = Progress::new(subject);
+    fn solve(&mut self, position: &Position, only: Option<Cell>, wanted: Wanted) -> Proof {
+        let spinner = Spinner::new(only.map_or_else(|| "solving".to_owned(), |cell| format!("solving {cell}")));
         let show = &mut |&Solution { deepest_ply, nodes, elapsed, .. }: &Solution| {
-            progress.show(Totals { nodes, elapsed, deepest_ply });
+            spinner.show(Totals { nodes, elapsed, deepest_ply });
         };
         let limits = Limits { moves: only.into_iter().collect(), ..self.limits.clone() };
-        self.searcher.solve_unchecked(position, (&limits, most_moves), Control::new(&self.stop), show)
+        self.searcher.prove_unchecked(position, &limits, wanted, Control::new(&self.stop), show)
     }
 
     fn map(&mut self, position: &Position) -> Map {
         let symmetries = Symmetry::of(position);
         let mut map = Map::new();
         for cell in Symmetry::distinct_moves(position, &position.legal_moves().collect::<Vec<_>>()) {
-            let found = self.solve(position, Some(cell), None).0;
+            let found = self.solve(position, Some(cell), Wanted::default()).solution;
             map.extend(symmetries.iter().map(|symmetry| (symmetry.apply(position.board(), cell), found)));
         }
         map

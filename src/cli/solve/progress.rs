@@ -9,13 +9,13 @@ use crate::control::Totals;
 
 const REDRAW: Duration = Duration::from_millis(250);
 
-pub struct Progress {
+pub struct Spinner {
     subject: String,
     spinner: ProgressBar,
     next: Cell<Duration>,
 }
 
-impl Progress {
+impl Spinner {
     pub fn new(subject: impl Into<String>) -> Self {
         Self { subject: subject.into(), spinner: ProgressBar::new_spinner(), next: Cell::new(Duration::from_secs(1)) }
     }
@@ -37,7 +37,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for Spinner {
     fn drop(&mut self) {
         self.spinner.finish_and_clear();
     }

@@ -10,8 +10,7 @@ use crate::cli::shared::say;
 use crate::cli::verify::caveat;
 use crate::formats::{Record, write_sgf};
 use crate::game::{Cell, Diagram, Game, Position, Verdict, join_cells, no_pass_caveat};
-use crate::solver::Solution;
-use crate::solver::Variations;
+use crate::proof::{Solution, Variations};
 use crate::words::Named;
 
 const JSON_VERSION: u32 = 1;

@@ -8,7 +8,7 @@ use crate::control::Limits;
 use crate::engine::Options;
 use crate::game::Rule;
 use crate::protocol::tokens::{integer, milliseconds};
-use crate::search::{MAX_THREADS, MEBIBYTE, Settings};
+use crate::searcher::{MAX_THREADS, MEBIBYTE, Settings};
 use crate::words::Quoted;
 
 /// What the process needs besides its tables, with room to spare.

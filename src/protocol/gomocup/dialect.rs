@@ -16,7 +16,8 @@ use crate::game::{Cell, History, Player};
 use crate::protocol::identity::{AUTHOR, NAME, VERSION};
 use crate::protocol::lines::{Flow, Input, Output};
 use crate::protocol::native::InfoStyle;
-use crate::search::{Analysis, MAX_THREADS};
+use crate::search::Analysis;
+use crate::searcher::MAX_THREADS;
 
 /// Past this many bytes of commands waiting for a search to end, no more are read.
 const MOST_WAITING_BYTES: usize = 1 << 20;

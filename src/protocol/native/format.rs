@@ -3,7 +3,7 @@
 use crate::engine::options::{Kind, Spec};
 use crate::engine::{Options, Remark};
 use crate::game::{Cell, Diagram, History, Outcome, Verdict, join_cells};
-use crate::search::textbook::{Step, StepKind};
+use crate::textbook::{Step, StepKind};
 use crate::words::Named;
 
 pub fn step(step: &Step) -> String {

@@ -4,8 +4,8 @@ use std::fmt::{Display, Write};
 
 use crate::eval::{Score, Value};
 use crate::game::{Cell, Verdict};
+use crate::proof::Solution;
 use crate::search::{Analysis, Bound};
-use crate::solver::Solution;
 
 pub struct InfoStyle<'a> {
     pub name: &'a dyn Fn(Cell) -> String,

@@ -14,7 +14,7 @@ const EXACT_KEY_CELLS: usize = 32;
 pub const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-struct Entry {
+struct Remembered {
     key: u64,
     score: i16,
     /// 0 in an unused entry.
@@ -35,7 +35,7 @@ pub struct FullWidth {
     /// What a stone adds to the key under each symmetry of the root, by cell and player.
     codes: Vec<Vec<[u64; 2]>>,
     keys: Vec<u64>,
-    table: Box<[Entry]>,
+    table: Box<[Remembered]>,
     /// The moves of every node on the path, with their ordering scores.
     moves: Vec<(u64, Cell)>,
     pv: PvTable,
@@ -176,7 +176,7 @@ impl FullWidth {
         self.moves.truncate(first);
         let bound = Bound::of(best, alpha, beta);
         // A position is always at the same ply, so distances need no adjustment.
-        self.table[slot] = Entry {
+        self.table[slot] = Remembered {
             key,
             score: best as i16,
             depth: depth as u8,

@@ -1,0 +1,20 @@
+//! Proving. [`prove`] is the way in: it gives turns to the `solver`, which can show any result, and to the win prover
+//! in `zones`. `certificate` writes what either has found, and `jobs` divides a long proof.
+
+mod bits;
+mod certificate;
+pub mod jobs;
+mod request;
+mod solution;
+mod solver;
+mod terrain;
+mod turns;
+mod variations;
+mod zones;
+
+pub use request::{Goal, Means, Proof, prove, write_finished};
+pub use solution::Solution;
+pub use solver::Solver;
+pub use terrain::{Terrain, is_within_reach};
+pub use variations::Variations;
+pub use zones::{WinProver, Workspace};

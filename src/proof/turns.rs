@@ -1,0 +1,69 @@
+//! Divides a proof between the solver, which can show any result, and the [`WinProver`], which can show only a win but
+//! is far quicker at that on an open board.
+
+use super::Terrain;
+use super::zones::{WinProof, WinProver, Workspace};
+use crate::control::{Budget, Counter};
+use crate::eval::Weights;
+use crate::game::{Cell, Player, Position};
+use crate::search::pvs::TranspositionTable;
+
+/// Turns are measured in the win prover's nodes.
+const FIRST_TURN_NODES: u64 = 20_000;
+const TURN_GROWTH: u64 = 4;
+/// The less likely to succeed gets this many times less.
+const LESSER_TURN: u64 = 16;
+
+pub struct Turns<'a> {
+    pub position: &'a Position,
+    pub moves: &'a [Cell],
+    /// Whose wins to look for.
+    pub attackers: &'a [Player],
+    /// `None` is the embedded ones, which a small board is solved without reading.
+    pub weights: Option<&'a Weights>,
+    /// What the solver's table leaves.
+    pub bytes: usize,
+    /// The least for lemmas, which a proof cannot do without.
+    pub lemma_bytes: usize,
+}
+
+impl Turns<'_> {
+    /// Gives ever longer turns to both, until there is a proof, `solver` says that it is done, or the limits end it.
+    pub fn run(self, counter: &mut Counter, mut solver: impl FnMut(&mut Counter) -> bool) -> Option<WinProof> {
+        let Self { position, moves, attackers, weights, bytes, lemma_bytes } = self;
+        let terrain = Terrain::of(position);
+        if terrain == Terrain::Closed {
+            solver(counter);
+            return None;
+        }
+        let mut table = TranspositionTable::new(bytes / 4);
+        table.start_search(None, 1, counter);
+        let lemma_bytes = lemma_bytes.max(bytes / 2) / attackers.len();
+        let means = Workspace {
+            weights: weights.unwrap_or_else(|| Weights::embedded()),
+            table: &table,
+            vct_bytes: bytes / 4 / attackers.len(),
+            lemma_bytes,
+        };
+        let mut provers: Vec<_> =
+            attackers.iter().map(|&player| WinProver::new(position, moves, player, means)).collect();
+        let mut nodes = FIRST_TURN_NODES;
+        while provers.iter().any(|prover| !prover.is_spent()) {
+            for prover in &mut provers {
+                let share = if attackers.len() == 1 || prover.is_hopeful() { nodes } else { nodes / LESSER_TURN };
+                if let Some(proof) = counter.within(Budget::nodes(share), |counter| prover.prove(counter)) {
+                    return Some(proof);
+                }
+            }
+            let share = if terrain == Terrain::Open { nodes / LESSER_TURN } else { nodes.saturating_mul(LESSER_TURN) };
+            // One of the solver's nodes costs about as much as one of the prover's for every four cells.
+            let budget = Budget::nodes(share / (position.board().area() as u64 / 4));
+            if counter.within(budget, &mut solver) || counter.check().is_err() {
+                return None;
+            }
+            nodes = nodes.saturating_mul(TURN_GROWTH);
+        }
+        solver(counter);
+        None
+    }
+}

@@ -1,0 +1,105 @@
+//! Proves wins on open boards. The playing search proposes the attacker's moves, and every defence is refuted: one by
+//! one if it is near, and otherwise all at once, by a relevance zone. It never proves that there is no win.
+
+mod certificate;
+mod lemmas;
+mod parameters;
+mod proof;
+#[cfg(test)]
+mod tests;
+mod vct;
+mod walk;
+mod windows;
+mod zone;
+
+use parameters::*;
+use proof::Root;
+pub use proof::WinProof;
+use walk::{Effort, Walk};
+
+use crate::control::{Budget, Counter, Halted};
+use crate::eval::Weights;
+use crate::game::{Cell, Player, Position};
+use crate::search::pvs::{Guide, TranspositionTable};
+use crate::search::{Tuning, VCF_SHORTENING_NODES, Vcf, vcf};
+use crate::tactics::{CellSet, MAX_PLY};
+
+/// What a [`WinProver`] works with.
+#[derive(Clone, Copy)]
+pub struct Workspace<'a> {
+    pub weights: &'a Weights,
+    pub table: &'a TranspositionTable,
+    pub vct_bytes: usize,
+    pub lemma_bytes: usize,
+}
+
+/// Looks for a win of one player in one unfinished position, harder with each attempt.
+pub struct WinProver<'a> {
+    walk: Walk<'a>,
+    moves: Vec<Cell>,
+    effort: Effort,
+    may_have_vcf: bool,
+}
+
+impl<'a> WinProver<'a> {
+    /// The side to move must choose among `moves`. The board must be one that has shapes.
+    pub fn new(position: &Position, moves: &[Cell], attacker: Player, means: Workspace<'a>) -> Self {
+        let tuning = if position.stone_count() > OPENING_STONES { Tuning::THOROUGH } else { Tuning::OPENING };
+        let guide = Guide::new(position, means.weights, &tuning, means.table);
+        let mut moves = moves.to_vec();
+        // Where fouls are not named, they must be refuted all the same: a certificate covers every cell.
+        if attacker != position.to_move() {
+            moves.extend(position.empty_cells().filter(|&cell| position.is_foul(cell)));
+        } else if position.stone_count() == 0 {
+            // The search would take the centre too, after much thought.
+            moves = moves.into_iter().min_by_key(|&cell| position.board().off_centre(cell)).into_iter().collect();
+        }
+        let walk = Walk::new(position, attacker, guide, means.vct_bytes, means.lemma_bytes);
+        let effort = Effort { nodes: FIRST_EFFORT, guesses: 0 };
+        Self { walk, moves, effort, may_have_vcf: attacker == position.to_move() }
+    }
+
+    /// What it has proven so far is kept if it is halted, and if it finds nothing.
+    fn attempt(&mut self, counter: &mut Counter) -> Result<Option<WinProof>, Halted> {
+        let Self { walk, moves, effort, may_have_vcf } = self;
+        // The guide follows only likely fours, and the longest runs of them need a search of their own.
+        if *may_have_vcf {
+            let budget = Budget::nodes(effort.nodes.saturating_mul(2));
+            let found = counter
+                .within(budget, |counter| vcf::find(&walk.position, moves, MAX_PLY - 6, VCF_SHORTENING_NODES, counter));
+            *may_have_vcf = found == Vcf::Unknown;
+            if let Vcf::Found(line) = found {
+                walk.follow(&line);
+            }
+        }
+        let moves = CellSet::of(moves.iter().copied());
+        let root = match walk.position.to_move() == walk.attacker {
+            true => walk.attack_with(moves, *effort, counter)?.map(|(attack, _)| Root::Attack(attack)),
+            false => walk.defend(moves, *effort, counter)?.map(|(defences, _)| Root::Defences(defences)),
+        };
+        effort.nodes = effort.nodes.saturating_mul(EFFORT_GROWTH);
+        effort.guesses = if effort.nodes >= GUESSING_EFFORT { GUESSES } else { 0 };
+        let (position, attacker) = (walk.position.clone(), walk.attacker);
+        Ok(root.map(|root| WinProof { position, attacker, root, lemmas: std::mem::take(&mut walk.lemmas) }))
+    }
+
+    /// Makes attempts until one succeeds, or the limits or the memory run out.
+    pub fn prove(&mut self, counter: &mut Counter) -> Option<WinProof> {
+        while !self.is_spent() {
+            if let Some(proof) = self.attempt(counter).ok()? {
+                return Some(proof);
+            }
+        }
+        None
+    }
+
+    /// Whether a win seems likely. Puzzles are set where it does not, so the side to move always has hope.
+    pub fn is_hopeful(&self) -> bool {
+        self.walk.position.to_move() == self.walk.attacker || self.walk.has_threat
+    }
+
+    /// Whether more attempts would be in vain.
+    pub fn is_spent(&self) -> bool {
+        self.walk.is_out_of_memory() || self.effort.nodes == u64::MAX
+    }
+}

@@ -1,0 +1,22 @@
+//! What to play: the [`Searcher`] gives a position to the book, the provers, the search or the textbook.
+
+mod balance;
+mod best;
+mod front;
+mod level;
+mod openings;
+#[cfg(test)]
+mod promise_tests;
+#[cfg(test)]
+mod root_tests;
+mod settings;
+mod shares;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod trap;
+
+pub use front::{Searcher, Wanted};
+pub use level::Level;
+pub use openings::Choice;
+pub use settings::{Algorithm, MAX_HASH_MEBIBYTES, MAX_THREADS, MEBIBYTE, Settings};
