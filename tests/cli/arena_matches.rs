@@ -156,7 +156,9 @@ fn a_version_1_file_opens_whole_and_exports_with_names_as_text() {
     let (_folder, path) = scratch("games");
     std::fs::write(&path, data("match-v1.jsonl")).unwrap();
     assert_eq!(score(&json(&format!("report {path} --json"))), [4, 0, 0]);
-    assert_eq!(output(&format!("report {path} --sgf"), ""), data("match-v1.sgf"));
+    let sgf = output(&format!("report {path} --sgf"), "");
+    assert_eq!(sgf.matches("C[opening move]").count(), 2);
+    assert_eq!(sgf.replace("C[opening move]\n", ""), data("match-v1.sgf"));
     std::fs::write(&path, data("match-v1.jsonl").replace("\"version\":1", "\"version\":99")).unwrap();
     assert!(failure(&format!("report {path}")).contains("version 99"));
 }

@@ -51,7 +51,7 @@ fn open_boards_are_certified_under_every_rule() {
     let threes = ["freestyle", "standard", "renju", "caro", "caro-exact"]
         .map(|rule| format!("15x15 --rule {rule} --moves h8 a1 i8 a15 h9 o1 i9 o15"));
     for arguments in threes.iter().map(String::as_str).chain(["15x15x4", "26x26x4", "12x20x4 --rule standard"]) {
-        assert_eq!(json(&format!("solve {arguments} --json --proof {path}"))["result"], "win");
+        assert_eq!(json(&format!("solve {arguments} --json --force --proof {path}"))["result"], "win");
         assert!(output(&format!("verify {path}"), "").contains("verified win"), "{arguments}");
     }
 }
