@@ -34,7 +34,12 @@ while read -r command rest; do
     *:position) played=$rest ;;
     crash:go) echo "my own bug" >&2 && exit 3 ;;
     # The first time, it stops the referee, and would forfeit the game.
-    pausing:go) if [ "$(grep -c ^go "$2.heard")" = 1 ]; then kill -STOP $PPID && echo "bestmove z26"; else answer; fi ;;
+    pausing:go)
+        [ "$(grep -c ^go "$2.heard")" = 1 ] || { answer && continue; }
+        kill -STOP $PPID
+        until [ -e "$2.stopped" ]; do sleep 0.01; done
+        echo "bestmove z26"
+        ;;
     hang:go)
         sleep 600 &
         echo $! >>"$2"

@@ -32,6 +32,11 @@ impl Pauses {
         Ok(pauses)
     }
 
+    /// The signal that ends a stop may reach another thread a moment after this one has gone on.
+    pub fn wait_for_news() {
+        std::thread::sleep(BEAT);
+    }
+
     /// How many there have been.
     pub fn count(&self) -> u64 {
         let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);

@@ -81,6 +81,9 @@ impl<'a> Tournament<'a> {
             let before = pauses.count();
             let referee = Referee { clients: [&mut *x, &mut *o], tolerances: self.tolerances };
             let game = referee.adjudicate(opening, index, seed, &self.header.adjudication);
+            if !matches!(&game, Ok(Some(game)) if !game.reason.is_forfeit()) {
+                Pauses::wait_for_news();
+            }
             if pauses.count() == before {
                 return game;
             }

@@ -69,7 +69,7 @@ pub struct Args {
     #[arg(long)]
     seed: Option<u64>,
     /// Append each finished game to this file, as JSON Lines
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, visible_alias = "output", value_name = "FILE")]
     out: Option<PathBuf>,
     /// Go on from the games in the output file
     #[arg(long, requires = "out")]

@@ -11,7 +11,6 @@ use super::input::Input;
 use super::shared::named;
 use crate::control::StopSignal;
 use crate::formats::{self, Record};
-use crate::game::Notes;
 use crate::review::{self, Review};
 use crate::searcher::{MAX_THREADS, Searcher, Settings};
 use crate::words::Named;
@@ -98,8 +97,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn warnings(Record { game, warnings, .. }: &Record, format: Format) -> Vec<String> {
-    let has_more = |id| *game.notes(id) != Notes::default() || game.children(id).count() > 1;
-    let is_lossy = format == Format::Psq && (!game.info.comment.is_empty() || game.nodes().any(has_more));
+    let is_lossy = format == Format::Psq && !formats::fits_psq(game);
     let loss = ".psq has no place for the input's comments, variations or other properties, so keep the original";
     warnings.iter().map(advice::warning).chain(is_lossy.then(|| loss.to_owned())).collect()
 }

@@ -21,7 +21,7 @@ pub use error::{Advice, ReadError, Warning, WriteError};
 pub use lines::json_line;
 pub use moves::{move_list, moves_and_passes};
 pub use openings::{opening, openings};
-pub use psq::write as write_psq;
+pub use psq::{fits as fits_psq, write as write_psq};
 pub use reader::{decoded, records};
 pub use record::{Given, Record, result};
 pub use sgf::write as write_sgf;

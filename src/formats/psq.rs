@@ -7,7 +7,7 @@ use super::lines::Lines;
 use super::moves::{apparent_moves, uncommented};
 use super::prose::{self, Statements};
 use super::{ReadError, WriteError};
-use crate::game::{Board, Cell, Game, GameError, MOST_MOVES, Player};
+use crate::game::{Board, Cell, Game, GameError, MOST_MOVES, Notes, Player};
 use crate::words::one_line;
 
 const HEADING: &str = "piskvorky";
@@ -143,6 +143,12 @@ fn is_damaged_move(line: &str) -> bool {
         || numbers > 1
         || line.contains(' ') && apparent_moves(line) > 1
         || line.parse::<u64>().is_ok_and(|number| number > 2)
+}
+
+/// Whether [`write`] would leave nothing out.
+pub fn fits(game: &Game) -> bool {
+    let is_bare = |id| *game.notes(id) == Notes::default() && game.children(id).count() < 2;
+    game.info.comment.is_empty() && game.nodes().all(is_bare)
 }
 
 /// The main line as Piskvork's `.psq`, which has no place for notes or variations.

@@ -5,7 +5,7 @@ use super::{Action, Cell, GameError, Player, Position};
 /// In one line of a game: room for a pass after every stone of the largest board.
 pub const MOST_MOVES: usize = 1500;
 
-/// A place in a [`Game`]. It means nothing in another game, except in a clone.
+/// A place in a [`Game`]. It is an index: good for that game and its clones, while any other game may panic on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NodeId(u32);
 

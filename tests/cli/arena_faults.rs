@@ -58,14 +58,21 @@ fn a_crash_shows_what_the_engine_wrote_to_stderr_once() {
 
 #[test]
 fn a_game_in_which_the_referee_was_stopped_is_played_again() {
-    let (_folder, pid_file) = scratch("pids");
-    let engines = format!("{} movetime=1 --engine depth=9 --margin 600000", mock("pausing", &pid_file));
-    let arena = start(INAROW, &format!("match {engines} --games 1 --json"));
-    let state = || Command::new("ps").args(["-o", "stat=", "-p", &arena.id().to_string()]).output().unwrap().stdout;
-    eventually("the mock has stopped the referee", || state().trim_ascii().starts_with(b"T"));
-    signal("-CONT", arena.id());
-    let result: Value = serde_json::from_slice(&arena.wait_with_output().unwrap().stdout).unwrap();
-    assert!(result["games"] == 1 && result["engines"][0]["forfeits"] == json!({}), "{result}");
+    let pause = |milliseconds| {
+        let (_folder, pid_file) = scratch("pids");
+        let engines = format!("{} movetime=1 --engine depth=9 --margin 600000", mock("pausing", &pid_file));
+        let arena = start(INAROW, &format!("match {engines} --games 1 --json"));
+        let state = || Command::new("ps").args(["-o", "stat=", "-p", &arena.id().to_string()]).output().unwrap().stdout;
+        eventually("the mock has stopped the referee", || state().trim_ascii().starts_with(b"T"));
+        std::fs::write(format!("{pid_file}.stopped"), "").unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+        signal("-CONT", arena.id());
+        let result: Value = serde_json::from_slice(&arena.wait_with_output().unwrap().stdout).unwrap();
+        assert!(result["games"] == 1 && result["engines"][0]["forfeits"] == json!({}), "{result}");
+    };
+    // The clocks show a long pause, and only the signal a short one.
+    pause(1100);
+    crate::harness::despite_stalls(|| pause(0));
 }
 
 #[test]

@@ -179,6 +179,8 @@ fn play_saves_over_its_own_save_but_not_over_a_file_with_more_in_it() {
     for (flags, typed) in [(path.as_str(), format!("save! {path}")), ("", format!("load {path}\nsave! {path}"))] {
         assert!(output(&format!("play {flags}"), typed).contains("is kept") && text(&path) == study);
     }
+    let told = output(&format!("play {path}"), format!("undo\nredo\nsave {path}.psq\nsave {path}.copy"));
+    assert!(told.contains("without the comments") && text(&format!("{path}.copy")).contains("C[idea]"), "{told}");
     output("play --seed 1 --depth 1", format!("b2\nsave! {path}"));
     let saved = text(&path);
     assert!(output(&format!("play {path}"), format!("resign\nsave! {path}")).contains("Saved") && text(&path) != saved);

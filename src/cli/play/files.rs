@@ -9,12 +9,12 @@ use crate::formats;
 use crate::game::Game;
 use crate::storage::{Destination, StorageError};
 
-/// `.psq` if the name ends so, and otherwise SGF.
+pub fn is_psq(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("psq"))
+}
+
 fn text(game: &Game, path: &Path) -> Result<String> {
-    match path.extension() {
-        Some(extension) if extension.eq_ignore_ascii_case("psq") => Ok(formats::write_psq(game)?),
-        _ => Ok(formats::write_sgf(game)),
-    }
+    Ok(if is_psq(path) { formats::write_psq(game)? } else { formats::write_sgf(game) })
 }
 
 /// The file that `game` came from, unless it is just what `save` would write. Any other may hold more than that game.

@@ -12,7 +12,7 @@ use crate::cli::advice;
 use crate::cli::shared::say;
 use crate::control::StopSignal;
 use crate::formats::{self, Record};
-use crate::game::{Cell, Diagram, Game, Move, Outcome, Player};
+use crate::game::{Cell, Diagram, Game, Move, NodeId, Outcome, Player};
 use crate::searcher::Searcher;
 
 /// The names in a saved game, by which it gives each side back when it is loaded.
@@ -24,8 +24,8 @@ pub struct Sitting<'a> {
     game: Game,
     /// Where a rematch starts.
     opening: Game,
-    /// The game as it was before each move that was taken back, the latest last.
-    undone: Vec<Game>,
+    /// The game as it was before moves were taken back, and where it ended before each undo.
+    undone: Option<(Game, Vec<NodeId>)>,
     person: Player,
     /// Where this game was last saved.
     file: Option<String>,
@@ -55,7 +55,7 @@ impl<'a> Sitting<'a> {
         let (opening, originals) =
             (game.clone(), files::original(&args.input, &game).into_iter().chain(args.book.clone()).collect());
         let mut session =
-            Self { args, game, opening, undone: Vec::new(), person, file: None, originals, opponent, adviser, stop };
+            Self { args, game, opening, undone: None, person, file: None, originals, opponent, adviser, stop };
         session.introduce(reminder)?;
         Ok(session)
     }
@@ -75,7 +75,7 @@ impl<'a> Sitting<'a> {
     }
 
     fn start(&mut self) -> Result<()> {
-        (self.undone, self.file) = (Vec::new(), None);
+        (self.undone, self.file) = (None, None);
         self.opponent.clear();
         say!("You are {}.", self.person)?;
         self.reply()
@@ -118,7 +118,7 @@ impl<'a> Sitting<'a> {
     }
 
     fn push(&mut self, cell: Cell) -> Result<()> {
-        self.undone.clear();
+        self.undone = None;
         self.game.info.result.clear();
         Ok(self.game.play(cell.into()).map(drop)?)
     }
@@ -155,7 +155,7 @@ impl<'a> Sitting<'a> {
             let Some(before) = own.and_then(|played| self.game.parent(played.node)) else {
                 return say!("There is nothing to take back.");
             };
-            self.undone.push(self.game.clone());
+            self.undone.get_or_insert_with(|| (self.game.clone(), Vec::new())).1.push(self.game.last());
             self.game.cut(before);
         }
         self.game.info.result.clear();
@@ -164,8 +164,17 @@ impl<'a> Sitting<'a> {
 
     pub fn redo(&mut self) -> Result<()> {
         let is_over = self.is_over();
-        let Some(game) = self.undone.pop_if(|_| !is_over) else { return say!("There is nothing to play again.") };
-        self.game = game;
+        let Some((whole, end)) =
+            self.undone.as_mut().filter(|_| !is_over).and_then(|(whole, ends)| Some((whole, ends.pop()?)))
+        else {
+            return say!("There is nothing to play again.");
+        };
+        self.game = whole.clone();
+        self.game.cut(end);
+        // The result is that of the whole game.
+        if end != whole.last() {
+            self.game.info.result.clear();
+        }
         self.reply()
     }
 
@@ -205,6 +214,12 @@ impl<'a> Sitting<'a> {
             None => {}
         }
         match files::save(&game, &name, may_replace || self.file.as_ref() == Some(&name), &self.originals) {
+            Ok(()) if files::is_psq(name.as_ref()) && !formats::fits_psq(&game) => {
+                say!(
+                    "Saved in {}, without the comments and variations, for which .psq has no place.",
+                    self.file.insert(name)
+                )
+            }
             Ok(()) => say!("Saved in {}.", self.file.insert(name)),
             Err(error) => say!("{error:#}."),
         }

@@ -41,7 +41,9 @@ impl Folder<'_> {
         let file = self.file(job).display().to_string();
         match fault {
             JobFault::Name | JobFault::Move(_) => anyhow!("--only needs a name from --list: {fault}"),
-            JobFault::Damaged(_) | JobFault::Refused(_) => anyhow!("job {job}: {fault}; delete {file} to run it again"),
+            JobFault::Damaged(_) | JobFault::Refused(_) => {
+                anyhow!("job {job} is damaged: {fault}; delete {file} to run it again")
+            }
             JobFault::Foreign => anyhow!("cannot use {file}: {fault}: give each proof a folder of its own"),
             _ => anyhow!("cannot use {file}: {fault}"),
         }

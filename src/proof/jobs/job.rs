@@ -40,9 +40,9 @@ pub enum JobFault {
     Name,
     #[error(transparent)]
     Move(#[from] GameError),
-    #[error("its file is damaged: {0}")]
+    #[error("its first line cannot be read: {0}")]
     Damaged(#[from] serde_json::Error),
-    #[error("its file is damaged: {0}")]
+    #[error("its certificate is refused: {0}")]
     Refused(#[from] VerifyError),
     #[error("its file has version {0}, and this program reads {VERSION}")]
     Version(u64),

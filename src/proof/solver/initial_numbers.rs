@@ -1,5 +1,5 @@
 //! The proof and disproof numbers that a new node starts with, as in df-pn+. They steer the search and cannot make it
-//! wrong. docs/solver.md says on which boards the constants were tuned.
+//! wrong. docs/proof-method.md says on which boards the constants were tuned.
 
 use super::freestyle::{FULL, MoveList, Simplifier};
 use super::node::{ATTACKER, Line, LineStack, ProofNumbers, SolverNode, Variant};

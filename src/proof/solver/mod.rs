@@ -1,6 +1,6 @@
 //! The exact solver. It asks two questions, "can the mover win?" and "can the opponent?", and answers each by
-//! depth-first proof-number search (df-pn). docs/solver.md explains the shortcuts that keep the search small, and
-//! docs/certificates.md how it shows its work.
+//! depth-first proof-number search (df-pn). docs/proof-method.md explains the shortcuts that keep the search small,
+//! and docs/certificates.md how it shows its work.
 
 mod any_rule;
 #[cfg(test)]
