@@ -3,9 +3,15 @@
 //! | To | Use |
 //! |---|---|
 //! | parse, play and print positions, and list legal moves | [`Position`] |
-//! | choose a move | [`Searcher::search`] |
-//! | prove a win, draw or loss | [`Searcher::solve`] |
-//! | step through minimax or alpha-beta | [`Textbook::run`] |
+//! | hold a game with its variations and notes | [`Game`] |
+//! | read and write games | [`records`], [`write_sgf`], [`write_psq`] |
+//! | choose a move, or find the best few | [`Searcher::search`], [`Settings::with_multi_pv`] |
+//! | judge every move of a game | [`Searcher::review`] |
+//! | look a position up in a book, or play from one | [`Book`] |
+//! | prove a win, draw or loss; with a certificate | [`Searcher::solve`]; [`Searcher::prove`] |
+//! | check a certificate | [`verify()`] |
+//! | hear each step of minimax or alpha-beta | [`Textbook::run`] |
+//! | lay such a search out for people | [`explain`] |
 //! | speak the line protocol in-process | [`Session`] |
 //!
 //! The default feature `cli` adds the two programs, and all that needs a terminal, files or other processes.
@@ -21,7 +27,7 @@ mod control;
 mod cpu;
 mod engine;
 mod eval;
-mod explain;
+pub mod explain;
 mod formats;
 mod game;
 mod line_reader;
@@ -48,26 +54,29 @@ mod storage;
 mod text_file;
 #[cfg(feature = "cli")]
 mod train;
-#[cfg(all(feature = "web", target_arch = "wasm32"))]
-mod web;
 #[cfg(feature = "cli")]
 mod workers;
 
+pub use book::{Book, BookError, BookMove};
 #[cfg(feature = "cli")]
 pub use cli::{run, run_gomocup};
-pub use control::{Limits, StopSignal};
+pub use control::{Limits, StopSignal, with_pauses};
+pub use engine::{JobReport, SearchJob, bench};
 pub use eval::{Eval, Score, Value};
-pub use formats::{Advice, Given, ReadError, Record, Warning, WriteError, records, write_psq, write_sgf};
+pub use formats::{
+    Advice, Given, ReadError, Record, Warning, WriteError, moves_and_passes, records, write_psq, write_sgf,
+};
 pub use game::{
     Action, Board, Cell, Game, GameError, Info, Move, NodeId, Notes, Outcome, Player, Position, Property, Rule, Verdict,
 };
 pub use proof::{Proof, Solution};
 pub use protocol::Session;
+pub use review::{Judgement, MoveMark, Review, ReviewError, ScoredLine};
 pub use search::{Analysis, Bound, SearchError};
 pub use searcher::{Searcher, Settings};
 pub use textbook::{Method, Role, Step, StepKind, Textbook};
 pub use verify::{Claim, Claimed, Verified, VerifyError, verify};
-pub use words::Quoted;
+pub use words::{Named, Quoted, UnknownWord};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]

@@ -2,21 +2,31 @@
 
 use std::fmt;
 
-/// An enum whose values are written as words.
+/// An enum whose values are written as words, for a front end's menus and fields.
+///
+/// ```
+/// use inarow::{Method, Named};
+///
+/// assert_eq!(Method::from_name("search", "Minimax")?.name(), "minimax");
+/// assert!(Method::from_name("search", "minmax").unwrap_err().to_string().contains("did you mean 'minimax'?"));
+/// # Ok::<(), inarow::UnknownWord>(())
+/// ```
 pub trait Named: Copy + PartialEq + 'static {
     /// Each value with its word and a line of help, the default first.
     const VALUES: &'static [(Self, &'static str, &'static str)];
 
+    /// Its word.
     fn name(self) -> &'static str {
         Self::VALUES.iter().find(|(value, ..)| *value == self).map_or("", |(_, name, _)| name)
     }
 
+    /// All the words.
     fn names() -> Vec<&'static str> {
         Self::VALUES.iter().map(|(_, name, _)| *name).collect()
     }
 
-    /// `what` names the kind of word, for the error.
-    fn from_name(what: &str, word: &str) -> Result<Self, String> {
+    /// The value with this word, in any letter case. `what` names the kind of word, for the error.
+    fn from_name(what: &str, word: &str) -> Result<Self, UnknownWord> {
         choose(what, word, &Self::names()).map(|index| Self::VALUES[index].0)
     }
 }
@@ -49,7 +59,8 @@ pub struct Quoted(String);
 impl Quoted {
     const LONGEST: usize = 60;
 
-    pub(crate) fn new(word: &str) -> Self {
+    /// Cuts it short, and replaces what cannot be printed.
+    pub fn new(word: &str) -> Self {
         Self(clipped(word, Self::LONGEST))
     }
 }
@@ -60,24 +71,42 @@ impl fmt::Display for Quoted {
     }
 }
 
+/// A word that is none of those allowed. Its message lists them, and names the nearest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownWord {
+    what: String,
+    word: Quoted,
+    allowed: Vec<String>,
+    nearest: Option<String>,
+}
+
+impl fmt::Display for UnknownWord {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "unknown {} {}", self.what, self.word)?;
+        self.nearest.iter().try_for_each(|name| write!(f, " (did you mean '{name}'?)"))?;
+        match self.allowed.is_empty() {
+            true => f.write_str(": there are none"),
+            false => write!(f, ": expected one of {}", self.allowed.join(", ")),
+        }
+    }
+}
+
+impl std::error::Error for UnknownWord {}
+
 /// The index of `word` among `allowed`, in any letter case. `what` names the kind of word, for the error.
-pub fn choose(what: &str, word: &str, allowed: &[impl AsRef<str>]) -> Result<usize, String> {
+pub fn choose(what: &str, word: &str, allowed: &[impl AsRef<str>]) -> Result<usize, UnknownWord> {
     if let Some(index) = allowed.iter().position(|name| name.as_ref().eq_ignore_ascii_case(word)) {
         return Ok(index);
     }
-    if allowed.is_empty() {
-        return Err(format!("unknown {what} {}: there are none", Quoted::new(word)));
-    }
-    let allowed: Vec<&str> = allowed.iter().map(AsRef::as_ref).collect();
-    let hint = nearest(word, &allowed).map(|name| format!(" (did you mean '{name}'?)")).unwrap_or_default();
-    Err(format!("unknown {what} {}{hint}: expected one of {}", Quoted::new(word), allowed.join(", ")))
+    let allowed: Vec<String> = allowed.iter().map(|name| name.as_ref().to_owned()).collect();
+    Err(UnknownWord { what: what.to_owned(), word: Quoted::new(word), nearest: nearest(word, &allowed), allowed })
 }
 
-fn nearest<'a>(word: &str, allowed: &[&'a str]) -> Option<&'a str> {
+fn nearest(word: &str, allowed: &[String]) -> Option<String> {
     let word: String = word.chars().take(32).flat_map(char::to_lowercase).collect();
-    let distances = allowed.iter().map(|&name| (strsim::osa_distance(&word, &name.to_lowercase()), name));
+    let distances = allowed.iter().map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name));
     distances
         .filter(|&(distance, name)| distance <= (name.len() / 2).min(3))
         .min_by_key(|&(distance, _)| distance)
-        .map(|(_, name)| name)
+        .map(|(_, name)| name.clone())
 }

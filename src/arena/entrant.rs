@@ -115,17 +115,14 @@ impl Entrant {
         let bad = |expected: &str| anyhow!("{key} cannot be {}: expected {expected}", Quoted::new(value));
         let number =
             || value.parse().ok().filter(|&number| number > 0).map(Some).ok_or_else(|| bad("a whole number from 1 up"));
-        match KEYS[words::choose("engine key", key, &KEYS).map_err(anyhow::Error::msg)?] {
+        match KEYS[words::choose("engine key", key, &KEYS)?] {
             "cmd" => self.cmd = Some(value.to_owned()),
             "args" => self.args = split_arguments(value).ok_or_else(|| bad("balanced quotes"))?,
             "dir" if Path::new(value).is_dir() => self.dir = Some(value.to_owned()),
             "dir" => return Err(bad("a folder that exists")),
-            "ponder" => {
-                self.ponder =
-                    words::choose("value of ponder", value, &["false", "true"]).map_err(anyhow::Error::msg)? == 1
-            }
+            "ponder" => self.ponder = words::choose("value of ponder", value, &["false", "true"])? == 1,
             "name" => self.name = value.to_owned(),
-            "protocol" => self.protocol = Protocol::from_name(key, value).map_err(anyhow::Error::msg)?,
+            "protocol" => self.protocol = Protocol::from_name(key, value)?,
             "depth" => self.depth = number()?,
             "nodes" => self.nodes = number()?,
             "movetime" => self.movetime = number()?.map(|time| time.min(LONGEST_TIME)),

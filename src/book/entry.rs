@@ -9,8 +9,11 @@ use crate::game::{Cell, Verdict};
 /// Moves whose values differ by no more than this are about equally good.
 const EQUALLY_GOOD: i32 = 15;
 
+/// A move that a [`Book`](crate::Book) has for a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct BookMove {
+    /// What it is worth to the side that makes it.
     pub score: Score,
     /// The move, and what follows it. That of a mate goes to the end of the game.
     pub line: Vec<Cell>,

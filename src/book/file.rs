@@ -5,7 +5,7 @@ use std::io::Read;
 use serde::{Deserialize, Serialize};
 
 use super::opening::Openings;
-use super::{BookEntry, Database, Strategy};
+use super::{BookEntry, BookMove, Database, Strategy};
 use crate::game::{Board, Position, Rule, Symmetry};
 
 const MARK: &[u8; 12] = b"inarow book\n";
@@ -14,18 +14,26 @@ const LARGEST_FILE: u64 = 512 << 20;
 const LARGEST_OPENINGS: usize = 64 << 20;
 const LONGEST_HEADER: usize = 1000;
 
+/// Why a book cannot be read, written or used.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum BookError {
+    /// The source failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    /// The file is something else.
     #[error("not a book: expected a file written by `inarow book build`")]
     Foreign,
+    /// The file has this version, which is unknown.
     #[error("book version {0} needs a newer inarow: this one reads version {VERSION}")]
     Version(u32),
+    /// The file is not as it was written.
     #[error("the book is cut short or damaged: expected its checksum to match")]
     Damaged,
+    /// The file or its contents are past a limit.
     #[error("the book is too large: expected at most 512 MiB, packed or not, and 64 MiB of openings")]
     TooLarge,
+    /// The book's board and rule, and then the position's.
     #[error("the book is for {0} {1}, and the position is {2} {3}")]
     OtherGame(Board, Rule, Board, Rule),
 }
@@ -45,12 +53,24 @@ pub enum Contents {
     Strategy(Box<Strategy>, u64),
 }
 
+/// Stored answers for one board and rule: a file from `inarow book build`.
+///
+/// ```no_run
+/// use inarow::{Book, Position, Rule, Searcher, Settings};
+///
+/// let book = Book::read(std::fs::File::open("4x4.book")?)?;
+/// for known in book.moves(&Position::empty("4x4".parse()?, Rule::Freestyle)) {
+///     println!("{}: {:?}", known.line[0], known.verdict);
+/// }
+/// let searcher = Searcher::new(Settings::default().with_book(book));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Book {
-    pub board: Board,
-    pub rule: Rule,
-    pub contents: Contents,
+    pub(crate) board: Board,
+    pub(crate) rule: Rule,
+    pub(crate) contents: Contents,
     /// Mirror images apart.
-    pub positions: u64,
+    pub(crate) positions: u64,
     /// The file's length and checksum, if it came from one.
     fingerprint: Option<(usize, u32)>,
 }
@@ -62,7 +82,7 @@ impl PartialEq for Book {
 }
 
 impl Book {
-    pub fn new(board: Board, rule: Rule, contents: Contents) -> Self {
+    pub(crate) fn new(board: Board, rule: Rule, contents: Contents) -> Self {
         let positions = match &contents {
             Contents::Database(database) => database.positions,
             Contents::Openings(openings) => {
@@ -73,7 +93,7 @@ impl Book {
         Self { board, rule, contents, positions, fingerprint: None }
     }
 
-    pub fn kind(&self) -> &'static str {
+    pub(crate) fn kind(&self) -> &'static str {
         match self.contents {
             Contents::Database(_) => "database",
             Contents::Openings(_) => "openings",
@@ -81,13 +101,14 @@ impl Book {
         }
     }
 
+    /// Whether the position has the book's board and rule.
     pub fn check_game(&self, position: &Position) -> Result<(), BookError> {
         let is_same = (self.board, self.rule) == (position.board(), position.rule());
         is_same.then_some(()).ok_or(BookError::OtherGame(self.board, self.rule, position.board(), position.rule()))
     }
 
     /// `None` for a position that it lacks, or of another game.
-    pub fn entry(&self, position: &Position) -> Option<BookEntry> {
+    pub(crate) fn entry(&self, position: &Position) -> Option<BookEntry> {
         self.check_game(position).ok()?;
         match &self.contents {
             Contents::Database(database) => database.entry(position),
@@ -96,7 +117,12 @@ impl Book {
         }
     }
 
-    pub fn to_bytes(&self) -> Result<Vec<u8>, BookError> {
+    /// The moves that it has for a position or any mirror image of it, the best first; there may be none.
+    pub fn moves(&self, position: &Position) -> Vec<BookMove> {
+        self.entry(position).unwrap_or_default().0
+    }
+
+    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>, BookError> {
         let json = |error: serde_json::Error| BookError::Io(error.into());
         let header =
             BookHeader { board: self.board, rule: self.rule, kind: self.kind().to_owned(), positions: self.positions };
@@ -117,6 +143,7 @@ impl Book {
         Ok(bytes)
     }
 
+    /// Reads the whole file, and checks its checksum.
     pub fn read(mut source: impl Read) -> Result<Self, BookError> {
         let mut bytes = Vec::new();
         source.by_ref().take(MARK.len() as u64 + 4).read_to_end(&mut bytes)?;

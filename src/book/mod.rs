@@ -13,7 +13,7 @@ mod tests;
 
 pub use database::Database;
 pub use entry::{BookEntry, BookMove};
-pub use file::{Book, Contents};
+pub use file::{Book, BookError, Contents};
 pub use growth::Growth;
 pub use opening::StoredMove;
 pub use strategy::Strategy;

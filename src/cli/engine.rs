@@ -31,7 +31,7 @@ pub fn run(args: &Args, speaks_gomocup: bool) -> Result<()> {
     for setting in &args.settings {
         let (name, value) =
             setting.split_once('=').ok_or_else(|| anyhow!("--set {}: expected NAME=VALUE", Quoted::new(setting)))?;
-        options.set(name.trim(), value.trim()).map_err(|cause| anyhow!(cause))?;
+        options.set(name.trim(), value.trim())?;
     }
     let session = Session::with_options(options, speaks_gomocup);
     if speaks_gomocup || !io::stdin().is_terminal() {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::input::Input;
 use super::shared::named;
 use crate::eval::Eval;
-use crate::explain::{Conventions, Cut, ExplainError, Format, MAX_NODES, Number, NumberTree, Order, Request};
+use crate::explain::{Conventions, Cut, ExplainError, Format, Number, NumberTree, Order, Request};
 use crate::game::{Board, MAX_CELLS, Player, Position};
 use crate::text_file;
 use crate::textbook::{Method, Role};
@@ -64,7 +64,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     plies: Option<usize>,
     /// Refuse a search of more nodes than this
-    #[arg(long, default_value_t = MAX_NODES, value_name = "N")]
+    #[arg(long, default_value_t = Request::MAX_NODES, value_name = "N")]
     max_nodes: u64,
 }
 
@@ -84,7 +84,7 @@ impl Args {
                 tree_text(&argument)?.parse()
             }
         };
-        tree.map_err(|cause| anyhow!(cause))
+        Ok(tree?)
     }
 
     fn board(&self) -> Result<Request> {
@@ -138,12 +138,35 @@ impl Args {
             plies: self.plies,
             blank: self.blank,
             max_nodes: self.max_nodes,
+            nodes_hint: Some("raise --max-nodes to find out".to_owned()),
+            plies_hint: Some("--plies sets the cut.".to_owned()),
             ..given
         };
         Ok(match self.random {
-            Some(seed) => request.randomised(seed, self.empty)?,
+            Some(seed) => request.randomised(seed, self.empty).map_err(|error| self.advised(error))?,
             None => request,
         })
+    }
+
+    /// Adds which flags would help.
+    fn advised(&self, error: ExplainError) -> anyhow::Error {
+        let advice = match error {
+            ExplainError::TooManyNodes(_) | ExplainError::TooHardToOrder(_) => {
+                "limit it with --depth N, or raise --max-nodes"
+            }
+            ExplainError::TooWide(_) => "use --format text, or insist with --plies 1",
+            ExplainError::TooLarge(_) => "lower --plies or --depth",
+            ExplainError::EmptyWindow(..) => "expected --alpha below --beta",
+            ExplainError::NeedsAlphabeta => "--alpha, --beta and --cut need --search alphabeta",
+            ExplainError::NoExercise if self.tree.is_some() => "try a shape such as 3x3 or 2x2x2",
+            ExplainError::NoExercise => "try another --empty, --depth or board",
+            // These two begin with the setting's name, or with its value.
+            ExplainError::NeedsBoard(_) => return anyhow!("--{error}"),
+            ExplainError::EmptyCells(..) => return anyhow!("--empty {error}"),
+            ExplainError::Io(error) => return error.into(),
+            error => return error.into(),
+        };
+        anyhow!("{error}: {advice}")
     }
 }
 
@@ -166,8 +189,5 @@ fn tree_text(argument: &str) -> Result<String> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    args.request()?.write(args.format, &mut BufWriter::new(std::io::stdout())).map_err(|error| match error {
-        ExplainError::Io(error) => anyhow!(error),
-        error => anyhow!(error),
-    })
+    args.request()?.write(args.format, &mut BufWriter::new(std::io::stdout())).map_err(|error| args.advised(error))
 }

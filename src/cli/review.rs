@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
@@ -11,7 +11,7 @@ use super::input::Input;
 use super::shared::named;
 use crate::control::StopSignal;
 use crate::formats::{self, Record};
-use crate::review::{self, Review};
+use crate::review::Review;
 use crate::searcher::{MAX_THREADS, Searcher, Settings};
 use crate::words::Named;
 
@@ -43,7 +43,7 @@ pub struct Args {
     #[command(flatten)]
     input: Input,
     /// The effort for each position; boards of up to 25 cells are solved whatever it is
-    #[arg(long, default_value_t = review::DEFAULT_NODES, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = Review::DEFAULT_NODES, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
     threads: u16,
@@ -60,7 +60,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let is_json = args.format == Format::Json;
     let (opening, between) = match args.format {
-        Format::Json => (format!("{{\"version\":{},\"games\":[\n", review::JSON_VERSION), ",\n"),
+        Format::Json => (format!("{{\"version\":{},\"games\":[\n", Review::JSON_VERSION), ",\n"),
         Format::Text => (String::new(), "\n"),
         _ => (String::new(), ""),
     };
@@ -111,10 +111,10 @@ impl Reviewer<'_> {
     fn render(&mut self, number: usize, record: Record) -> Result<String> {
         let reminder = advice::side_reminder(&record);
         Ok(match self.args.format {
-            Format::Text => review::text(&self.review(number, record)?, number, reminder),
-            Format::Json => review::json(&self.review(number, record)?, number).to_string(),
-            Format::Sgf => formats::write_sgf(&review::annotated(&self.review(number, record)?)),
-            Format::Svg => review::picture(&self.review(number, record)?, reminder),
+            Format::Text => self.review(number, record)?.text(number, reminder),
+            Format::Json => self.review(number, record)?.json(number),
+            Format::Sgf => formats::write_sgf(&self.review(number, record)?.annotated()),
+            Format::Svg => self.review(number, record)?.picture(reminder),
             Format::Psq => formats::write_psq(&record.game)?,
         })
     }
@@ -129,7 +129,6 @@ impl Reviewer<'_> {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
         };
-        review::analyse(record, &mut self.searcher, self.args.nodes, &StopSignal::default(), show)
-            .context("the review was stopped")
+        Ok(self.searcher.review(record, self.args.nodes, &StopSignal::default(), show)?)
     }
 }

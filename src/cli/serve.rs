@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender, bounded, never, select};
 
 use crate::control::{self, StopSignal};
-use crate::engine::{Job, Report};
+use crate::engine::{JobReport, SearchJob};
 use crate::line_reader::{LineError, read_line};
 use crate::protocol::{Input, Session};
 
@@ -129,8 +129,8 @@ pub fn serve(
     }
 }
 
-fn spawn_worker() -> io::Result<(Sender<Job>, Receiver<Report>)> {
-    let (job_sender, jobs) = bounded::<Job>(1);
+fn spawn_worker() -> io::Result<(Sender<SearchJob>, Receiver<JobReport>)> {
+    let (job_sender, jobs) = bounded::<SearchJob>(1);
     let (reports, report_receiver) = bounded(REPORTS_IN_FLIGHT);
     control::thread("search").spawn(move || {
         for job in jobs {

@@ -22,6 +22,10 @@ impl StopSignal {
     pub fn is_raised(&self) -> bool {
         self.0.load(Relaxed)
     }
+
+    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 /// What the threads of one search have in common. Time limits count from the start of its clock, which can be

@@ -99,7 +99,6 @@ impl<'a> Counter<'a> {
     #[cold]
     pub fn check(&mut self) -> Result<(), Halted> {
         let (nodes, elapsed) = (self.bank(), self.control.elapsed());
-        #[cfg(all(feature = "web", target_arch = "wasm32"))]
         super::pause::take_if_due(self.control.start + elapsed);
         if nodes >= self.budget.nodes || self.control.on_clock(elapsed) >= self.budget.time || self.control.is_stopped()
         {

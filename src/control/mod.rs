@@ -3,13 +3,13 @@
 mod clock;
 mod counter;
 mod limits;
-#[cfg(all(feature = "web", target_arch = "wasm32"))]
-pub mod pause;
+mod pause;
 mod reporter;
 mod threads;
 
 pub use clock::{Control, StopSignal};
 pub use counter::{Budget, Counter, Halted, Totals};
 pub use limits::{Allowance, LONGEST_TIME, Limits};
+pub use pause::{pace_trace, with_pauses};
 pub use reporter::Reporter;
 pub use threads::{STACK_BYTES, race, thread};

@@ -6,31 +6,48 @@ use std::time::Duration;
 use web_time::Instant;
 
 const BETWEEN_PAUSES: Duration = Duration::from_millis(10);
+/// Nothing tells a worker that its reader is behind, so a trace rests after this many steps, and for this long.
+const TRACE_PACE: (u32, Duration) = (50, Duration::from_millis(10));
 
-/// Lets the host do its other work, for at least this long.
-type Pause = fn(Duration);
+#[derive(Clone, Copy)]
+struct Pauses {
+    pause: fn(Duration),
+    due: Instant,
+    /// Those traced since the last rest.
+    steps: u32,
+}
 
 thread_local! {
-    /// With the time of the next pause. It is empty during a pause, since what runs then cannot pause too.
-    static NEXT: Cell<Option<(Pause, Instant)>> = const { Cell::new(None) };
+    /// It is empty during a pause, since what runs then cannot pause too.
+    static NEXT: Cell<Option<Pauses>> = const { Cell::new(None) };
 }
 
-/// Runs `work`, whose searches will call `pause`.
-pub fn during(pause: Pause, work: impl FnOnce()) {
-    NEXT.set(Some((pause, Instant::now() + BETWEEN_PAUSES)));
+/// Runs `work`, whose searches call `pause` every 10 ms, so that a host with one thread can read its input meanwhile.
+///
+/// `pause` is to last at least the time that it is given. That is zero, except for 10 ms after every 50 lines of a
+/// [`Session`](crate::Session)'s trace.
+pub fn with_pauses(pause: fn(Duration), work: impl FnOnce()) {
+    let outer = NEXT.replace(Some(Pauses { pause, due: Instant::now() + BETWEEN_PAUSES, steps: 0 }));
     work();
-    NEXT.set(None);
+    NEXT.set(outer);
 }
 
-pub fn take(length: Duration) {
-    if let Some((pause, _)) = NEXT.take() {
-        pause(length);
-        NEXT.set(Some((pause, Instant::now() + BETWEEN_PAUSES)));
+fn take(length: Duration) {
+    if let Some(next) = NEXT.take() {
+        (next.pause)(length);
+        NEXT.set(Some(Pauses { due: Instant::now() + BETWEEN_PAUSES, ..next }));
     }
 }
 
 pub(super) fn take_if_due(now: Instant) {
-    if NEXT.get().is_some_and(|(_, due)| now >= due) {
+    if NEXT.get().is_some_and(|next| now >= next.due) {
         take(Duration::ZERO);
+    }
+}
+
+pub fn pace_trace() {
+    NEXT.set(NEXT.get().map(|next| Pauses { steps: (next.steps + 1) % TRACE_PACE.0, ..next }));
+    if NEXT.get().is_some_and(|next| next.steps == 0) {
+        take(TRACE_PACE.1);
     }
 }

@@ -1,11 +1,10 @@
 //! A fixed workload whose node count changes only when a search does.
 
-use std::error::Error;
-
 use web_time::Instant;
 
 use crate::control::{Limits, StopSignal};
 use crate::game::{Cell, History, Position, Rule};
+use crate::search::SearchError;
 use crate::searcher::{Algorithm, Searcher, Settings};
 use crate::words::Named;
 
@@ -28,10 +27,9 @@ const WORKLOAD: [(&str, Rule, &str, Work); 10] = [
     ("15x15", Rule::Renju, "h8 i9 j10 i7 i8 g8", Work::Search(Algorithm::Best, 14)),
 ];
 
-type BenchLine = Result<String, Box<dyn Error + Send + Sync>>;
-
-/// A line for each part, which is searched when the line is asked for, and then one for the total.
-pub fn lines() -> impl Iterator<Item = BenchLine> {
+/// The lines that `inarow bench` prints: nodes and time for each of ten fixed searches, and then their total. Each
+/// search runs when its line is asked for.
+pub fn bench() -> impl Iterator<Item = Result<String, SearchError>> {
     let (mut nodes, start) = (0, Instant::now());
     WORKLOAD.into_iter().map(Some).chain([None]).map(move |part| match part {
         Some(part) => search(part, &mut nodes),
@@ -39,7 +37,7 @@ pub fn lines() -> impl Iterator<Item = BenchLine> {
     })
 }
 
-fn search((board, rule, moves, work): (&str, Rule, &str, Work), nodes: &mut u64) -> BenchLine {
+fn search((board, rule, moves, work): (&str, Rule, &str, Work), nodes: &mut u64) -> Result<String, SearchError> {
     let cells = moves.split_whitespace().map(str::parse).collect::<Result<Vec<Cell>, _>>()?;
     let game = History::with_moves(Position::empty(board.parse()?, rule), &cells)?;
     let (position, stop, settings) = (game.position(), &StopSignal::default(), Settings::default().with_hash(8));

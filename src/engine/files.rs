@@ -3,8 +3,10 @@
 use std::io::{self, Read};
 use std::sync::{Arc, Weak};
 
+use super::error::BadValue;
+
 /// Each waiting search keeps the files that it was given, so their number must be bounded.
-const MOST_IN_USE: usize = 8;
+pub const MOST_IN_USE: usize = 8;
 
 pub type Opener = fn(&str) -> io::Result<Box<dyn Read>>;
 
@@ -29,15 +31,13 @@ impl<T> Clone for InUse<T> {
 
 impl<T: PartialEq> InUse<T> {
     /// Equal contents are kept once.
-    pub fn share(&mut self, contents: T) -> Result<Arc<T>, String> {
+    pub fn share(&mut self, contents: T) -> Result<Arc<T>, BadValue> {
         self.0.retain(|weak| weak.strong_count() > 0);
         if let Some(same) = self.0.iter().filter_map(Weak::upgrade).find(|other| **other == contents) {
             return Ok(same);
         }
         if self.0.len() >= MOST_IN_USE {
-            return Err(format!(
-                "waiting searches hold too many others: expected at most {MOST_IN_USE} different files"
-            ));
+            return Err(BadValue::TooManyFiles);
         }
         let shared = Arc::new(contents);
         self.0.push(Arc::downgrade(&shared));

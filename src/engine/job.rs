@@ -1,6 +1,6 @@
 //! One `go`, packed up so that it can run on any thread, and what it sends back.
 
-use crate::control::{Budget, Control, Counter, Limits, Reporter, StopSignal, Totals};
+use crate::control::{Budget, Control, Counter, Limits, Reporter, StopSignal, Totals, pace_trace};
 use crate::eval::{Eval, Score, wdl};
 use crate::game::{Cell, Position, Verdict, no_pass_caveat, perft};
 use crate::proof::Solution;
@@ -103,7 +103,14 @@ pub struct Ending {
     pub expected_reply: Option<Cell>,
 }
 
-pub enum Report {
+/// What a [`SearchJob`] has to tell its session.
+pub struct JobReport {
+    /// The job's own signal, by which its session knows it.
+    pub(super) from: StopSignal,
+    pub(super) news: News,
+}
+
+pub enum News {
     Progress(Progress),
     /// The searcher goes back to the engine between jobs, so that setting up never waits in a queue.
     Finished(Box<Searcher>, Ending),
@@ -128,7 +135,10 @@ impl Order {
         let on_analysis = &mut |analysis: &Analysis| say(Progress::Analysis(with_wdl(analysis.clone())));
         match self.task {
             Task::Move => {
-                let on_step = &mut |step| say(Progress::Step(step));
+                let on_step = &mut |step| {
+                    say(Progress::Step(step));
+                    pace_trace();
+                };
                 let found = searcher.search_unchecked(position, limits, control, on_analysis, on_step);
                 // This evaluation writes a win as 1, and the depth has kept it within the moves asked for.
                 let Settings { algorithm, eval, .. } = searcher.settings;
@@ -173,26 +183,27 @@ fn chances(analysis: &Analysis, position: &Position) -> [u32; 3] {
     if analysis.verdict == Some(Verdict::Draw) { [0, 1000, 0] } else { wdl(analysis.score, position) }
 }
 
-pub struct Job {
+/// One search that a [`Session`](crate::Session) has been asked for. It can run on any thread.
+pub struct SearchJob {
     pub(super) order: Box<Order>,
     pub(super) searcher: Box<Searcher>,
     pub(super) control: Control,
     /// Ends it, as the `stop` command does.
-    pub stop: StopSignal,
+    pub(crate) stop: StopSignal,
 }
 
-impl Job {
-    /// The last report is always [`Report::Finished`].
-    pub fn run(self, report: &mut dyn FnMut(Report)) {
-        let Self { order, mut searcher, control, .. } = self;
-        let sink = std::cell::RefCell::new(report);
-        let (answer, remark) =
-            order.carry_out(&mut searcher, control, &|progress| sink.borrow_mut()(Report::Progress(progress)));
+impl SearchJob {
+    /// Searches on the calling thread. Each report must go to [`Session::digest`](crate::Session::digest).
+    pub fn run(self, on_report: &mut dyn FnMut(JobReport)) {
+        let Self { order, mut searcher, control, stop } = self;
+        let sink = std::cell::RefCell::new(on_report);
+        let tell = |news| sink.borrow_mut()(JobReport { from: stop.clone(), news });
+        let (answer, remark) = order.carry_out(&mut searcher, control, &|progress| tell(News::Progress(progress)));
         let expected_reply = order.names_reply.then(|| answer.expected_reply(&order.position)).flatten();
-        sink.into_inner()(Report::Finished(searcher, Ending { answer, remark, expected_reply }));
+        tell(News::Finished(searcher, Ending { answer, remark, expected_reply }));
     }
 
-    pub fn also_stopped_by(self, stop: &StopSignal) -> Self {
+    pub(crate) fn also_stopped_by(self, stop: &StopSignal) -> Self {
         Self { control: self.control.also_stopped_by(stop), ..self }
     }
 }

@@ -1,17 +1,20 @@
 //! The state machine behind every dialect: options, the current game, and the searches running or waiting.
 
-pub mod bench;
+mod bench;
+mod error;
 mod files;
 mod job;
 pub mod options;
 mod queue;
 
+pub use bench::bench;
+pub use error::{OptionError, Refusal};
 use job::Order;
-pub use job::{Answer, Job, Progress, Remark, Report, Task};
+pub use job::{Answer, JobReport, Progress, Remark, SearchJob, Task};
 use options::Effect;
 pub use options::Options;
+use queue::Queue;
 pub use queue::Reply;
-use queue::{MAX_WAITING, Queue};
 use web_time::Instant;
 
 use crate::control::Limits;
@@ -19,16 +22,6 @@ use crate::game::{History, Position};
 use crate::search::{SearchError, check_search};
 use crate::searcher::Searcher;
 use crate::tactics::ThreatBoard;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Refusal {
-    #[error(transparent)]
-    Search(#[from] SearchError),
-    #[error("too many searches: expected at most {MAX_WAITING} waiting for their turn after 'go'")]
-    Backlog,
-    #[error("K = {0} is too long for a search over fours: expected at most 6")]
-    NoFours(usize),
-}
 
 pub struct Engine {
     options: Options,
@@ -52,16 +45,14 @@ impl Engine {
         &mut self.options.search
     }
 
-    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         let mut options = self.options.clone();
         let effect = options.set(name, value)?;
         match effect {
             Effect::NewBoard => self.game = History::new(Position::empty(options.board, options.rule)),
             Effect::NewRule => {
-                self.game = self
-                    .game
-                    .under(options.rule)
-                    .map_err(|error| format!("under '{}' {error}; set another position first", options.rule))?;
+                self.game =
+                    self.game.under(options.rule).map_err(|error| OptionError::Position(options.rule, error))?;
             }
             Effect::NewSeed => self.queue.reseed(options.seed),
             Effect::NewTables | Effect::None => {}

@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::time::Duration;
 
+use super::error::{BadValue, OptionError};
 use super::files::{InUse, Opener, no_files};
 use crate::book::Book;
 use crate::eval::{Eval, Weights};
@@ -45,13 +46,11 @@ pub enum Effect {
     NewTables,
 }
 
-type Outcome = Result<(), String>;
-
 pub enum Kind {
     Text {
         default: &'static str,
         get: fn(&Options) -> String,
-        set: fn(&mut Options, &str) -> Outcome,
+        set: fn(&mut Options, &str) -> Result<(), BadValue>,
     },
     /// The first choice is the default.
     Choice {
@@ -68,7 +67,7 @@ pub enum Kind {
         min: u64,
         max: u64,
         get: fn(&Options) -> u64,
-        set: fn(&mut Options, u64) -> Outcome,
+        set: fn(&mut Options, u64) -> Result<(), BadValue>,
     },
 }
 
@@ -177,34 +176,32 @@ pub static OPTIONS: [Spec; 15] = [
     spec("UCI_ShowWDL", "show the chances of a win, a draw and a loss", Effect::None, switch!(shows_wdl)),
 ];
 
-fn set_board(options: &mut Options, text: &str) -> Outcome {
-    text.parse().map(|board| options.board = board).map_err(|error| error.to_string())
+fn set_board(options: &mut Options, text: &str) -> Result<(), BadValue> {
+    text.parse().map(|board| options.board = board).map_err(BadValue::Board)
 }
 
-fn set_level(options: &mut Options, number: u64) -> Outcome {
-    Level::new(number).map(|level| options.search.level = level).ok_or_else(|| "no such level".to_owned())
+fn set_level(options: &mut Options, number: u64) -> Result<(), BadValue> {
+    Level::new(number).map(|level| options.search.level = level).ok_or(BadValue::Range(1, Level::FULL.number()))
 }
 
-fn set_overhead(options: &mut Options, milliseconds: u64) -> Outcome {
+fn set_overhead(options: &mut Options, milliseconds: u64) -> Result<(), BadValue> {
     options.search.overhead = Duration::from_millis(milliseconds);
     Ok(())
 }
 
-fn set_hash(options: &mut Options, mebibytes: u64) -> Outcome {
+fn set_hash(options: &mut Options, mebibytes: u64) -> Result<(), BadValue> {
     let bytes = usize::try_from(mebibytes * MEBIBYTE as u64).ok().filter(|&bytes| can_allocate(bytes));
-    bytes
-        .map(|bytes| options.search.hash_bytes = bytes)
-        .ok_or_else(|| "that much memory cannot be allocated: expected less".to_owned())
+    bytes.map(|bytes| options.search.hash_bytes = bytes).ok_or(BadValue::Memory)
 }
 
-fn set_weights(options: &mut Options, path: &str) -> Outcome {
+fn set_weights(options: &mut Options, path: &str) -> Result<(), BadValue> {
     let weights = load(options.open, path, Weights::read)?;
     options.search.weights = weights.map(|weights| options.weights_in_use.share(weights)).transpose()?;
     options.weights_path = shown_path(path);
     Ok(())
 }
 
-fn set_book(options: &mut Options, path: &str) -> Outcome {
+fn set_book(options: &mut Options, path: &str) -> Result<(), BadValue> {
     let book = load(options.open, path, Book::read)?;
     options.search.book = book.map(|book| options.books_in_use.share(book)).transpose()?;
     options.book_path = shown_path(path);
@@ -212,15 +209,15 @@ fn set_book(options: &mut Options, path: &str) -> Outcome {
 }
 
 /// Nothing, if the path is empty.
-fn load<T, E: ToString>(
+fn load<T, E: Into<BadValue>>(
     open: Opener,
     path: &str,
     read: fn(Box<dyn Read>) -> Result<T, E>,
-) -> Result<Option<T>, String> {
+) -> Result<Option<T>, BadValue> {
     if path.is_empty() || path == EMPTY {
         return Ok(None);
     }
-    read(open(path).map_err(|error| error.to_string())?).map(Some).map_err(|error| error.to_string())
+    read(open(path)?).map(Some).map_err(E::into)
 }
 
 fn shown_path(path: &str) -> String {
@@ -265,26 +262,20 @@ impl Options {
     }
 
     /// Sets one option by name, or changes nothing and says why.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<Effect, String> {
+    pub fn set(&mut self, name: &str, value: &str) -> Result<Effect, OptionError> {
         let names = OPTIONS.each_ref().map(|spec| spec.name);
         let spec = &OPTIONS[words::choose("option", name, &names)?];
-        let outcome = match spec.kind {
-            Kind::Text { set, .. } => set(self, value),
-            Kind::Switch { set, .. } => {
-                return words::choose(spec.name, value, &spec.choices())
-                    .map(|index| set(self, index == 1))
-                    .map(|()| spec.effect);
-            }
-            Kind::Choice { choices, set, .. } => {
-                return words::choose(spec.name, value, &choices()).map(|index| set(self, index)).map(|()| spec.effect);
-            }
+        let choice = || words::choose(spec.name, value, &spec.choices());
+        let refuse = |cause| OptionError::Value(spec.name, Quoted::new(value), cause);
+        match spec.kind {
+            Kind::Text { set, .. } => set(self, value).map_err(refuse)?,
+            Kind::Switch { set, .. } => set(self, choice()? == 1),
+            Kind::Choice { set, .. } => set(self, choice()?),
             Kind::Number { min, max, set, .. } => match value.parse() {
-                Ok(number) if (min..=max).contains(&number) => set(self, number),
-                _ => Err(format!("expected a whole number from {min} to {max}")),
+                Ok(number) if (min..=max).contains(&number) => set(self, number).map_err(refuse)?,
+                _ => return Err(refuse(BadValue::Range(min, max))),
             },
-        };
-        outcome
-            .map(|()| spec.effect)
-            .map_err(|cause| format!("{} cannot be {}: {cause}", spec.name, Quoted::new(value)))
+        }
+        Ok(spec.effect)
     }
 }

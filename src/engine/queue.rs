@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use web_time::Instant;
 
-use super::job::{Answer, Ending, Job, Order, Progress, Remark, Report};
+use super::job::{Answer, Ending, JobReport, News, Order, Progress, Remark, SearchJob};
 use crate::control::{Control, StopSignal};
 use crate::game::Cell;
 use crate::proof::Solution;
@@ -136,7 +136,7 @@ impl Queue {
     }
 
     /// The search whose turn it is, once. Whoever takes it must run it, and pass its reports to [`Self::digest`].
-    pub fn take_job(&mut self) -> Option<Job> {
+    pub fn take_job(&mut self) -> Option<SearchJob> {
         let ticket = self.tickets.front_mut()?;
         let (order, settings, chores) = ticket.waiting.take()?;
         let mut searcher = self.searcher.take().unwrap_or_default();
@@ -146,18 +146,21 @@ impl Queue {
         }
         chores.seed.into_iter().for_each(|seed| searcher.reseed(seed));
         let control = ticket.control.clone().not_before(self.last_answer);
-        Some(Job { order, searcher, control, stop: ticket.stop.clone() })
+        Some(SearchJob { order, searcher, control, stop: ticket.stop.clone() })
     }
 
-    pub fn digest(&mut self, report: Report) {
-        match report {
-            Report::Progress(progress) => {
+    pub fn digest(&mut self, report: JobReport) {
+        if !self.tickets.front().is_some_and(|ticket| ticket.stop.is_clone_of(&report.from)) {
+            return;
+        }
+        match report.news {
+            News::Progress(progress) => {
                 if !matches!(progress, Progress::Step(_)) {
                     self.last_line = Some(progress.clone());
                 }
                 self.replies.push_back(Reply::Progress(progress));
             }
-            Report::Finished(searcher, ending) => {
+            News::Finished(searcher, ending) => {
                 self.searcher = Some(searcher);
                 let said = self.last_line.take().filter(|_| ending.remark.is_none()).map(timeless);
                 let unsaid = ending.answer.last_line().filter(|line| Some(timeless(line.clone())) != said);

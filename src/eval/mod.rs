@@ -26,4 +26,4 @@ pub use score::{DECIDED, Score};
 pub use simd::{InstructionSet, Kernel, LANES, Lanes, Simd};
 pub use value::Value;
 pub use wdl::wdl;
-pub use weights::Weights;
+pub use weights::{Weights, WeightsError};

@@ -7,10 +7,13 @@ use crate::game::{Cell, GRID, Player, Position, Symmetry};
 use crate::textbook::{Role, Tree};
 use crate::words::Named;
 
+/// When alpha-beta skips the rest of the children.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Cut {
+    /// Once α ≥ β.
     #[default]
     Equal,
+    /// Only once α > β.
     Strict,
 }
 
@@ -20,16 +23,20 @@ impl Named for Cut {
 }
 
 impl Cut {
-    pub fn sign(self) -> char {
+    pub(super) fn sign(self) -> char {
         if self == Self::Strict { '>' } else { '≥' }
     }
 }
 
+/// The order of a node's children.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
+    /// From left to right, and from the top row down.
     #[default]
     Reading,
+    /// The mover's best first, by true minimax values.
     Best,
+    /// The mover's worst first.
     Worst,
 }
 
@@ -41,9 +48,13 @@ impl Named for Order {
     ];
 }
 
+/// What differs from course to course.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Conventions {
+    /// When to cut off.
     pub cut: Cut,
+    /// Which child comes first.
     pub order: Order,
     /// Of children that are mirror images, only the first is kept.
     pub symmetry: bool,

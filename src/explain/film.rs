@@ -16,6 +16,9 @@ const MOST_NODES: usize = 10_000;
 /// Of a board's skipped moves, only so many become nodes.
 const MOST_PRUNED: usize = 8;
 
+/// A search for a viewer that plays it forwards and backwards. It is read by serialising it: `title`, `setting` and
+/// `conclusion` are sentences, `nodes` is the tree, and each of `steps` has a `node`, its `v`, `alpha` and `beta`, and a
+/// `text`.
 #[derive(Default, Serialize)]
 pub struct Film {
     title: String,
@@ -64,6 +67,7 @@ fn sizes(explanation: &Explanation) -> Vec<usize> {
 }
 
 impl Film {
+    /// Runs the search. It keeps as many plies as fit in 10,000 nodes, and always the first.
     pub fn new(request: &Request) -> Result<Self, ExplainError> {
         let explanation = &Explanation::new(request)?;
         let sizes = sizes(explanation);

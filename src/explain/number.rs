@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
+use super::error::NumberError;
 use crate::eval::Value;
 use crate::words::Quoted;
 
@@ -17,7 +18,7 @@ pub struct Number(f64);
 
 impl Number {
     /// With `∞` for `inf`.
-    pub fn pretty(self) -> String {
+    pub(super) fn pretty(self) -> String {
         self.to_string().replace("inf", "∞")
     }
 }
@@ -29,12 +30,12 @@ impl From<i32> for Number {
 }
 
 impl FromStr for Number {
-    type Err = String;
+    type Err = NumberError;
 
-    fn from_str(word: &str) -> Result<Self, String> {
+    fn from_str(word: &str) -> Result<Self, NumberError> {
         let plain = word.to_lowercase().replace(['−', '–'], "-").replace('∞', "inf");
         let Some(number) = plain.parse::<f64>().ok().filter(|number| !number.is_nan()) else {
-            return Err(format!("{} is no number: expected one such as 3, -0.5 or inf", Quoted::new(word)));
+            return Err(NumberError::NotANumber(Quoted::new(word)));
         };
         // Rounding could make a tie of two numbers that differ.
         let digits = |text: &str| {
@@ -43,7 +44,7 @@ impl FromStr for Number {
         };
         let shown = number.to_string();
         if digits(&plain) != digits(&shown) || shown.len() > MOST_CHARACTERS {
-            return Err(format!("{} has too many digits: expected at most 15", Quoted::new(word)));
+            return Err(NumberError::TooManyDigits(Quoted::new(word)));
         }
         Ok(Self(number + 0.0))
     }

@@ -7,16 +7,18 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
+use super::error::NumberError;
 use super::number::Number;
 use crate::words::Quoted;
 
-const MOST_PLIES: usize = 32;
-const MOST_NODES: usize = 10_000;
+pub const MOST_PLIES: usize = 32;
+pub const MOST_NODES: usize = 10_000;
 const BRACKETS: [(char, char); 3] = [('[', ']'), ('(', ')'), ('{', '}')];
 
-/// The nodes are numbered level by level from the root, which is 0.
+/// A game tree given by its leaves. As text it is nested lists, such as `[[3,12,8],[2,4,6]]`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NumberTree {
+    /// Numbered level by level from the root, which is 0.
     nodes: Vec<Node>,
 }
 
@@ -58,34 +60,36 @@ impl NumberTree {
     }
 
     /// An even tree of zeros from the number of moves at each ply, such as `3x2x2`.
-    pub fn from_shape(shape: &str) -> Result<Self, String> {
+    pub fn from_shape(shape: &str) -> Result<Self, NumberError> {
         let moves = |word: &str| word.trim().parse::<usize>().ok().filter(|&moves| moves > 0);
-        let widths: Vec<usize> = shape.split(['x', 'X', '×']).map(moves).collect::<Option<_>>().ok_or_else(|| {
-            format!("{} is no shape: expected the number of moves at each ply, such as 3x2x2", Quoted::new(shape))
-        })?;
+        let widths: Vec<usize> = shape
+            .split(['x', 'X', '×'])
+            .map(moves)
+            .collect::<Option<_>>()
+            .ok_or_else(|| NumberError::NotAShape(Quoted::new(shape)))?;
         let nodes = widths.iter().rev().fold(1_usize, |below, &moves| below.saturating_mul(moves).saturating_add(1));
         check_size(widths.len(), nodes)?;
         let zero = Nested::Leaf(0.into());
         Ok(Self::new(widths.iter().rev().fold(zero, |child, &moves| Nested::List(vec![child; moves]))))
     }
 
-    pub fn node(&self, node: u16) -> &Node {
+    pub(super) fn node(&self, node: u16) -> &Node {
         &self.nodes[usize::from(node)]
     }
 
-    pub fn nodes(&self) -> &[Node] {
+    pub(super) fn nodes(&self) -> &[Node] {
         &self.nodes
     }
 
-    pub fn leaves(&self) -> impl Iterator<Item = Number> {
+    pub(crate) fn leaves(&self) -> impl Iterator<Item = Number> {
         self.nodes.iter().filter_map(|node| node.number)
     }
 
-    pub fn leaves_mut(&mut self) -> impl Iterator<Item = &mut Number> {
+    pub(super) fn leaves_mut(&mut self) -> impl Iterator<Item = &mut Number> {
         self.nodes.iter_mut().filter_map(|node| node.number.as_mut())
     }
 
-    pub fn nested(&self, node: u16) -> Nested {
+    pub(super) fn nested(&self, node: u16) -> Nested {
         let Node { children, number, .. } = self.node(node);
         number.map_or_else(|| Nested::List(children.clone().map(|child| self.nested(child)).collect()), Nested::Leaf)
     }
@@ -101,30 +105,32 @@ impl fmt::Display for Nested {
 }
 
 impl FromStr for NumberTree {
-    type Err = String;
+    type Err = NumberError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, NumberError> {
         let mut parser = Parser { rest: text, nodes: 0 };
         let root = match parser.peek() {
             Some(first) if closer(first).is_some() => parser.item(0),
-            _ => Err("expected nested lists of numbers, such as [[3,12,8],[2,4,6]]".to_owned()),
+            _ => Err(NumberError::Malformed("expected nested lists of numbers, such as [[3,12,8],[2,4,6]]")),
         };
         let root = root.and_then(|root| match parser.peek() {
             None => Ok(root),
-            Some(_) => Err("the tree has ended: expected one pair of brackets around all of it".to_owned()),
+            Some(_) => {
+                Err(NumberError::Malformed("the tree has ended: expected one pair of brackets around all of it"))
+            }
         });
         root.map(Self::new).map_err(|cause| match parser.rest.trim_end() {
             "" => cause,
-            rest => format!("at {}: {cause}", Quoted::new(rest.lines().next().unwrap_or(rest))),
+            rest => NumberError::At(Quoted::new(rest.lines().next().unwrap_or(rest)), Box::new(cause)),
         })
     }
 }
 
-fn check_size(plies: usize, nodes: usize) -> Result<(), String> {
+fn check_size(plies: usize, nodes: usize) -> Result<(), NumberError> {
     if plies > MOST_PLIES {
-        Err(format!("the tree is too deep: expected at most {MOST_PLIES} plies"))
+        Err(NumberError::TooDeep)
     } else if nodes > MOST_NODES {
-        Err(format!("the tree is too large: expected at most {MOST_NODES} nodes"))
+        Err(NumberError::TooLarge)
     } else {
         Ok(())
     }
@@ -159,7 +165,7 @@ impl Parser<'_> {
         is_next
     }
 
-    fn item(&mut self, ply: usize) -> Result<Nested, String> {
+    fn item(&mut self, ply: usize) -> Result<Nested, NumberError> {
         self.nodes += 1;
         check_size(ply, self.nodes)?;
         if let Some((_, closer)) = BRACKETS.into_iter().find(|pair| self.take(pair.0)) {
@@ -168,33 +174,33 @@ impl Parser<'_> {
         let ends = |c: char| c.is_whitespace() || c == ',' || c == '#' || is_closer(c) || closer(c).is_some();
         let (word, rest) = self.rest.split_at(self.rest.find(ends).unwrap_or(self.rest.len()));
         if word.is_empty() {
-            return Err("expected a number or a list".to_owned());
+            return Err(NumberError::Malformed("expected a number or a list"));
         }
         let number = word.parse()?;
         self.rest = rest;
         Ok(Nested::Leaf(number))
     }
 
-    fn list(&mut self, ply: usize, closer: char) -> Result<Nested, String> {
+    fn list(&mut self, ply: usize, closer: char) -> Result<Nested, NumberError> {
         let (mut list, mut has_comma, mut uses_commas) = (Vec::new(), false, None);
         while !self.take(closer) {
             if self.peek().is_none_or(is_closer) {
-                return Err(format!("a bracket is still open: expected '{closer}'"));
+                return Err(NumberError::Unclosed(closer));
             }
             let item = self.item(ply + 1)?;
             // `(1,5 2,5)` could be four numbers or two.
             if let (Some(Nested::Leaf(_)), Nested::Leaf(_)) = (list.last(), &item)
                 && *uses_commas.get_or_insert(has_comma) != has_comma
             {
-                return Err(
-                    "commas and spaces both part these numbers: expected one kind, and decimals such as 2.5".to_owned()
-                );
+                return Err(NumberError::Malformed(
+                    "commas and spaces both part these numbers: expected one kind, and decimals such as 2.5",
+                ));
             }
             list.push(item);
             has_comma = self.take(',');
         }
         if list.is_empty() {
-            return Err("an empty list has no value: expected a number or a list in it".to_owned());
+            return Err(NumberError::Malformed("an empty list has no value: expected a number or a list in it"));
         }
         Ok(Nested::List(list))
     }

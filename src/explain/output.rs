@@ -9,12 +9,18 @@ use super::request::Request;
 use super::{dot, drawing, json, text};
 use crate::words::Named;
 
+/// What [`Request::write`] writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
+    /// An indented walk.
     #[default]
     Text,
+    /// The same steps, for programs.
     Json,
+    /// The tree, for Graphviz.
     Dot,
+    /// The tree as a finished picture.
     Svg,
 }
 

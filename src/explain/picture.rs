@@ -78,7 +78,8 @@ impl Picture {
         heading.extend(explanation.conclusion().sentences);
         if plies < deepest {
             let values = if request.blank { "values depend on the rest" } else { "values come from the whole search" };
-            heading.push(format!("The tree is cut at ply {plies} of {deepest}; {values}. --plies sets the cut."));
+            let hint = request.plies_hint.as_ref().map(|hint| format!(" {hint}")).unwrap_or_default();
+            heading.push(format!("The tree is cut at ply {plies} of {deepest}; {values}.{hint}"));
         }
         Ok(Self { root: Builder { explanation, plies }.grow()?, heading })
     }

@@ -43,10 +43,7 @@ impl Request {
                 break;
             }
         }
-        Err(ExplainError::NoExercise(match self.subject {
-            Subject::Board(_) => "try another --empty, --depth or board",
-            Subject::Numbers(_) => "try a shape such as 3x3 or 2x2x2",
-        }))
+        Err(ExplainError::NoExercise)
     }
 
     fn empty_cells(&self, wanted: Option<usize>) -> Result<usize, ExplainError> {
@@ -55,7 +52,7 @@ impl Request {
         };
         let (wanted, most) = (wanted.unwrap_or(USUAL_EMPTY_CELLS), position.empty_count());
         let fits = (2..=most).contains(&wanted) && position.outcome().is_none();
-        if fits { Ok(wanted) } else { Err(ExplainError::EmptyCells { wanted, most }) }
+        if fits { Ok(wanted) } else { Err(ExplainError::EmptyCells(wanted, most)) }
     }
 }
 

@@ -8,12 +8,13 @@ use crate::eval::Eval;
 use crate::game::{Player, Position};
 use crate::textbook::{Method, Role};
 
-/// The usual limit on a search.
-pub const MAX_NODES: u64 = 2_000_000;
-
+/// What is searched.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Subject {
+    /// The game from this position on.
     Board(Box<Position>),
+    /// A tree that is given whole.
     Numbers(NumberTree),
 }
 
@@ -29,34 +30,50 @@ impl From<NumberTree> for Subject {
     }
 }
 
-/// Written as `Request { depth: Some(2), ..Request::new(position) }`. [`Request::write`] checks that the fields agree.
+/// A search to explain. Make one with [`Request::new`] and set its fields; they are checked when it is used.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Request {
+    /// What is searched.
     pub subject: Subject,
+    /// Who chooses at the root.
     pub root: Role,
     /// On a board, who maximises; it overrules `root`.
     pub max: Option<Player>,
+    /// Minimax or alpha-beta.
     pub method: Method,
+    /// What differs from course to course.
     pub conventions: Conventions,
     /// Without one, `outcome`, or `lines` if there is a depth.
     pub eval: Option<Eval>,
+    /// On a board, the ply at which the evaluation takes over.
     pub depth: Option<usize>,
+    /// The lower end of the root's window, in place of the least value.
     pub alpha: Option<Number>,
+    /// The upper end, in place of the greatest.
     pub beta: Option<Number>,
     /// The deepest ply to show.
     pub plies: Option<usize>,
     /// A worksheet: the whole tree, and no answers.
     pub blank: bool,
+    /// A search of more nodes than this is refused.
     pub max_nodes: u64,
     /// Why that side is taken to be the one to move.
     pub side_reason: Option<String>,
     /// A sentence for the conclusion, if the side to move was assumed.
     pub side_reminder: Option<String>,
+    /// How the reader can raise `max_nodes`, if they can. It follows "Other moves may be equally good:".
+    pub nodes_hint: Option<String>,
+    /// A sentence on how the reader can set `plies`, for a picture that is cut short.
+    pub plies_hint: Option<String>,
     /// What [`Request::randomised`] made the subject from.
-    pub seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
 }
 
 impl Request {
+    /// The usual limit on a search.
+    pub const MAX_NODES: u64 = 2_000_000;
+
     /// Alpha-beta to the end, from a MAX root.
     pub fn new(subject: impl Into<Subject>) -> Self {
         Self {
@@ -71,13 +88,16 @@ impl Request {
             beta: None,
             plies: None,
             blank: false,
-            max_nodes: MAX_NODES,
+            max_nodes: Self::MAX_NODES,
             side_reason: None,
             side_reminder: None,
+            nodes_hint: None,
+            plies_hint: None,
             seed: None,
         }
     }
 
+    /// The subject, if it is a board.
     pub fn position(&self) -> Option<&Position> {
         if let Subject::Board(position) = &self.subject { Some(position) } else { None }
     }

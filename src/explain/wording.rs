@@ -119,7 +119,10 @@ impl Explanation<'_> {
     fn others(&self, truth: Option<&Truth>) -> Option<String> {
         const NARROW: &str = "The root's window is too narrow for an exact value";
         match (truth, self.bound) {
-            (None, Bound::Exact) => Some("Other moves may be equally good: raise --max-nodes to find out.".to_owned()),
+            (None, Bound::Exact) => {
+                let hint = self.request.nodes_hint.as_ref().map(|hint| format!(": {hint}")).unwrap_or_default();
+                Some(format!("Other moves may be equally good{hint}."))
+            }
             (None, _) => Some(format!("{NARROW}.")),
             (Some(truth), Bound::Exact)
                 if self.best_line.first().is_none_or(|first| truth.best_moves.contains(first)) =>

@@ -48,7 +48,7 @@ fn not_a_cell(rest: &str) -> GameError {
     GameError::NotACell(Quoted::new(rest.split_whitespace().next().unwrap_or(rest)))
 }
 
-/// A move list with passes.
+/// Reads a list of moves alone, such as `1. h8 h9 2. pass`, without judging whether they can be played.
 pub fn moves_and_passes(text: &str) -> Result<Vec<Action>, GameError> {
     match leading_moves(text) {
         (moves, "") => Ok(moves),

@@ -13,8 +13,8 @@ pub struct Given {
     pub rule: Option<Rule>,
     /// The side to move before any moves.
     pub to_move: Option<Player>,
-    /// On the command line, one row of cells is a board of one row.
-    pub(crate) is_argument: bool,
+    /// Whether the text was typed on one line. One row of cells is then a board of one row, and no flattened square.
+    pub is_argument: bool,
 }
 
 /// A game as it was read.

@@ -173,6 +173,12 @@ impl Position {
         Self::parse_on(text, None, rule)
     }
 
+    /// Reads the start of a game: a position, or an empty board such as `15x15`. The rule must suit the board.
+    pub fn parse_start(text: &str, rule: Rule) -> Result<Self, GameError> {
+        let start = Setup::parse_board_or_position(text, None)?.judge(rule)?;
+        start.check_playable().map(|()| start)
+    }
+
     /// K defaults to that of `usual` if the size agrees.
     pub(crate) fn parse_on(text: &str, usual: Option<Board>, rule: Rule) -> Result<Self, GameError> {
         Setup::parse(text, usual)?.judge(rule)

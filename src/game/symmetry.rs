@@ -88,3 +88,15 @@ impl Symmetry {
         moves.iter().copied().filter(is_new).collect()
     }
 }
+
+impl Position {
+    /// The legal moves, in groups that are mirror images of each other here, and so equally good.
+    pub fn distinct_moves(&self) -> Vec<Vec<Cell>> {
+        let (legal, symmetries) = (self.legal_moves().collect::<Vec<_>>(), Symmetry::of(self));
+        let group = |cell| {
+            let images: Vec<Cell> = symmetries.iter().map(|symmetry| symmetry.apply(self.board(), cell)).collect();
+            legal.iter().copied().filter(|other| images.contains(other)).collect()
+        };
+        Symmetry::distinct_moves(self, &legal).into_iter().map(group).collect()
+    }
+}

@@ -8,7 +8,8 @@ use super::gomocup::{self, Gomocup};
 use super::lines::{Flow, Input, Output};
 use super::native::{self, Native};
 use crate::control::StopSignal;
-use crate::engine::{Engine, Job, Options, Reply, Report};
+use crate::engine::{Engine, JobReport, Options, Reply, SearchJob};
+use crate::game::Game;
 use crate::line_reader::read_line;
 
 enum Dialect {
@@ -59,7 +60,7 @@ impl Session {
     /// A search runs on the calling thread before the next line is read, so it cannot hear a `stop` line. Raising
     /// `stop`, from another thread or from `on_line`, does that job.
     pub fn send(&mut self, text: &str, stop: &StopSignal, mut on_line: impl FnMut(&str)) {
-        let mut pass_on = |session: &mut Self| session.take_output().text.lines().for_each(&mut on_line);
+        let mut pass_on = |session: &mut Self| session.take_reply().lines().for_each(&mut on_line);
         let mut unread = text.as_bytes();
         while let (true, Ok(Some(line))) = (self.is_listening, read_line(&mut unread)) {
             self.read(Some(Input { line, received: Instant::now() }));
@@ -85,6 +86,14 @@ impl Session {
     /// Whether the client has said `quit` or `END`, and had every answer. Further lines are ignored.
     pub fn has_ended(&self) -> bool {
         !self.is_listening && self.engine.queue.is_idle()
+    }
+
+    /// The position and the moves that the commands have set.
+    pub fn game(&self) -> Game {
+        let history = self.engine.game();
+        let mut game = Game::new(history.start());
+        history.moves().iter().fold(Game::ROOT, |node, &cell| game.attach(node, Some(cell.into())));
+        game
     }
 
     pub(crate) fn with_options(options: Options, speaks_gomocup: bool) -> Self {
@@ -132,16 +141,6 @@ impl Session {
         }
     }
 
-    /// The search whose turn it is, once. Its reports must come to [`Self::digest`].
-    pub(crate) fn take_job(&mut self) -> Option<Job> {
-        self.engine.queue.take_job()
-    }
-
-    pub(crate) fn digest(&mut self, report: Report) {
-        self.engine.queue.digest(report);
-        self.write_replies();
-    }
-
     pub(crate) fn take_output(&mut self) -> Output {
         std::mem::take(&mut self.output)
     }
@@ -162,15 +161,61 @@ impl Session {
     }
 }
 
-/// What a loop needs that reads lines while a search runs.
+/// For a front end that reads lines while a search runs, so that `stop` and `isready` are heard. In place of
+/// [`Self::send`], it gives the session lines and reports as they come, and after each takes the reply and any new job.
+///
+/// ```
+/// let mut session = inarow::Session::new();
+/// session.receive("go infinite");
+/// let (job, (sender, reports)) = (session.take_job().unwrap(), std::sync::mpsc::channel());
+/// std::thread::spawn(move || job.run(&mut |report| sender.send(report).unwrap()));
+/// session.receive("stop");
+/// reports.iter().for_each(|report| session.digest(report));
+/// assert!(session.take_reply().contains("bestmove "));
+/// ```
+impl Session {
+    /// Carries out each line of `text`, but only queues the searches.
+    pub fn receive(&mut self, text: &str) {
+        let mut unread = text.as_bytes();
+        while let (true, Ok(Some(line))) = (self.is_listening, read_line(&mut unread)) {
+            self.read(Some(Input { line, received: Instant::now() }));
+        }
+    }
+
+    /// The search whose turn it is, once. The next has its turn only when this one has been run.
+    pub fn take_job(&mut self) -> Option<SearchJob> {
+        self.engine.queue.take_job()
+    }
+
+    /// Takes in a report of the job under way. Any other is ignored.
+    pub fn digest(&mut self, report: JobReport) {
+        self.engine.queue.digest(report);
+        self.write_replies();
+    }
+
+    /// The whole lines that the session has written since the last call.
+    pub fn take_reply(&mut self) -> String {
+        self.take_output().text
+    }
+
+    /// Whether a search has run out of work, and only waits for `stop` or `ponderhit`.
+    pub fn is_holding(&self) -> bool {
+        self.engine.queue.held().is_some() && !matches!(self.dialect, Dialect::Gomocup(_))
+    }
+
+    /// Writes the last line of such a search again, to show that the engine is alive.
+    pub fn repeat_held_line(&mut self) {
+        if let Some(line) = self.engine.queue.held().and_then(|answer| answer.last_line()) {
+            self.write(Reply::Progress(line));
+        }
+    }
+}
+
+/// What the program's own loop needs besides.
+#[cfg(feature = "cli")]
 impl Session {
     pub(crate) fn wants_input(&self) -> bool {
         self.is_listening && !matches!(&self.dialect, Dialect::Gomocup(gomocup) if gomocup.is_backed_up())
-    }
-
-    #[cfg(all(feature = "web", target_arch = "wasm32"))]
-    pub(crate) fn engine(&self) -> &Engine {
-        &self.engine
     }
 
     pub(crate) fn is_leaving(&self) -> bool {
@@ -179,16 +224,5 @@ impl Session {
 
     pub(crate) fn is_idle(&self) -> bool {
         self.engine.queue.is_idle()
-    }
-
-    /// Whether a search has run out of work and only waits for the client.
-    pub(crate) fn is_holding(&self) -> bool {
-        self.engine.queue.held().is_some() && !matches!(self.dialect, Dialect::Gomocup(_))
-    }
-
-    pub(crate) fn repeat_held_line(&mut self) {
-        if let Some(line) = self.engine.queue.held().and_then(|answer| answer.last_line()) {
-            self.write(Reply::Progress(line));
-        }
     }
 }

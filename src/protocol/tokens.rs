@@ -13,7 +13,8 @@ use crate::words;
 use crate::words::Quoted;
 
 /// A message for the user. A recoverable failure, which never reaches one, has none.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
 pub struct Complaint(pub String);
 
 impl ParseError<&str> for Complaint {
@@ -34,11 +35,11 @@ pub fn complain(message: impl ToString) -> nom::Err<Complaint> {
 }
 
 /// The value, or the message, of a finished parse.
-pub fn finish<T>(parsed: Parsed<T>) -> Result<T, String> {
+pub fn finish<T>(parsed: Parsed<T>) -> Result<T, Complaint> {
     match parsed.and_then(|(rest, value)| end(rest).map(|_| value)) {
         Ok(value) => Ok(value),
-        Err(nom::Err::Error(Complaint(message)) | nom::Err::Failure(Complaint(message))) => Err(message),
-        Err(nom::Err::Incomplete(_)) => Err("the line ends too soon".to_owned()),
+        Err(nom::Err::Error(complaint) | nom::Err::Failure(complaint)) => Err(complaint),
+        Err(nom::Err::Incomplete(_)) => Err(Complaint("the line ends too soon".to_owned())),
     }
 }
 

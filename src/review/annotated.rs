@@ -1,6 +1,6 @@
 //! A review as the game itself, with each move's value as a comment, and better lines as variations.
 
-use super::judgement::{Judgement, Mark, Review};
+use super::judgement::{Judgement, MoveMark, Review};
 use super::wording::{self, percent};
 use crate::game::{Action, Game, NodeId, Property};
 
@@ -9,16 +9,18 @@ const SIGNATURE: &str = "inarow: ";
 /// SGF's marks for a move, of which a node may have one.
 const MARKS: [&str; 4] = ["BM", "DO", "IT", "TE"];
 
-/// All that the game held is kept, but for what an earlier review said about a move.
-pub fn annotated(review: &Review) -> Game {
-    let mut game = review.record.game.clone();
-    review.moves.iter().for_each(|judged| annotate(&mut game, judged));
-    game
+impl Review {
+    /// The game, with each move's worth as a comment and better lines as variations. All that it held is kept, but for
+    /// what an earlier review said about a move.
+    pub fn annotated(&self) -> Game {
+        let mut game = self.record.game.clone();
+        self.moves.iter().for_each(|judged| annotate(&mut game, judged));
+        game
+    }
 }
 
 fn annotate(game: &mut Game, judged: &Judgement) {
-    let (node, notes) =
-        (judged.played.node, wording::notes(judged).map(|note| format!(" ({note})")).collect::<String>());
+    let (node, notes) = (judged.played.node, judged.notes().map(|note| format!(" ({note})")).collect::<String>());
     let remark = format!("X's win rate is {}{notes}.", percent(judged.for_x(&judged.own)));
     let said = game.notes_mut(node);
     if said.comment.lines().any(|line| line.starts_with(SIGNATURE) && line.contains('?')) {
@@ -27,13 +29,13 @@ fn annotate(game: &mut Game, judged: &Judgement) {
     let Some(mark) = judged.mark else { return sign(game, node, &remark) };
     if !said.properties.iter().any(|property| MARKS.contains(&property.name.as_str())) {
         let (name, value) = match mark {
-            Mark::Blunder => ("BM", "2"),
-            Mark::MissedWin | Mark::Mistake => ("BM", "1"),
-            Mark::Inaccuracy => ("DO", ""),
+            MoveMark::Blunder => ("BM", "2"),
+            MoveMark::MissedWin | MoveMark::Mistake => ("BM", "1"),
+            MoveMark::Inaccuracy => ("DO", ""),
         };
         said.properties.push(Property { name: name.to_owned(), values: vec![value.to_owned()] });
     }
-    let advice = wording::advice(judged);
+    let advice = judged.advice();
     sign(game, node, &format!("{remark} {} {}. {}", mark.symbol(), wording::mark_name(mark), advice.join(" ")));
     vary(game, node, wording::shown(&judged.best).iter().map(|&cell| cell.into()), &advice[advice.len() - 1]);
     if judged.allows_a_win() && judged.reply.is_forced() && !judged.reply.cells.is_empty() {

@@ -2,42 +2,46 @@
 
 use serde_json::{Value, json};
 
-use super::judgement::{Judgement, Line, Review};
+use super::judgement::{Judgement, Review, ScoredLine};
 use super::wording::shown;
 use crate::game::{Game, Outcome};
 use crate::words::Named;
 
-pub const JSON_VERSION: u32 = 1;
+impl Review {
+    /// The version of what [`Self::json`] writes.
+    pub const JSON_VERSION: u32 = 1;
 
-/// One entry of `games`. `number` is the game's place in its file.
-pub fn json(review: &Review, number: usize) -> Value {
-    let record = &review.record;
-    let outcome = record.game.end().outcome().map(|outcome| match outcome {
-        Outcome::Won(winner) => winner.name(),
-        Outcome::Drawn => "draw",
-    });
-    json!({
-        "number": number,
-        "board": record.game.start().board(),
-        "rule": record.game.start().rule(),
-        "start": record.game.start().to_string(),
-        "position": record.game.end().to_string(),
-        "to_move_assumed": record.is_side_assumed,
-        "title": record.game.info.title,
-        "x": record.game.info.names[0],
-        "o": record.game.info.names[1],
-        "result": record.game.info.result,
-        "comment": record.game.comment(Game::ROOT),
-        "outcome": outcome,
-        "lost_at": review.losing_move().map(|judged| judged.number),
-        "exact": review.is_exact(),
-        "rests_on_no_pass": review.rests_on_no_pass(),
-        "warnings": record.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
-        "moves": review.moves.iter().map(judgement).collect::<Vec<_>>(),
-    })
+    /// One entry of `games` in `inarow review --format json`. `number` is the game's place in its file.
+    pub fn json(&self, number: usize) -> String {
+        let record = &self.record;
+        let outcome = record.game.end().outcome().map(|outcome| match outcome {
+            Outcome::Won(winner) => winner.name(),
+            Outcome::Drawn => "draw",
+        });
+        json!({
+            "number": number,
+            "board": record.game.start().board(),
+            "rule": record.game.start().rule(),
+            "start": record.game.start().to_string(),
+            "position": record.game.end().to_string(),
+            "to_move_assumed": record.is_side_assumed,
+            "title": record.game.info.title,
+            "x": record.game.info.names[0],
+            "o": record.game.info.names[1],
+            "result": record.game.info.result,
+            "comment": record.game.comment(Game::ROOT),
+            "outcome": outcome,
+            "lost_at": self.losing_move().map(|judged| judged.number),
+            "exact": self.is_exact(),
+            "rests_on_no_pass": self.rests_on_no_pass(),
+            "warnings": record.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            "moves": self.moves.iter().map(judgement).collect::<Vec<_>>(),
+        })
+        .to_string()
+    }
 }
 
-fn rounded(line: &Line) -> f64 {
+fn rounded(line: &ScoredLine) -> f64 {
     (line.rate() * 1e4).round() / 1e4
 }
 

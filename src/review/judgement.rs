@@ -35,15 +35,21 @@ pub fn shown_rate(score: Score, is_proven: bool) -> f64 {
     win_rate(score).clamp(margin, 1.0 - margin)
 }
 
+/// What is wrong with a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+#[non_exhaustive]
+pub enum MoveMark {
+    /// It allows a forced win, or lowers the mover's win rate by 35 points or more.
     Blunder,
+    /// It gives up a forced win.
     MissedWin,
+    /// It loses 20 points or more.
     Mistake,
+    /// It loses 10 points or more.
     Inaccuracy,
 }
 
-impl Named for Mark {
+impl Named for MoveMark {
     const VALUES: &'static [(Self, &'static str, &'static str)] = &[
         (Self::Blunder, "blunder", ""),
         (Self::MissedWin, "missed-win", ""),
@@ -52,8 +58,8 @@ impl Named for Mark {
     ];
 }
 
-impl Mark {
-    pub fn of(best: Score, played: Score) -> Option<Self> {
+impl MoveMark {
+    pub(super) fn of(best: Score, played: Score) -> Option<Self> {
         match (best, played, win_rate(best) - win_rate(played)) {
             (Score::Loss(_), ..) | (_, Score::Win(_), _) => None,
             (_, Score::Loss(_), _) => Some(Self::Blunder),
@@ -65,6 +71,7 @@ impl Mark {
         }
     }
 
+    /// `??`, `?#`, `?` or `?!`.
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Blunder => "??",
@@ -77,17 +84,21 @@ impl Mark {
 
 /// Best play from a position, and its score for the side that moves there.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
+#[non_exhaustive]
+pub struct ScoredLine {
+    /// What it is worth.
     pub score: Score,
+    /// Whether the result is proven.
     pub is_proven: bool,
     /// Whether the score is a win for O only because X cannot pass; `None` if that is not known.
     pub rests_on_no_pass: Option<bool>,
+    /// The moves.
     pub cells: Vec<Cell>,
 }
 
-impl Line {
+impl ScoredLine {
     /// The same line from one move earlier.
-    pub fn preceded_by(&self, cell: Option<Cell>) -> Self {
+    pub(super) fn preceded_by(&self, cell: Option<Cell>) -> Self {
         let score = match -self.score {
             Score::Win(plies) => Score::Win(plies + 1),
             Score::Loss(plies) => Score::Loss(plies + 1),
@@ -96,85 +107,102 @@ impl Line {
         Self { score, cells: cell.into_iter().chain(self.cells.iter().copied()).collect(), ..*self }
     }
 
-    pub fn rank(&self) -> (i8, i64) {
+    pub(super) fn rank(&self) -> (i8, i64) {
         self.score.merit()
     }
 
-    pub fn is_forced(&self) -> bool {
+    pub(super) fn is_forced(&self) -> bool {
         self.score.mate().is_some()
     }
 
-    /// For the side that begins it.
+    /// The expected score, from 0 to 1, of the side that begins it. Only a proven result is 0 or 1.
     pub fn rate(&self) -> f64 {
         shown_rate(self.score, self.is_proven)
     }
 }
 
-#[derive(Clone, Debug)]
+/// What one move was worth.
+#[derive(Debug)]
+#[non_exhaustive]
 pub struct Judgement {
     /// Counted from 1, with each side's move as one.
     pub number: usize,
+    /// The position in which it was played.
     pub before: Position,
+    /// The move itself.
     pub played: Move,
     /// What the record says of it.
     pub comment: String,
     /// Whether it is part of an opening that the players were given, and so gets no mark.
     pub is_given: bool,
     /// The move and what follows it, with the mover's score.
-    pub own: Line,
+    pub own: ScoredLine,
     /// Never empty. It begins with the move played if nothing better was found.
-    pub best: Line,
+    pub best: ScoredLine,
     /// Best play after the move.
-    pub reply: Line,
-    pub mark: Option<Mark>,
+    pub reply: ScoredLine,
+    /// What is wrong with it, if anything.
+    pub mark: Option<MoveMark>,
 }
 
 impl Judgement {
+    /// Whether the results of both the move and the best move are proven.
     pub fn is_proven(&self) -> bool {
         self.best.is_proven && self.own.is_proven
     }
 
     /// Whether either score rests on X being out of moves.
-    pub fn rests_on_no_pass(&self) -> Option<bool> {
+    pub(super) fn rests_on_no_pass(&self) -> Option<bool> {
         any([&self.own, &self.best].map(|line| line.rests_on_no_pass))
     }
 
-    pub fn allows_a_win(&self) -> bool {
+    pub(super) fn allows_a_win(&self) -> bool {
         self.mark.is_some() && matches!(self.own.score, Score::Loss(_))
     }
 
-    pub fn misses_a_win(&self) -> bool {
+    pub(super) fn misses_a_win(&self) -> bool {
         self.mark.is_some() && matches!(self.best.score, Score::Win(_))
     }
 
-    pub fn is_turning_point(&self) -> bool {
-        self.mark.is_some_and(|mark| mark != Mark::Inaccuracy)
+    pub(super) fn is_turning_point(&self) -> bool {
+        self.mark.is_some_and(|mark| mark != MoveMark::Inaccuracy)
     }
 
     /// X's win rate in a line that the mover begins.
-    pub fn for_x(&self, line: &Line) -> f64 {
+    pub fn for_x(&self, line: &ScoredLine) -> f64 {
         shown_rate(if self.played.player == Player::X { line.score } else { -line.score }, line.is_proven)
     }
 }
 
+/// A game with every move judged, from [`Searcher::review`](crate::Searcher::review).
+#[derive(Debug)]
 pub struct Review {
-    pub record: Record,
-    pub moves: Vec<Judgement>,
+    pub(super) record: Record,
+    pub(super) moves: Vec<Judgement>,
     /// Best play from the last position.
-    pub outlook: Line,
+    pub(super) outlook: ScoredLine,
 }
 
 impl Review {
+    /// The effort for each position that `inarow review` takes unless it is told another.
+    pub const DEFAULT_NODES: u64 = 80_000;
+
+    /// One for each move of the main line.
+    pub fn moves(&self) -> &[Judgement] {
+        &self.moves
+    }
+
+    /// Whether every verdict is proven.
     pub fn is_exact(&self) -> bool {
         self.outlook.is_proven && self.moves.iter().all(Judgement::is_proven)
     }
 
-    pub fn rests_on_no_pass(&self) -> Option<bool> {
+    pub(super) fn rests_on_no_pass(&self) -> Option<bool> {
         any(self.moves.iter().map(Judgement::rests_on_no_pass).chain([self.outlook.rests_on_no_pass]))
     }
 
     /// The side that has won, or can win by force from the last position.
-    pub fn winner(&self) -> Option<Player> {
+    pub(super) fn winner(&self) -> Option<Player> {
         let mover = self.record.game.end().to_move();
         self.outlook.score.mate().map(|mate| if mate > 0 { mover } else { mover.other() })
     }

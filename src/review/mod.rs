@@ -8,12 +8,11 @@ mod picture;
 #[cfg(test)]
 mod tests;
 mod text;
-pub mod wording;
+mod wording;
 
-pub use analyse::{DEFAULT_NODES, analyse};
-pub use annotated::annotated;
-pub use json::{JSON_VERSION, json};
-pub use judgement::{Review, shown_rate, with_distance};
-pub use picture::picture;
-pub use text::text;
+pub use analyse::ReviewError;
+pub use judgement::{Judgement, MoveMark, Review, ScoredLine};
+#[cfg(feature = "cli")]
+pub use judgement::{shown_rate, with_distance};
+#[cfg(feature = "cli")]
 pub use wording::percent;

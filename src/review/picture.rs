@@ -3,7 +3,7 @@
 use svg::node::element::{Circle, Group, Line, Polygon, Polyline, Rectangle, Text, Title};
 use svg::{Document, Node};
 
-use super::judgement::{Judgement, Mark, Review};
+use super::judgement::{Judgement, MoveMark, Review};
 use super::wording::{self, percent};
 use crate::game::{Board, Cell, Outcome, Player};
 
@@ -19,12 +19,12 @@ const INK: &str = "#1d2127";
 const FAINT: &str = "#667080";
 const RULE: &str = "#d5d9e0";
 
-fn colour(mark: Mark) -> &'static str {
+fn colour(mark: MoveMark) -> &'static str {
     match mark {
-        Mark::Blunder => "#d7263d",
-        Mark::MissedWin => "#9b3fd1",
-        Mark::Mistake => "#ee7b00",
-        Mark::Inaccuracy => "#2f8fd6",
+        MoveMark::Blunder => "#d7263d",
+        MoveMark::MissedWin => "#9b3fd1",
+        MoveMark::Mistake => "#ee7b00",
+        MoveMark::Inaccuracy => "#2f8fd6",
     }
 }
 
@@ -57,31 +57,33 @@ fn clipped(words: &str, most: usize) -> String {
     if words.chars().count() <= most { words.to_owned() } else { words.chars().take(most - 1).chain(['…']).collect() }
 }
 
-/// `reminder` says that the side to move was assumed.
-pub fn picture(review: &Review, reminder: Option<String>) -> String {
-    let names = Player::BOTH.map(|player| clipped(&wording::player(review, player), 36));
-    let mut conclusion = wording::conclusion(review).into_iter().chain(reminder);
-    let standing = conclusion.next().unwrap_or_default();
-    let (caveats, rest): (Vec<_>, Vec<_>) = conclusion.partition(|line| wording::caveats(review).contains(line));
-    let rest = [&rest[..], &[wording::basis(review).to_owned()]].concat().join(" ");
-    let height = HEIGHT + 18.0 * caveats.len() as f64;
-    let document = Document::new()
-        .set("viewBox", (0.0, 0.0, WIDTH, height))
-        .set("width", WIDTH)
-        .set("height", height)
-        .set("font-family", "DejaVu Sans, Verdana, sans-serif")
-        .add(Title::new(wording::players(review)))
-        .add(rectangle([0.0, 0.0, WIDTH, height], "white"))
-        .add(text(names.join(" against "), (MARGIN, 38.0), 20.0, INK).set("font-weight", "bold"))
-        .add(text(clipped(&format!("X is black. {}", wording::conditions(review)), 130), (MARGIN, 62.0), 14.0, FAINT))
-        .add(board(review))
-        .add(graph(review))
-        .add(turning_points(review))
-        .add(text(clipped(&standing, 115), (MARGIN, HEIGHT - 44.0), 15.0, INK))
-        .add(text(clipped(&rest, 150), (MARGIN, HEIGHT - 22.0), 13.0, INK));
-    let line = |(caveat, row)| text(caveat, (MARGIN, HEIGHT - 22.0 + 18.0 * f64::from(row)), 13.0, INK);
-    let document = caveats.into_iter().zip(1..).map(line).fold(document, Document::add);
-    format!("{document}\n")
+impl Review {
+    /// The numbered board and the graph of the win rate, as SVG. `reminder` is as for [`Self::text`].
+    pub fn picture(&self, reminder: Option<String>) -> String {
+        let names = Player::BOTH.map(|player| clipped(&wording::player(self, player), 36));
+        let mut conclusion = self.conclusion().into_iter().chain(reminder);
+        let standing = conclusion.next().unwrap_or_default();
+        let (caveats, rest): (Vec<_>, Vec<_>) = conclusion.partition(|line| wording::caveats(self).contains(line));
+        let rest = [&rest[..], &[self.basis().to_owned()]].concat().join(" ");
+        let height = HEIGHT + 18.0 * caveats.len() as f64;
+        let document = Document::new()
+            .set("viewBox", (0.0, 0.0, WIDTH, height))
+            .set("width", WIDTH)
+            .set("height", height)
+            .set("font-family", "DejaVu Sans, Verdana, sans-serif")
+            .add(Title::new(self.players()))
+            .add(rectangle([0.0, 0.0, WIDTH, height], "white"))
+            .add(text(names.join(" against "), (MARGIN, 38.0), 20.0, INK).set("font-weight", "bold"))
+            .add(text(clipped(&format!("X is black. {}", self.conditions()), 130), (MARGIN, 62.0), 14.0, FAINT))
+            .add(board(self))
+            .add(graph(self))
+            .add(turning_points(self))
+            .add(text(clipped(&standing, 115), (MARGIN, HEIGHT - 44.0), 15.0, INK))
+            .add(text(clipped(&rest, 150), (MARGIN, HEIGHT - 22.0), 13.0, INK));
+        let line = |(caveat, row)| text(caveat, (MARGIN, HEIGHT - 22.0 + 18.0 * f64::from(row)), 13.0, INK);
+        let document = caveats.into_iter().zip(1..).map(line).fold(document, Document::add);
+        format!("{document}\n")
+    }
 }
 
 /// Where the cells of a board lie.
@@ -176,7 +178,7 @@ fn graph(review: &Review) -> Group {
             .set("stroke-linejoin", "round"),
     );
     for (judged, mark) in review.moves.iter().filter_map(|judged| Some((judged, judged.mark?))) {
-        let tip = Title::new(format!("{}: {}", wording::label(judged), wording::advice(judged).join(" ")));
+        let tip = Title::new(format!("{}: {}", judged.label(), judged.advice().join(" ")));
         group.append(circle(point(judged), 5.0, colour(mark)).set("stroke", "white").add(tip));
     }
     group
@@ -185,7 +187,7 @@ fn graph(review: &Review) -> Group {
 /// The marked moves in order; of too many, the losing move and the worst others.
 fn turning_points(review: &Review) -> Group {
     let (left, top) = (GRAPH[0] - 40.0, GRAPH[1] + GRAPH[3] + 56.0);
-    let mut marked: Vec<(&Judgement, Mark)> =
+    let mut marked: Vec<(&Judgement, MoveMark)> =
         review.moves.iter().filter_map(|judged| Some((judged, judged.mark?))).collect();
     let (total, losing) = (marked.len(), review.losing_move().map(|judged| judged.number));
     marked.sort_by_key(|(judged, mark)| (Some(judged.number) != losing, *mark as usize));
@@ -203,7 +205,7 @@ fn turning_points(review: &Review) -> Group {
         let better = format!("{} {}", judged.best.cells[0], if judged.misses_a_win() { "wins" } else { "was better" });
         group.append(circle((left + 6.0, y - 4.5), 5.0, colour(mark)));
         let columns = [
-            (20.0, wording::label(judged)),
+            (20.0, judged.label()),
             (120.0, wording::mark_name(mark)),
             (215.0, format!("{before} → {after}")),
             (330.0, better),

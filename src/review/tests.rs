@@ -1,7 +1,7 @@
 use rand::seq::IteratorRandom;
 
-use super::judgement::{Mark, win_rate};
-use super::{Review, analyse, annotated, with_distance};
+use super::judgement::{MoveMark, win_rate, with_distance};
+use super::{Review, ReviewError};
 use crate::control::StopSignal;
 use crate::eval::{DECIDED, Score};
 use crate::formats::{Given, Record, records, write_sgf};
@@ -19,7 +19,7 @@ fn random_game(start: Position, seed: u64) -> Record {
 }
 
 fn review(record: Record, nodes: u64) -> Review {
-    analyse(record, &mut Searcher::default(), nodes, &StopSignal::default(), |_, _| {}).unwrap()
+    Searcher::default().review(record, nodes, &StopSignal::default(), |_, _| {}).unwrap()
 }
 
 fn outcome_of(position: &Position, line: &[Cell]) -> Option<Outcome> {
@@ -42,7 +42,7 @@ fn small_boards_get_the_verdicts_of_brute_force_whatever_the_effort() {
                 None => BruteForce::new(position).score(position).signum(),
             };
             let (best, played) = (value(&judged.before), -value(&next));
-            let mark = (played < best).then_some(if played < 0 { Mark::Blunder } else { Mark::MissedWin });
+            let mark = (played < best).then_some(if played < 0 { MoveMark::Blunder } else { MoveMark::MissedWin });
             assert_eq!((judged.mark, win_rate(judged.own.score)), (mark, f64::from(played + 1) / 2.0), "{judged:?}");
             assert!(
                 judged.played.action.cell().is_none() || -value(&judged.before.after(judged.best.cells[0])) >= best,
@@ -66,9 +66,9 @@ fn lines_are_legal_and_an_annotated_game_is_read_back_as_it_was() {
             let ending = outcome_of(&judged.before, &judged.best.cells);
             assert!(!judged.misses_a_win() || ending == Some(Outcome::Won(judged.played.player)), "{judged:?}");
         }
-        let text = write_sgf(&annotated(&review));
+        let text = write_sgf(&review.annotated());
         let read = records(text.as_bytes(), Given::default()).unwrap().next().unwrap().unwrap();
-        assert!(read.game == annotated(&review) && read.game.positions().eq(review.record.game.positions()), "{text}");
+        assert!(read.game == review.annotated() && read.game.positions().eq(review.record.game.positions()), "{text}");
     }
 }
 
@@ -94,15 +94,15 @@ fn scores_that_rest_on_x_having_no_pass_are_told_from_others() {
 fn a_result_without_a_distance_counts_as_forced() {
     let [won, lost] =
         [DECIDED, -DECIDED].map(|value| with_distance(Score::Value(value), &position_under(Rule::Freestyle, "9x9")));
-    assert_eq!(Mark::of(won, Score::Value(2000)), Some(Mark::MissedWin));
-    assert_eq!(Mark::of(Score::Value(-2000), lost), Some(Mark::Blunder));
+    assert_eq!(MoveMark::of(won, Score::Value(2000)), Some(MoveMark::MissedWin));
+    assert_eq!(MoveMark::of(Score::Value(-2000), lost), Some(MoveMark::Blunder));
 }
 
 #[test]
 fn progress_reaches_its_total_and_a_stop_gives_no_review() {
     let (record, stop, mut heard) =
         (random_game(position_under(Rule::Freestyle, "3x3"), 1), StopSignal::default(), Vec::new());
-    analyse(record.clone(), &mut Searcher::default(), 1, &stop, |done, total| heard.push((done, total))).unwrap();
+    Searcher::default().review(record.clone(), 1, &stop, |done, total| heard.push((done, total))).unwrap();
     assert_eq!(heard, (1..=heard.len()).map(|done| (done, heard.len())).collect::<Vec<_>>());
-    assert!(analyse(record, &mut Searcher::default(), 1, &stop, |_, _| stop.raise()).is_none());
+    assert_eq!(Searcher::default().review(record, 1, &stop, |_, _| stop.raise()).err(), Some(ReviewError::Stopped));
 }

@@ -1,41 +1,44 @@
 //! A review for the terminal: a line for each move, and a board at each turning point.
 
-use super::judgement::{Judgement, Mark, Review};
+use super::judgement::{Judgement, MoveMark, Review};
 use super::wording::{self, percent};
 use crate::game::{Cell, Diagram, Game, Player, Position};
 use crate::words::{Named, one_line};
 
 const BAR: usize = 20;
 
-/// `number` is the game's place in its file, and `reminder` says that the side to move was assumed.
-pub fn text(review: &Review, number: usize, reminder: Option<String>) -> String {
-    let (start, comment) = (review.record.game.start(), one_line(&review.record.game.comment(Game::ROOT)));
-    let mut lines = vec![format!("Game {number}: {}", wording::players(review)), wording::conditions(review)];
-    lines.extend((!comment.is_empty()).then_some(comment));
-    if !review.moves.is_empty() {
-        if start.stone_count() > 0 {
-            lines.extend(board(start, None, &[]));
+impl Review {
+    /// A line for each move, and a board at each turning point. `number` is the game's place in its file, and `reminder`
+    /// is a last sentence, such as the record's [`side_reminder`](crate::Record::side_reminder).
+    pub fn text(&self, number: usize, reminder: Option<String>) -> String {
+        let (start, comment) = (self.record.game.start(), one_line(&self.record.game.comment(Game::ROOT)));
+        let mut lines = vec![format!("Game {number}: {}", self.players()), self.conditions()];
+        lines.extend((!comment.is_empty()).then_some(comment));
+        if !self.moves.is_empty() {
+            if start.stone_count() > 0 {
+                lines.extend(board(start, None, &[]));
+            }
+            lines.extend([String::new(), "Move        X's win rate".to_owned()]);
         }
-        lines.extend([String::new(), "Move        X's win rate".to_owned()]);
-    }
-    for judged in &review.moves {
-        lines.push(row(judged));
-        let comment = one_line(&judged.comment);
-        lines.extend((!comment.is_empty()).then(|| format!("     \"{comment}\"")));
-        if judged.is_turning_point() {
-            lines.extend(turning_point(judged));
+        for judged in &self.moves {
+            lines.push(row(judged));
+            let comment = one_line(&judged.comment);
+            lines.extend((!comment.is_empty()).then(|| format!("     \"{comment}\"")));
+            if judged.is_turning_point() {
+                lines.extend(turning_point(judged));
+            }
         }
+        lines.extend(board(
+            self.record.game.end(),
+            self.record.game.moves().last().and_then(|played| played.action.cell()),
+            &[],
+        ));
+        lines.extend(Player::BOTH.iter().filter(|_| !self.moves.is_empty()).map(|&player| tally(self, player)));
+        lines.push(self.basis().to_owned());
+        lines.extend(self.conclusion().into_iter().chain(reminder));
+        lines.dedup_by(|one, other| one.is_empty() && other.is_empty());
+        lines.join("\n") + "\n"
     }
-    lines.extend(board(
-        review.record.game.end(),
-        review.record.game.moves().last().and_then(|played| played.action.cell()),
-        &[],
-    ));
-    lines.extend(Player::BOTH.iter().filter(|_| !review.moves.is_empty()).map(|&player| tally(review, player)));
-    lines.push(wording::basis(review).to_owned());
-    lines.extend(wording::conclusion(review).into_iter().chain(reminder));
-    lines.dedup_by(|one, other| one.is_empty() && other.is_empty());
-    lines.join("\n") + "\n"
 }
 
 fn row(judged: &Judgement) -> String {
@@ -44,17 +47,17 @@ fn row(judged: &Judgement) -> String {
     let bar = "█".repeat(filled) + &"·".repeat(BAR - filled);
     let (number, player, played) = (judged.number, judged.played.player.capital(), &judged.played.action);
     let remark = match judged.mark {
-        Some(Mark::Inaccuracy) => format!("  ?! inaccuracy. {}", wording::advice(judged).join(" ")),
+        Some(MoveMark::Inaccuracy) => format!("  ?! inaccuracy. {}", judged.advice().join(" ")),
         Some(mark) => format!("  {} {}", mark.symbol(), wording::mark_name(mark)),
         None => String::new(),
     };
-    let notes: String = wording::notes(judged).map(|note| format!("  ({note})")).collect();
+    let notes: String = judged.notes().map(|note| format!("  ({note})")).collect();
     format!("{number:>3}. {player} {played:<4} {:>4} {bar}{notes}{remark}", percent(rate))
 }
 
 /// The board with the line that matters most numbered on it: the win that was allowed, or else the better move.
 fn turning_point(judged: &Judgement) -> Vec<String> {
-    let mut lines: Vec<String> = wording::advice(judged).iter().map(|sentence| format!("     {sentence}")).collect();
+    let mut lines: Vec<String> = judged.advice().iter().map(|sentence| format!("     {sentence}")).collect();
     if judged.allows_a_win() && !judged.misses_a_win() && judged.reply.is_forced() && !judged.reply.cells.is_empty() {
         lines.extend(board(
             &judged.played.action.after(&judged.before),
@@ -88,7 +91,7 @@ fn board(position: &Position, last: Option<Cell>, line: &[Cell]) -> Vec<String> 
 fn tally(review: &Review, player: Player) -> String {
     let count =
         |mark| review.moves.iter().filter(|judged| judged.played.player == player && judged.mark == Some(mark)).count();
-    let counts = Mark::VALUES.iter().filter(|(mark, ..)| count(*mark) > 0).map(|&(mark, ..)| {
+    let counts = MoveMark::VALUES.iter().filter(|(mark, ..)| count(*mark) > 0).map(|&(mark, ..)| {
         match (count(mark), wording::mark_name(mark)) {
             (1, name) => format!("1 {name}"),
             (count, name) => format!("{count} {}s", name.replace("cy", "cie")),

@@ -78,6 +78,9 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The names of the levels, from 1 up.
+    pub const LEVELS: [&str; 6] = Level::NAMES;
+
     /// The most MiB for the transposition tables, from 1 up. If the system has less, the tables are smaller.
     #[must_use]
     pub fn with_hash(self, mebibytes: usize) -> Self {
@@ -90,7 +93,20 @@ impl Settings {
         Self { threads: threads.clamp(1, MAX_THREADS), ..self }
     }
 
-    /// How many best lines a search reports, from 1 up.
+    /// How many best lines a search reports, from 1 up. They come to its callback, each with its rank.
+    ///
+    /// ```
+    /// use inarow::{Limits, Position, Rule, Searcher, Settings, StopSignal};
+    ///
+    /// let position = Position::parse("x../.o./... x", Rule::Freestyle)?;
+    /// let mut searcher = Searcher::new(Settings::default().with_multi_pv(3));
+    /// let mut lines = std::collections::BTreeMap::new();
+    /// searcher.search(&position, &Limits::default(), &StopSignal::default(), |line| {
+    ///     lines.insert(line.rank.unwrap_or(1), line.clone());
+    /// })?;
+    /// assert_eq!(lines.len(), 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn with_multi_pv(self, lines: usize) -> Self {
         Self { multi_pv: lines.clamp(1, MAX_CELLS), ..self }
@@ -100,6 +116,12 @@ impl Settings {
     #[must_use]
     pub fn with_level(self, level: u8) -> Self {
         Self { level: Level::new(level.max(1).into()).unwrap_or(Level::FULL), ..self }
+    }
+
+    /// Plays from this book wherever it has a move, except at a lower level, for several lines, or in an infinite search.
+    #[must_use]
+    pub fn with_book(self, book: impl Into<Arc<Book>>) -> Self {
+        Self { book: Some(book.into()), ..self }
     }
 
     pub(crate) fn means(&self) -> Means<'_> {

@@ -1,14 +1,12 @@
 //! A game as the page's address holds it, and all that the page needs to draw it.
 
-use std::str::FromStr;
-
+use anyhow::{Context, Result};
+use inarow::{Board, Game, Given, Move, Named, Outcome, Position, Rule, moves_and_passes, records, write_sgf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::formats::{self, Given, Info, Record};
-use crate::game::notation::Setup;
-use crate::game::{Board, Cell, Game, GameError, Outcome, Player, Position, Rule, Symmetry, join_cells};
-use crate::words::{Named, Quoted};
+use crate::advice;
+use crate::fields::{count, optional, word};
 
 /// All is text, so that a bad link gets the errors that a bad command would.
 #[derive(Deserialize, Serialize)]
@@ -19,40 +17,8 @@ pub struct GameText {
     moves: String,
     /// How many of the moves are on the board; all, if it is empty.
     at: String,
-    notes: Option<Notes>,
-}
-
-/// A record's own words.
-#[derive(Default, Deserialize, Serialize)]
-#[serde(default)]
-struct Notes {
-    title: String,
-    names: [String; 2],
-    result: String,
-    comment: String,
-    /// One for each move.
-    comments: Vec<String>,
-    /// How many moves were an opening that the players were given.
-    given: usize,
-    /// What the text had that a saved file will lack.
-    left_out: Vec<String>,
-}
-
-/// `None` for a field that was left empty.
-pub fn optional<T: FromStr<Err: ToString>>(text: &str) -> Result<Option<T>, String> {
-    (!text.trim().is_empty()).then(|| text.trim().parse().map_err(|error: T::Err| error.to_string())).transpose()
-}
-
-/// The same, for a whole number in a range.
-pub fn count(what: &str, text: &str, least: usize, most: usize) -> Result<Option<usize>, String> {
-    match optional::<usize>(text) {
-        Ok(number) if number.is_none_or(|number| (least..=most).contains(&number)) => Ok(number),
-        _ => Err(format!("{what} cannot be {}: expected a whole number from {least} to {most}", Quoted::new(text))),
-    }
-}
-
-pub fn side(text: &str) -> Result<Option<Player>, String> {
-    (!text.is_empty()).then(|| Player::from_name("side", text)).transpose()
+    /// The record that the game came from, as SGF. Other moves may have been played since.
+    record: Option<String>,
 }
 
 /// A board as the page's address spells it.
@@ -65,48 +31,60 @@ fn start_text(start: &Position) -> String {
     if *start == Position::empty(start.board(), start.rule()) { board_text(start.board()) } else { start.to_string() }
 }
 
+fn names(moves: &[Move]) -> Vec<String> {
+    moves.iter().map(|played| played.action.to_string()).collect()
+}
+
 impl GameText {
-    fn new(start: &Position, moves: String, notes: Option<Notes>) -> Self {
-        Self { start: start_text(start), rule: start.rule().to_string(), moves, at: String::new(), notes }
-    }
-
     pub fn of(game: &Game) -> Self {
-        Self::new(&game.start(), join_cells(game.moves(), " "), None)
+        let (start, rule) = (start_text(game.start()), game.start().rule().to_string());
+        Self { start, rule, moves: names(&game.moves()).join(" "), at: String::new(), record: None }
     }
 
-    pub fn rule(&self) -> Result<Rule, String> {
-        self.rule.parse().map_err(|error: GameError| error.to_string())
+    pub fn rule(&self) -> Result<Rule> {
+        Ok(self.rule.parse()?)
     }
 
-    pub fn record(&self) -> Result<Record, String> {
-        let rule = self.rule()?;
-        let start = Setup::parse_board_or_position(self.start.trim(), None)
-            .and_then(|setup| setup.judge(rule))
-            .and_then(|start| start.check_playable().map(|()| start));
-        let mut record = Record::new(start.map_err(|error| error.to_string())?);
-        let no_notes = Notes::default();
-        let Notes { title, names, result, comment, comments, given, .. } = self.notes.as_ref().unwrap_or(&no_notes);
-        record.info =
-            Info { title: title.clone(), names: names.clone(), result: result.clone(), comment: comment.clone() };
-        let moves = formats::moves_and_passes(&self.moves).map_err(|error| error.to_string())?;
-        for (index, cell) in moves.into_iter().enumerate() {
-            record.play(cell, comments.get(index).cloned().unwrap_or_default())?;
+    /// The record's game, if it can be played from this start.
+    fn recorded(&self, start: &Position) -> Option<Game> {
+        let mut given = Given::default();
+        given.rule = Some(start.rule());
+        let record = records(self.record.as_ref()?.as_bytes(), given).ok()?.next()?.ok()?;
+        Some(record.game).filter(|game| game.start() == start)
+    }
+
+    /// The moves, with all that the record says up to where they part from it.
+    pub fn game(&self) -> Result<Game> {
+        let (start, actions) =
+            (Position::parse_start(self.start.trim(), self.rule()?)?, moves_and_passes(&self.moves)?);
+        let mut game = self.recorded(&start).unwrap_or_else(|| Game::new(start));
+        let recorded = game.moves();
+        let shared = recorded.iter().zip(&actions).take_while(|&(played, &action)| played.action == action).count();
+        if let Some(parting) = recorded.get(shared).and_then(|played| game.parent(played.node)) {
+            game.cut(parting);
         }
-        record.given = record.moves().len().min(*given);
-        Ok(record)
+        for (index, &action) in actions.iter().enumerate().skip(shared) {
+            game.play(action).map_err(|cause| anyhow::anyhow!("move {}: {cause}", index + 1))?;
+        }
+        if shared < recorded.len() || shared < actions.len() && game.end().outcome().is_some() {
+            game.info.result.clear();
+        }
+        Ok(game)
     }
 
     /// The game, how many of its moves are on the board, and the position there.
-    pub fn shown(&self) -> Result<(Record, usize, Position), String> {
-        let record = self.record()?;
-        let at = count("the move number", &self.at, 0, record.moves().len())?.unwrap_or(record.moves().len());
-        let position = record.positions().nth(at).unwrap_or_else(|| record.end().clone());
-        Ok((record, at, position))
+    pub fn shown(&self) -> Result<(Game, usize, Position)> {
+        let game = self.game()?;
+        let length = game.moves().len();
+        let at = count("the move number", &self.at, 0..=length)?.unwrap_or(length);
+        let position = game.positions().nth(at).unwrap_or_else(|| game.end().clone());
+        Ok((game, at, position))
     }
 
-    pub fn view(&self) -> Result<Value, String> {
-        let (record, at, position) = self.shown()?;
-        let (board, played) = (position.board(), &record.moves()[..at]);
+    pub fn view(&self) -> Result<Value> {
+        let (game, at, position) = self.shown()?;
+        let (board, moves) = (position.board(), game.moves());
+        let played = &moves[..at];
         let winning_line = match position.outcome() {
             Some(Outcome::Won(winner)) => position.winning_line(winner).unwrap_or_default(),
             _ => Vec::new(),
@@ -115,23 +93,23 @@ impl GameText {
             json!({
                 "name": cell,
                 "stone": position.stone(cell),
-                "number": played.iter().position(|played| played.cell == Some(cell)).map(|index| index + 1),
+                "number": played.iter().position(|played| played.action.cell() == Some(cell)).map(|index| index + 1),
                 "is_foul": position.outcome().is_none() && position.is_foul(cell),
             })
         });
         // The protocol has no passes.
-        let command = match played.iter().map(|played| played.cell).collect::<Option<Vec<Cell>>>() {
-            Some(cells) if at > 0 => format!("position fen {} moves {}", record.start(), join_cells(&cells, " ")),
-            _ => format!("position fen {position}"),
+        let command = match at > 0 && played.iter().all(|played| played.action.cell().is_some()) {
+            true => format!("position fen {} moves {}", game.start(), names(played).join(" ")),
+            false => format!("position fen {position}"),
         };
         Ok(json!({
-            "start": start_text(record.start()),
+            "start": start_text(game.start()),
             "board": board_text(board),
             "rows": board.rows(),
             "columns": board.columns(),
             "k": board.k(),
             "rule": position.rule(),
-            "moves": record.moves().iter().map(ToString::to_string).collect::<Vec<_>>(),
+            "moves": names(&moves),
             "at": at,
             "position": position.to_string(),
             "command": command,
@@ -142,24 +120,14 @@ impl GameText {
             }),
             "cells": cells.collect::<Vec<_>>(),
             "winning_line": winning_line,
-            "distinct_moves": distinct_moves(&position),
+            "distinct_moves": position.distinct_moves(),
         }))
     }
 }
 
-/// The legal moves, each with its mirror images.
-fn distinct_moves(position: &Position) -> Vec<Vec<Cell>> {
-    let (legal, symmetries) = (position.legal_moves().collect::<Vec<_>>(), Symmetry::of(position));
-    let images = |cell| {
-        let mirrored = symmetries.iter().map(move |symmetry| symmetry.apply(position.board(), cell));
-        std::iter::once(cell).chain(mirrored.filter(move |&image| image != cell)).collect()
-    };
-    Symmetry::distinct_moves(position, &legal).into_iter().map(images).collect()
-}
-
 /// What the user says about a file. Each field may be empty.
 #[derive(Deserialize)]
-pub struct Reading {
+pub struct Import {
     board: String,
     rule: String,
     to_move: String,
@@ -172,22 +140,15 @@ pub struct Found {
     warnings: Vec<String>,
 }
 
-/// One board or game of a file in any format. `reword` fits each warning to the page.
-pub fn read(reading: &Reading, file: &[u8], reword: fn(&str) -> String) -> Result<Found, String> {
-    let to_move = side(&reading.to_move)?;
-    let given = Given { board: optional(&reading.board)?, rule: optional(&reading.rule)?, to_move, is_argument: false };
-    let number = count("the game's number", &reading.number, 1, 1_000_000)?.unwrap_or(1);
-    let mut records = formats::records(file, given)?.skip(number - 1);
-    let record = records.next().ok_or_else(|| format!("there is no game {number}: the input has fewer"))??;
-    let more = records.next().map(|_| format!("This is game {number}, and more follow: --game picks another."));
-    let Info { title, names, result, comment } = record.info.clone();
-    let comments = record.moves().iter().map(|played| played.comment.clone()).collect();
-    let moves = record.moves().iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
-    let warnings = record.warnings.iter().cloned().chain(record.side_reminder()).chain(more);
-    let left_out = record.left_out.iter().cloned().collect();
-    let notes = Notes { title, names, result, comment, comments, given: record.given, left_out };
-    Ok(Found {
-        game: GameText::new(record.start(), moves, Some(notes)),
-        warnings: warnings.map(|warning| reword(&warning)).collect(),
-    })
+/// One board or game of a file in any format.
+pub fn read(import: &Import, file: &[u8]) -> Result<Found> {
+    let mut given = Given::default();
+    given.to_move = word("side", &import.to_move)?;
+    (given.board, given.rule) = (optional(&import.board)?, optional(&import.rule)?);
+    let number = count("the game's number", &import.number, 1..=1_000_000)?.unwrap_or(1);
+    let mut records = records(file, given)?.skip(number - 1);
+    let record = records.next().with_context(|| format!("there is no game {number}: the input has fewer"))??;
+    let more = records.next().map(|_| format!("This is game {number}, and more follow: “Game” picks another."));
+    let warnings = record.warnings.iter().chain(&record.side_reminder()).map(advice::warning).chain(more).collect();
+    Ok(Found { game: GameText { record: Some(write_sgf(&record.game)), ..GameText::of(&record.game) }, warnings })
 }

@@ -1,18 +1,9 @@
 //! The worker's one session. Lines are read while a search pauses, as the native engine reads them on another thread.
 
 use std::cell::RefCell;
-use std::time::Duration;
 
+use inarow::{Game, Session, with_pauses};
 use wasm_bindgen::prelude::wasm_bindgen;
-use web_time::Instant;
-
-use crate::control::pause;
-use crate::engine::{Engine, Progress, Report};
-use crate::line_reader::read_line;
-use crate::protocol::{Input, Session};
-
-/// Nothing tells a worker that its reader is behind, so a trace rests after this many steps, and for this long.
-const TRACE_PACE: (u32, Duration) = (50, Duration::from_millis(10));
 
 thread_local! {
     static SESSION: RefCell<Session> = RefCell::default();
@@ -35,43 +26,29 @@ unsafe extern "C" {
 fn with_session<T>(work: impl FnOnce(&mut Session) -> T) -> T {
     SESSION.with_borrow_mut(|session| {
         let result = work(session);
-        session.take_output().text.lines().for_each(post);
+        session.take_reply().lines().for_each(post);
         result
     })
 }
 
-pub fn with_engine<T>(look: impl FnOnce(&Engine) -> T) -> T {
-    SESSION.with_borrow(|session| look(session.engine()))
+pub fn game() -> Game {
+    SESSION.with_borrow(Session::game)
 }
 
 /// Carries out each line. A `go` waits for [`search`].
 #[wasm_bindgen]
 pub fn read(text: &str) {
-    let mut unread = text.as_bytes();
-    with_session(|session| {
-        while let (false, Ok(Some(line))) = (session.is_leaving(), read_line(&mut unread)) {
-            session.read(Some(Input { line, received: Instant::now() }));
-        }
-    });
+    with_session(|session| session.receive(text));
 }
 
 /// Runs searches until none is waiting.
 #[wasm_bindgen]
 pub fn search() {
-    let mut steps = 0;
-    let mut digest = |report| {
-        steps += u32::from(matches!(report, Report::Progress(Progress::Step(_))));
-        with_session(|session| session.digest(report));
-        if steps == TRACE_PACE.0 {
-            steps = 0;
-            pause::take(TRACE_PACE.1);
-        }
-    };
-    pause::during(
+    with_pauses(
         |length| suspend(length.as_millis() as u32),
         || {
             while let Some(job) = with_session(Session::take_job) {
-                job.run(&mut digest);
+                job.run(&mut |report| with_session(|session| session.digest(report)));
             }
         },
     );

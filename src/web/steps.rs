@@ -1,18 +1,19 @@
 //! The search that the page steps through.
 
+use anyhow::{Context, Result};
+use inarow::explain::{Cut, ExplainError, Film, Format, NumberTree, Order, Request};
+use inarow::{Advice, Given, Method, Named, Player, Position, Record, Role, Rule, records};
 use serde::{Deserialize, Serialize};
 
-use super::game::{GameText, count, optional, side};
-use crate::eval::Eval;
-use crate::explain::{Conventions, Cut, ExplainError, Film, Format, NumberTree, Order, Request};
-use crate::formats::{self, Given, Record};
-use crate::game::{MAX_CELLS, Player, Position, Rule};
-use crate::textbook::{Method, Role};
-use crate::words::Named;
+use crate::advice;
+use crate::fields::{count, optional, word};
+use crate::game::GameText;
 
 /// With more empty cells than this and no depth, a search stops at [`USUAL_DEPTH`].
 const MOST_SEARCHED_TO_THE_END: usize = 9;
 const USUAL_DEPTH: usize = 2;
+/// The cells of the largest board.
+const MOST_DEPTH: usize = 26 * 26;
 
 /// The page's fields, as typed. Those that mean nothing for the subject or the method are ignored.
 #[derive(Deserialize)]
@@ -34,15 +35,15 @@ pub struct Exercise {
 }
 
 #[derive(Serialize)]
-struct Root {
+struct RootBoard {
     columns: usize,
     cells: Vec<(String, Option<Player>)>,
     to_move: Player,
 }
 
 #[derive(Serialize)]
-struct Steps {
-    board: Option<Root>,
+struct Screening {
+    board: Option<RootBoard>,
     warnings: Vec<String>,
     #[serde(flatten)]
     film: Film,
@@ -57,54 +58,61 @@ fn is_tree(text: &str) -> bool {
 }
 
 impl Exercise {
-    /// The subject as `explain` would read it, but under the game's rule unless it names another.
-    fn typed_record(&self) -> Result<Record, String> {
-        let given =
-            Given { to_move: side(&self.side)?, is_argument: !self.subject.trim().contains('\n'), ..Given::default() };
-        let read = |rule| {
-            let mut records = formats::records(self.subject.as_bytes(), Given { rule, ..given })?;
-            let mut record =
-                records.next().ok_or("there is no board here: expected a position or a tree of numbers")??;
-            record.warnings.extend(records.next().map(|_| "Only the first of these boards is searched.".to_owned()));
-            Ok::<_, String>(record)
+    /// The subject as `explain` would read it, but under the game's rule unless it names another. With any remarks.
+    fn typed_record(&self) -> Result<(Record, Vec<String>)> {
+        let mut given = Given::default();
+        (given.to_move, given.is_argument) = (word("side", &self.side)?, !self.subject.trim().contains('\n'));
+        let mut read = |rule| -> Result<_> {
+            given.rule = rule;
+            let mut records = records(self.subject.as_bytes(), given)?;
+            let record =
+                records.next().context("there is no board here: expected a position or a tree of numbers")??;
+            Ok((
+                record,
+                Vec::from_iter(records.next().map(|_| "Only the first of these boards is searched.".to_owned())),
+            ))
         };
         let rule = self.game.rule()?;
-        let mut own = match read(None) {
-            Ok(record) if record.start().rule() == Rule::default() => record,
-            Ok(record) => return Ok(record),
+        let (own, mut remarks) = match read(None) {
+            Ok((record, remarks)) if record.game.start().rule() == Rule::default() => (record, remarks),
+            Ok(named) => return Ok(named),
             // Its stones may be legal only under the game's rule.
             Err(error) => return read(Some(rule)).map_err(|_| error),
         };
-        if let Err(error) = Position::empty(own.start().board(), rule).check_playable() {
-            own.warnings.push(format!("This is searched as freestyle: {error}."));
-            return Ok(own);
+        if let Err(error) = Position::parse_start(&own.game.start().board().to_string(), rule) {
+            remarks.push(format!("This is searched as freestyle: {error}."));
+            return Ok((own, remarks));
         }
-        let record = read(Some(rule))?;
-        // The same moves get a further warning only if the text names freestyle, and has been overruled.
-        let is_overruled = record.moves() == own.moves() && record.warnings.len() > own.warnings.len();
-        Ok(if is_overruled { own } else { record })
+        let (record, _) = read(Some(rule))?;
+        // Only a text that names freestyle, and has been overruled, gets a further warning about the rule.
+        let doubts =
+            |record: &Record| record.warnings.iter().filter(|warning| warning.advice() == Some(Advice::Rule)).count();
+        Ok((if doubts(&record) > doubts(&own) { own } else { record }, remarks))
     }
 
-    fn on_board(&self, position: Position) -> Result<Request, String> {
-        let usual = (position.empty_count() > MOST_SEARCHED_TO_THE_END).then_some(USUAL_DEPTH);
-        Ok(Request {
-            depth: count("the depth", &self.depth, 0, MAX_CELLS)?.or(usual),
-            eval: (!self.eval.is_empty()).then(|| Eval::from_name("evaluation", &self.eval)).transpose()?,
-            conventions: Conventions { symmetry: self.symmetry, ..Conventions::default() },
-            ..Request::new(position)
-        })
+    fn on_board(&self, position: Position) -> Result<Request> {
+        let empty_cells = position.board().cells().count() - position.stones().count();
+        let usual = (empty_cells > MOST_SEARCHED_TO_THE_END).then_some(USUAL_DEPTH);
+        let mut request = Request::new(position);
+        request.depth = count("the depth", &self.depth, 0..=MOST_DEPTH)?.or(usual);
+        request.eval = word("evaluation", &self.eval)?;
+        request.conventions.symmetry = self.symmetry;
+        Ok(request)
     }
 
     /// With warnings about how the subject was read.
-    fn request(&self) -> Result<(Request, Vec<String>), String> {
+    fn request(&self) -> Result<(Request, Vec<String>)> {
         let (mut request, warnings) = if self.subject.trim().is_empty() {
             (self.on_board(self.game.shown()?.2)?, Vec::new())
         } else if is_tree(&self.subject) {
             (Request::new(self.subject.parse::<NumberTree>()?), Vec::new())
         } else {
-            let record = self.typed_record()?;
-            let (side_reason, side_reminder) = (Some(record.side_reason().to_owned()), record.side_reminder());
-            (Request { side_reason, side_reminder, ..self.on_board(record.end().clone())? }, record.warnings)
+            let (record, remarks) = self.typed_record()?;
+            let mut request = self.on_board(record.game.end().clone())?;
+            let hint = if record.is_side_assumed { "; see “To move”" } else { "" };
+            request.side_reason = Some(format!("{}{hint}", record.side_reason()));
+            request.side_reminder = record.side_reminder().map(|reminder| advice::warning(&reminder) + ".");
+            (request, record.warnings.iter().map(advice::warning).chain(remarks).collect())
         };
         request.method = Method::from_name("search", &self.search)?;
         request.root = Role::from_name("root", &self.root)?;
@@ -117,25 +125,27 @@ impl Exercise {
     }
 
     /// As JSON.
-    pub fn steps(&self) -> Result<String, String> {
+    pub fn steps(&self) -> Result<String> {
         let (request, warnings) = self.request()?;
-        let film = Film::new(&request).map_err(|error| error.to_string())?;
-        let board = request.position().map(|position| Root {
+        let film = Film::new(&request)?;
+        let board = request.position().map(|position| RootBoard {
             columns: position.board().columns(),
             cells: position.board().cells().map(|cell| (cell.to_string(), position.stone(cell))).collect(),
             to_move: position.to_move(),
         });
-        serde_json::to_string(&Steps { board, warnings, film }).map_err(|error| error.to_string())
+        Ok(serde_json::to_string(&Screening { board, warnings, film })?)
     }
 
     /// As SVG.
-    pub fn picture(&self) -> Result<String, String> {
-        let (request, mut svg) = (self.request()?.0, Vec::new());
-        let written = match request.write(Format::Svg, &mut svg) {
-            Err(ExplainError::TooWide(_)) => Request { plies: Some(1), ..request }.write(Format::Svg, &mut svg),
-            written => written,
-        };
-        written.map_err(|error| error.to_string())?;
-        String::from_utf8(svg).map_err(|error| error.to_string())
+    pub fn picture(&self) -> Result<String> {
+        let (mut request, mut svg) = (self.request()?.0, Vec::new());
+        match request.write(Format::Svg, &mut svg) {
+            Err(ExplainError::TooWide(_)) => {
+                request.plies = Some(1);
+                request.write(Format::Svg, &mut svg)?;
+            }
+            written => written?,
+        }
+        Ok(String::from_utf8(svg)?)
     }
 }

@@ -80,7 +80,9 @@ impl Ugi {
             let cause = match name.as_str() {
                 "Rule" => format!("it has no option Rule, so it cannot be told to play {}", position.rule()),
                 "Ponder" => "it has no option Ponder, so it cannot take ponder=true".to_owned(),
-                _ => crate::words::choose("option", name, declared).err().unwrap_or_default(),
+                _ => crate::words::choose("option", name, declared)
+                    .err()
+                    .map_or(String::new(), |error| error.to_string()),
             };
             return Err(Trouble::Fatal(format!("{}: {cause}", exchange.entrant.name)));
         }

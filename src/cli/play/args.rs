@@ -48,9 +48,9 @@ pub struct Args {
     pub seed: u64,
 }
 
-fn level(text: &str) -> Result<Level, String> {
+fn level(text: &str) -> anyhow::Result<Level> {
     let number = text.parse().or_else(|_| words::choose("level", text, &Level::NAMES).map(|index| index as u64 + 1))?;
-    Level::new(number).ok_or_else(|| format!("expected 1 to {}", Level::FULL.number()))
+    Level::new(number).ok_or_else(|| anyhow::anyhow!("expected 1 to {}", Level::FULL.number()))
 }
 
 impl Args {

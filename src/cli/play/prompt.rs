@@ -98,6 +98,8 @@ fn obey(session: &mut Sitting, line: &str) -> Result<()> {
             Ok(cell) => session.play(cell),
             Err(error) => say!("{error}."),
         },
-        _ => say!("{}, or a cell such as b2.", words::choose("command", word, &COMMANDS).err().unwrap_or_default()),
+        _ => words::choose("command", word, &COMMANDS)
+            .err()
+            .map_or(Ok(()), |error| say!("{error}, or a cell such as b2.")),
     }
 }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::error::GomocupError;
 use crate::game::{Cell, Player, Position};
 
-const MOST_PATHS: usize = 10_000;
+pub const MOST_PATHS: usize = 10_000;
 
 #[derive(Default)]
 pub struct Blocked {
@@ -18,13 +19,13 @@ impl Blocked {
         if is_blocked { self.points.extend(points) } else { self.points.retain(|cell| !points.contains(cell)) }
     }
 
-    pub fn set_path(&mut self, path: Vec<Cell>, is_blocked: bool) -> Result<(), String> {
+    pub fn set_path(&mut self, path: Vec<Cell>, is_blocked: bool) -> Result<(), GomocupError> {
         if !is_blocked {
             self.paths.remove(&path);
         } else if self.paths.len() < MOST_PATHS {
             self.paths.insert(path);
         } else {
-            return Err(format!("too many blocked paths: expected at most {MOST_PATHS}"));
+            return Err(GomocupError::TooManyPaths);
         }
         Ok(())
     }

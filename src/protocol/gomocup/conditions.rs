@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::codes::from_rule_code;
+use super::error::GomocupError;
 use crate::control::Limits;
 use crate::engine::Options;
 use crate::game::Rule;
@@ -36,7 +37,7 @@ pub struct Conditions {
     hash_bytes: Option<usize>,
     threads: usize,
     /// Impossible values by key. `INFO` has no reply, so they wait for the next move request.
-    complaints: BTreeMap<String, String>,
+    complaints: BTreeMap<String, GomocupError>,
 }
 
 impl Conditions {
@@ -61,14 +62,11 @@ impl Conditions {
 
     pub fn set(&mut self, key: &str, text: &str, is_yixin: bool) {
         let outcome = self.try_set(key, integer(text), is_yixin);
-        self.note(
-            key,
-            outcome.map_err(|expected| format!("INFO {key} cannot be {}: expected {expected}", Quoted::new(text))),
-        );
+        self.note(key, outcome.map_err(|expected| GomocupError::Info(key.to_owned(), Quoted::new(text), expected)));
     }
 
     /// How the latest value of `key` was taken.
-    pub fn note(&mut self, key: &str, outcome: Result<(), String>) {
+    pub fn note(&mut self, key: &str, outcome: Result<(), GomocupError>) {
         match outcome {
             Ok(()) => self.complaints.remove(key),
             Err(complaint) => self.complaints.insert(key.to_owned(), complaint),
@@ -107,9 +105,9 @@ impl Conditions {
     }
 
     /// Hands over the impossible values heard so far, once.
-    pub fn check(&mut self) -> Result<(), String> {
-        let complaints: Vec<String> = std::mem::take(&mut self.complaints).into_values().collect();
-        if complaints.is_empty() { Ok(()) } else { Err(complaints.join("; ")) }
+    pub fn check(&mut self) -> Result<(), GomocupError> {
+        let complaints: Vec<_> = std::mem::take(&mut self.complaints).into_values().collect();
+        if complaints.is_empty() { Ok(()) } else { Err(GomocupError::Several(complaints)) }
     }
 
     pub fn start_game(&mut self) {

@@ -8,6 +8,7 @@ use web_time::Instant;
 use super::block::Block;
 use super::blocked::Blocked;
 use super::conditions::Conditions;
+use super::error::GomocupError;
 use super::parse::{BadLine, BlockKind, Command, Sequel, parse};
 use super::stones::Stones;
 use crate::control::Limits;
@@ -150,7 +151,7 @@ impl Gomocup {
         }
     }
 
-    fn execute(&mut self, input: Input, engine: &mut Engine, output: &mut Output) -> Result<(), String> {
+    fn execute(&mut self, input: Input, engine: &mut Engine, output: &mut Output) -> Result<(), GomocupError> {
         let Input { line, received } = input;
         if std::mem::take(&mut self.awaits_file_name) && !line.as_deref().is_ok_and(|line| parse(line).is_ok()) {
             return Ok(());
@@ -160,7 +161,7 @@ impl Gomocup {
             (Err(_), Some(Block { stones: None, .. })) => return Ok(()),
             (Err(error), block) => {
                 block.iter_mut().for_each(|block| block.stones = None);
-                return Err(error.to_string());
+                return Err(error.into());
             }
         };
         let command = parse(&line);
@@ -178,7 +179,7 @@ impl Gomocup {
         }
         match command {
             Ok(command) => self.carry_out(command, received, engine, output),
-            Err(BadLine::Malformed(cause)) => Err(cause),
+            Err(BadLine::Malformed(cause)) => Err(cause.into()),
             Err(BadLine::Unknown(what)) => {
                 output.line(format_args!("UNKNOWN {what}"));
                 Ok(())
@@ -186,8 +187,8 @@ impl Gomocup {
         }
     }
 
-    fn stones(&self) -> Result<Stones, String> {
-        self.stones.clone().ok_or_else(|| "there is no board yet: expected START first".to_owned())
+    fn stones(&self) -> Result<Stones, GomocupError> {
+        self.stones.clone().ok_or(GomocupError::NoBoard)
     }
 
     fn carry_out(
@@ -196,7 +197,7 @@ impl Gomocup {
         received: Instant,
         engine: &mut Engine,
         output: &mut Output,
-    ) -> Result<(), String> {
+    ) -> Result<(), GomocupError> {
         match command {
             Command::Start { width, height } => {
                 self.start(Stones::new(width, height, self.is_yixin)?, engine, output)?
@@ -222,7 +223,7 @@ impl Gomocup {
                 }
             }
             Command::Info { key, value } if key == "bookfile" => {
-                self.conditions.note(&key, engine.set_option(&key, &value))
+                self.conditions.note(&key, engine.set_option(&key, &value).map_err(GomocupError::Option))
             }
             Command::Info { key, value } => self.conditions.set(&key, &value, self.is_yixin),
             Command::About => output.line(format_args!(r#"name="{NAME}", version="{VERSION}", author="{AUTHOR}""#)),
@@ -250,7 +251,7 @@ impl Gomocup {
     }
 
     /// The tables are kept: Yixin-Board starts again before every search.
-    fn start(&mut self, stones: Stones, engine: &mut Engine, output: &mut Output) -> Result<(), String> {
+    fn start(&mut self, stones: Stones, engine: &mut Engine, output: &mut Output) -> Result<(), GomocupError> {
         engine.set_game(History::new(stones.position(self.conditions.rule)?));
         engine.prepare();
         self.stones = Some(stones);
@@ -265,7 +266,7 @@ impl Gomocup {
         mut stones: Stones,
         received: Instant,
         engine: &mut Engine,
-    ) -> Result<(), String> {
+    ) -> Result<(), GomocupError> {
         let question = match (kind, stones.count()) {
             (BlockKind::Points { blocked }, _) => {
                 self.blocked.set_points(stones.cells(), blocked);
@@ -275,7 +276,7 @@ impl Gomocup {
             (BlockKind::Swap2, 0) => Question::Opening,
             (BlockKind::Swap2, 3) => Question::Offer,
             (BlockKind::Swap2, 5) => Question::MoveOrSwap,
-            (BlockKind::Swap2, count) => return Err(format!("SWAP2BOARD has {count} stones: expected 0, 3 or 5")),
+            (BlockKind::Swap2, count) => return Err(GomocupError::Swap2Stones(count)),
             _ => {
                 stones.give_move_to_engine();
                 Question::Move
@@ -296,7 +297,7 @@ impl Gomocup {
         lines: Option<usize>,
         received: Instant,
         engine: &mut Engine,
-    ) -> Result<(), String> {
+    ) -> Result<(), GomocupError> {
         self.conditions.check()?;
         engine.set_game(History::new(stones.position(self.conditions.rule)?));
         self.conditions.apply(engine.settings_mut());
@@ -309,12 +310,12 @@ impl Gomocup {
         };
         let (ponder, moves) = (question == Question::Ponder, self.blocked.moves_left(engine.game().position()));
         let limits = Limits { ponder, moves, ..self.conditions.limits() };
-        engine.go(task, limits, received).map_err(|refusal| refusal.to_string())?;
+        engine.go(task, limits, received)?;
         (self.stones, self.question) = (Some(stones), Some((question, Instant::now())));
         Ok(())
     }
 
-    fn forbidden_points(&self) -> Result<String, String> {
+    fn forbidden_points(&self) -> Result<String, GomocupError> {
         let stones = self.stones()?;
         let position = stones.position(self.conditions.rule)?;
         let fouls = position.empty_cells().filter(|&cell| position.to_move() == Player::X && position.is_foul(cell));

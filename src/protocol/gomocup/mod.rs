@@ -5,6 +5,7 @@ mod blocked;
 mod codes;
 mod conditions;
 mod dialect;
+mod error;
 mod parse;
 mod stones;
 

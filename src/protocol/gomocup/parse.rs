@@ -8,7 +8,7 @@ use nom::multi::separated_list1;
 
 use crate::game::notation::whole;
 use crate::line_reader::LineError;
-use crate::protocol::tokens::{Parsed, complain, finish, integer, number, word};
+use crate::protocol::tokens::{Complaint, Parsed, complain, finish, integer, number, word};
 use crate::words::Quoted;
 
 /// How many lines Yixin-Board's "Defend" button gets.
@@ -92,7 +92,7 @@ pub enum BlockKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum BadLine {
     Unknown(String),
-    Malformed(String),
+    Malformed(Complaint),
 }
 
 pub fn parse(line: &str) -> Result<Command, BadLine> {

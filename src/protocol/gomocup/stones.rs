@@ -1,10 +1,11 @@
 //! The board as a Gomocup manager describes it: points from the top left, and stones in any order.
 
 use super::codes::{from_point, to_point};
+use super::error::GomocupError;
 use super::parse::Point;
-use crate::game::{Board, Cell, MAX_SIDE, Player, Position, Rule};
+use crate::game::{Board, Cell, Player, Position, Rule};
 
-const K: usize = 5;
+pub const K: usize = 5;
 
 #[derive(Clone)]
 pub struct Stones {
@@ -16,10 +17,9 @@ pub struct Stones {
 }
 
 impl Stones {
-    pub fn new(width: i64, height: i64, row_first: bool) -> Result<Self, String> {
+    pub fn new(width: i64, height: i64, row_first: bool) -> Result<Self, GomocupError> {
         let side = |side: i64| usize::try_from(side).unwrap_or(0);
-        let board = Board::new(side(height), side(width), Some(K))
-            .map_err(|_| format!("a board of {width} by {height} cannot be played: expected sides up to {MAX_SIDE}, the longer at least {K}"))?;
+        let board = Board::new(side(height), side(width), Some(K)).map_err(|_| GomocupError::Size(width, height))?;
         Ok(Self { board, row_first, placed: Vec::new(), next: Player::X })
     }
 
@@ -36,10 +36,10 @@ impl Stones {
         self.placed.len()
     }
 
-    fn cell(&self, point @ [first, second]: Point) -> Result<Cell, String> {
+    fn cell(&self, point @ [first, second]: Point) -> Result<Cell, GomocupError> {
         let corner = || self.name(Cell::new(self.board.columns() - 1, 0));
         let cell = from_point(self.board, if self.row_first { [second, first] } else { point });
-        cell.ok_or_else(|| format!("{first},{second} is off the board: expected 0,0 to {}", corner()))
+        cell.ok_or_else(|| GomocupError::OffBoard { point, corner: corner() })
     }
 
     pub fn point(&self, cell: Cell) -> [usize; 2] {
@@ -53,10 +53,10 @@ impl Stones {
     }
 
     /// Adds a stone of the side to move, or of `player`.
-    pub fn place(&mut self, point: Point, player: Option<Player>) -> Result<(), String> {
+    pub fn place(&mut self, point: Point, player: Option<Player>) -> Result<(), GomocupError> {
         let cell = self.cell(point)?;
         if self.placed.iter().any(|&(taken, _)| taken == cell) {
-            return Err(format!("{} is taken: expected an empty point", self.name(cell)));
+            return Err(GomocupError::Taken(self.name(cell)));
         }
         self.next = player.unwrap_or(self.next);
         self.play(cell);
@@ -78,11 +78,10 @@ impl Stones {
         }
     }
 
-    pub fn take_back(&mut self, point: Point) -> Result<(), String> {
+    pub fn take_back(&mut self, point: Point) -> Result<(), GomocupError> {
         let cell = self.cell(point)?;
         let index = self.placed.iter().position(|&(taken, _)| taken == cell);
-        let (_, owner) =
-            self.placed.remove(index.ok_or_else(|| format!("{} is empty: expected a stone", self.name(cell)))?);
+        let (_, owner) = self.placed.remove(index.ok_or_else(|| GomocupError::Empty(self.name(cell)))?);
         let x = self.placed.iter().filter(|&&(_, player)| player == Player::X).count();
         self.next = match (2 * x).checked_sub(self.count()) {
             Some(0) => Player::X,
@@ -92,8 +91,7 @@ impl Stones {
         Ok(())
     }
 
-    pub fn position(&self, rule: Rule) -> Result<Position, String> {
-        Position::from_stones(self.board, rule, self.placed.iter().copied(), Some(self.next))
-            .map_err(|error| error.to_string())
+    pub fn position(&self, rule: Rule) -> Result<Position, GomocupError> {
+        Ok(Position::from_stones(self.board, rule, self.placed.iter().copied(), Some(self.next))?)
     }
 }

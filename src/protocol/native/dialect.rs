@@ -51,7 +51,6 @@ impl Native {
         engine: &mut Engine,
         output: &mut Output,
     ) -> Result<(), BadLine> {
-        let bad = |message: String| BadLine { message, owed: Owed::Nothing };
         match command {
             Command::Handshake(protocol) => {
                 self.is_uci = protocol == "uci";
@@ -66,15 +65,13 @@ impl Native {
             }
             Command::SetOption { name, value } => engine.set_option(&name, &value).map_err(bad)?,
             Command::NewGame => engine.new_game(),
-            Command::Position { text, moves } => {
-                set_position(text.as_deref(), &moves, engine).map_err(|error| bad(error.to_string()))?
-            }
+            Command::Position { text, moves } => set_position(text.as_deref(), &moves, engine).map_err(bad)?,
             Command::Move(moves) => {
                 let mut game = engine.game().clone();
-                moves.into_iter().try_for_each(|cell| game.play(cell)).map_err(|error| bad(error.to_string()))?;
+                moves.into_iter().try_for_each(|cell| game.play(cell)).map_err(bad)?;
                 engine.set_game(game);
             }
-            Command::Undo(count) => undo(count, engine).map_err(bad)?,
+            Command::Undo(count) => undo(count, engine)?,
             Command::Go(task, limits) => {
                 if self.is_debugging {
                     output.line(describe_search(&limits, engine));
@@ -112,6 +109,10 @@ impl Native {
     }
 }
 
+fn bad(cause: impl ToString) -> BadLine {
+    BadLine { message: cause.to_string(), owed: Owed::Nothing }
+}
+
 /// What a `go` is about to do.
 fn describe_search(limits: &Limits, engine: &Engine) -> String {
     let (position, settings) = (engine.game().position(), &engine.options().search);
@@ -126,10 +127,11 @@ fn describe_search(limits: &Limits, engine: &Engine) -> String {
     format!("info string debug: {} under {}, {moves} moves; time {time}", position, position.rule())
 }
 
-fn undo(count: usize, engine: &mut Engine) -> Result<(), String> {
+fn undo(count: usize, engine: &mut Engine) -> Result<(), BadLine> {
     let mut game = engine.game().clone();
     if !(0..count).all(|_| game.undo().is_some()) {
-        return Err(format!("cannot undo {count}: expected at most the {} moves played", engine.game().moves().len()));
+        let played = engine.game().moves().len();
+        return Err(bad(format_args!("cannot undo {count}: expected at most the {played} moves played")));
     }
     engine.set_game(game);
     Ok(())

@@ -71,7 +71,7 @@ fn topic_names() -> Vec<&'static str> {
     COMMANDS.into_iter().chain(OPTIONS.iter().map(|spec| spec.name)).collect()
 }
 
-pub fn help(topic: Option<&str>, options: &Options) -> Result<Vec<String>, String> {
+pub fn help(topic: Option<&str>, options: &Options) -> Result<Vec<String>, words::UnknownWord> {
     let headline = |&(usage, summary, _): &(&str, &str, &str)| format!("  {usage:<39}{summary}");
     let Some(topic) = topic else {
         let commands = std::iter::once("Commands".to_owned()).chain(TOPICS.iter().map(headline));

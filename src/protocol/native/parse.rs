@@ -79,20 +79,20 @@ pub struct BadLine {
 
 impl BadLine {
     /// `start` is as much of the line as could be read.
-    pub fn new(start: &str, message: String) -> Self {
+    pub fn new(start: &str, cause: impl ToString) -> Self {
         let owed = alt((is("go").map(|_| Owed::BestMove), is("query").map(|_| Owed::Response))).parse(start);
-        Self { message, owed: owed.map_or(Owed::Nothing, |(_, owed)| owed) }
+        Self { message: cause.to_string(), owed: owed.map_or(Owed::Nothing, |(_, owed)| owed) }
     }
 }
 
 impl From<LineError> for BadLine {
     fn from(error: LineError) -> Self {
-        Self::new(&error.start, error.to_string())
+        Self::new(&error.start, &error)
     }
 }
 
 pub fn parse(line: &str) -> Result<Command, BadLine> {
-    finish(command(line)).map_err(|message| BadLine::new(line, message))
+    finish(command(line)).map_err(|cause| BadLine::new(line, cause))
 }
 
 fn command(input: &str) -> Parsed<'_, Command> {

@@ -32,12 +32,12 @@ export function hasValue({ fields: { depth, value, alpha, beta, mate, result } }
 }
 
 /**
- * The expected score of the side to move, from 0 to 1.
+ * The expected score of the side to move, from 0 to 1. Only a proven result is 0 or 1, and a mate may be unproven.
  * @param {Info} info
  */
 export function winRate({ fields: { result, mate, cp } }) {
   if (result) return { win: 1, loss: 0 }[result] ?? 0.5;
-  if (mate) return Number(mate) > 0 ? 1 : 0;
+  if (mate) return Number(mate) > 0 ? 0.99 : 0.01;
   return Math.min(0.99, Math.max(0.01, 1 / (1 + Math.exp(-Number(cp) / VALUE_SCALE))));
 }
 

@@ -93,13 +93,13 @@ let timer = 0;
 let unwritten;
 
 /**
- * @param {Settings & {notes: Notes | null}} state the notes outlive a reload, but would make a link too long
+ * @param {Settings & {record: string | null}} state the record outlives a reload, but would make a link too long
  * @param {boolean} isNewEntry whether Back should return to the address as it was
  */
 export function writeLink(state, isNewEntry) {
   const write = () => {
     dropUnwrittenLink();
-    history[isNewEntry ? "pushState" : "replaceState"](state.notes, "", formatLink(state));
+    history[isNewEntry ? "pushState" : "replaceState"](state.record, "", formatLink(state));
   };
   if (isNewEntry) unwritten?.();
   if (recent >= BURST && !isNewEntry) {

@@ -91,7 +91,8 @@ export class Readout {
     // A proof of the same move says more than an estimate, but may lack the distance.
     const lines = this.#lines.map((info) => {
       const proof = this.#results.get(info.pv[0]);
-      return proof && !info.fields.mate ? { ...proof, pv: info.pv } : info;
+      if (!proof) return info;
+      return { fields: { ...proof.fields, ...(info.fields.mate && info.fields) }, pv: info.pv };
     });
     byId("lines").replaceChildren(...lines.map(row));
     if (!this.#view) return;

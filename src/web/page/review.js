@@ -152,8 +152,6 @@ export class Reviewer {
     byId("players").textContent = review.players;
     byId("review-conclusion").textContent = review.conclusion.join(" ");
     byId("basis").textContent = `${review.conditions}. ${review.basis}`;
-    const lost = this.#store.state.notes?.left_out?.join(", ");
-    byId("left-out").textContent = lost ? `A saved SGF lacks these parts of the original, so keep that: ${lost}.` : "";
     byId("course").hidden = review.moves.length === 0;
     this.#graph.show(review);
     const items = review.moves.map(({ label, cell, symbol, mark }, index) => {

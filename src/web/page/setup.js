@@ -77,4 +77,4 @@ export class Setup {
 }
 
 /** @param {string} start */
-const from = (start) => ({ start, moves: "", at: "", notes: null });
+const from = (start) => ({ start, moves: "", at: "", record: null });

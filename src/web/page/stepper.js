@@ -64,7 +64,7 @@ export class Stepper {
   get #exercise() {
     const { state, game } = this.#store;
     const fields = Object.fromEntries(EXERCISE.map((key) => [key, state[key]]));
-    return { ...fields, symmetry: state.symmetry === "on", game: { ...game, notes: null } };
+    return { ...fields, symmetry: state.symmetry === "on", game: { ...game, record: null } };
   }
 
   get #hasWindow() {

@@ -4,7 +4,7 @@ import { clearError, showError } from "./dom.js";
 import { dropUnwrittenLink, EXERCISE, parseLink, USUAL, writeLink } from "./link.js";
 
 /**
- * @typedef {import("./link.js").Settings & {notes: Notes | null, isSettingUp: boolean}} State
+ * @typedef {import("./link.js").Settings & {record: string | null, isSettingUp: boolean}} State
  * @typedef {Partial<State>} Patch
  * @typedef {"play" | "engine" | "person" | "typing" | "console" | "link"} Cause
  * `play` is a person's move or new game, which the engine answers. `person` is any other use of a control.
@@ -15,7 +15,7 @@ const JUDGED = /** @type {const} */ (["start", "rule", "moves", "at", "level"]);
 
 export class Store {
   /** @type {State} */
-  state = { ...USUAL, notes: null, isSettingUp: false };
+  state = { ...USUAL, record: null, isSettingUp: false };
   /** @type {View | undefined} */
   #view;
   /** @type {((cause: Cause) => void)[]} */
@@ -36,8 +36,8 @@ export class Store {
 
   /** @returns {GameText} */
   get game() {
-    const { start, rule, moves, at, notes } = this.state;
-    return { start, rule, moves, at, notes };
+    const { start, rule, moves, at, record } = this.state;
+    return { start, rule, moves, at, record };
   }
 
   /** Whether the side to move is one that the engine plays, in a part of the page where it does. */
@@ -55,8 +55,8 @@ export class Store {
   /** Shows what the address holds. If that is bad, the game stays as it was, or is the usual one at first. */
   async followLink() {
     dropUnwrittenLink();
-    const [hash, notes] = [location.hash, history.state];
-    if (await this.change(() => ({ ...parseLink(hash), notes, isSettingUp: false }), "link")) return;
+    const [hash, record] = [location.hash, typeof history.state === "string" ? history.state : null];
+    if (await this.change(() => ({ ...parseLink(hash), record, isSettingUp: false }), "link")) return;
     if (this.#view) return writeLink(this.state, false);
     await this.#apply({});
     this.#tell("link");
@@ -106,33 +106,13 @@ export class Store {
     const [old, state] = [this.state, { ...this.state, ...changes }];
     Object.assign(state, { start: view.start, rule: view.rule, moves: view.moves.join(" ") });
     Object.assign(state, { at: view.at < view.moves.length ? String(view.at) : "", level: String(Number(level)) });
-    if (changes.notes === undefined) state.notes = this.#notesFor(view);
+    if (changes.record === undefined && view.start !== old.start) state.record = null;
     if (state.tab !== "play") state.isSettingUp = false;
     const isNewSearch =
       [...EXERCISE, /** @type {const} */ ("rule")].some((key) => state[key] !== old[key]) ||
       (!state.subject && view.position !== this.#view?.position);
     if (isNewSearch) state.step = changes.step ?? USUAL.step;
     [this.state, this.#view] = [state, view];
-  }
-
-  /**
-   * What still holds of a record's words once its game has become this one.
-   * @param {View} view
-   */
-  #notesFor({ start, moves, outcome }) {
-    const { notes } = this.state;
-    if (!notes || start !== this.state.start) return null;
-    const old = this.view.moves;
-    const parting = old.findIndex((move, index) => move !== moves[index]);
-    if (parting >= 0) {
-      return {
-        ...notes,
-        result: "",
-        comments: notes.comments.slice(0, parting),
-        given: Math.min(notes.given || 0, parting),
-      };
-    }
-    return outcome && moves.length > old.length ? { ...notes, result: "" } : notes;
   }
 
   /** @param {Cause} cause */
@@ -147,12 +127,12 @@ export class Store {
  * @param {State} state
  */
 function loses(old, state) {
-  const keepsMoves = old.notes
+  const keepsMoves = old.record
     ? state.moves === old.moves
     : !old.moves || `${state.moves} `.startsWith(`${old.moves} `);
-  const keepsNotes = !old.notes || state.notes === old.notes;
+  const keepsRecord = !old.record || state.record === old.record;
   const keepsSubject = !old.subject || state.subject === old.subject;
-  return state.start !== old.start || !keepsMoves || !keepsNotes || !keepsSubject;
+  return state.start !== old.start || !keepsMoves || !keepsRecord || !keepsSubject;
 }
 
 /**

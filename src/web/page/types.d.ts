@@ -16,16 +16,8 @@ interface GameText {
   rule: string;
   moves: string;
   at: string;
-  notes: Notes | null;
-}
-
-/** A record's own words. Those that are not listed here hold for any game from its start. */
-interface Notes {
-  result: string;
-  /** One for each move. */
-  comments: string[];
-  given: number;
-  left_out?: string[];
+  /** The record that the game came from, as SGF. */
+  record: string | null;
 }
 
 interface View {

@@ -107,12 +107,16 @@ pageTest("a click on the star plays the better move in place of the worse", asyn
   await sees(page, "#move-count", "2 / 3");
 });
 
-pageTest("a given opening gets no marks, and what a saved SGF would lack is said", async (page) => {
+pageTest("a given opening gets no marks, and a saved SGF keeps a record's variations and properties", async (page) => {
   const file = `${ROOT}/tests/data/match-v1.jsonl`;
   await open(page, "#tab=review");
   await page.setInputFiles("#file", file);
   await sees(page, "#review-conclusion", /The first move was given/);
   assert.equal(await saved(page, "#save-sgf"), native(["review", file, "--game", "1", "--format", "sgf"], "dev"));
-  await paste(page, "(;GM[4]SZ[3];B[bb](;W[aa])(;W[ab]))");
-  await sees(page, "#left-out", /variations/);
+  const study = "(;GM[4]SZ[3]DT[1999];B[bb]LB[aa:A](;W[aa])(;W[ab]C[edge]))";
+  await paste(page, study);
+  await sees(page, "#move-count", "2 / 2");
+  const sgf = await saved(page, "#save-sgf");
+  assert.match(sgf, /DT\[1999\].*LB\[aa:A\].*W\[ab\]C\[edge\]/s);
+  assert.equal(sgf, native(["review", study, "--format", "sgf"], "dev"));
 });
