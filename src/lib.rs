@@ -18,8 +18,6 @@
 //! Without it, the crate also builds for WebAssembly.
 
 #![deny(missing_docs, unnameable_types)]
-// Much of the core is there for the shells alone, and the full build checks that none of it is dead.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod book;
 mod control;

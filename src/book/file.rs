@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::opening::Openings;
 use super::{BookEntry, BookMove, Database, Strategy};
-use crate::game::{Board, Position, Rule, Symmetry};
+use crate::game::{Board, Position, Rule};
 
 const MARK: &[u8; 12] = b"inarow book\n";
 const VERSION: u32 = 1;
@@ -46,6 +46,7 @@ struct BookHeader {
     positions: u64,
 }
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub enum Contents {
     Database(Database),
     Openings(Openings),
@@ -65,6 +66,7 @@ pub enum Contents {
 /// let searcher = Searcher::new(Settings::default().with_book(book));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub struct Book {
     pub(crate) board: Board,
     pub(crate) rule: Rule,
@@ -82,17 +84,19 @@ impl PartialEq for Book {
 }
 
 impl Book {
+    #[cfg(feature = "cli")]
     pub(crate) fn new(board: Board, rule: Rule, contents: Contents) -> Self {
         let positions = match &contents {
             Contents::Database(database) => database.positions,
             Contents::Openings(openings) => {
-                openings.positions(rule).map(|position| Symmetry::images(&position).len() as u64).sum()
+                openings.positions(rule).map(|position| crate::game::Symmetry::images(&position).len() as u64).sum()
             }
             Contents::Strategy(_, moves) => *moves,
         };
         Self { board, rule, contents, positions, fingerprint: None }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn kind(&self) -> &'static str {
         match self.contents {
             Contents::Database(_) => "database",
@@ -122,6 +126,7 @@ impl Book {
         self.entry(position).unwrap_or_default().0
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn to_bytes(&self) -> Result<Vec<u8>, BookError> {
         let json = |error: serde_json::Error| BookError::Io(error.into());
         let header =

@@ -2,18 +2,26 @@
 
 mod database;
 mod entry;
+#[cfg(feature = "cli")]
+mod enumeration;
+#[cfg(feature = "cli")]
 mod extraction;
 mod file;
+#[cfg(feature = "cli")]
 mod growth;
 mod index;
 mod opening;
 mod strategy;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 
 pub use database::Database;
 pub use entry::{BookEntry, BookMove};
-pub use file::{Book, BookError, Contents};
+#[cfg(feature = "cli")]
+pub use file::Contents;
+pub use file::{Book, BookError};
+#[cfg(feature = "cli")]
 pub use growth::Growth;
+#[cfg(feature = "cli")]
 pub use opening::StoredMove;
 pub use strategy::Strategy;

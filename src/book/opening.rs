@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{BookEntry, BookMove};
 use crate::eval::Score;
-use crate::game::{Cell, History, Outcome, Position, Rule, Symmetry, Verdict};
+use crate::game::{Cell, History, Outcome, Position, Symmetry, Verdict};
 
 /// A [`BookMove`] as it is stored.
 #[derive(Clone, Serialize, Deserialize)]
@@ -27,6 +27,7 @@ enum StoredScore {
 }
 
 impl StoredMove {
+    #[cfg(feature = "cli")]
     pub fn new(book_move: &BookMove) -> Self {
         let score = match book_move.score {
             Score::Value(value) => StoredScore::Value(value as i16),
@@ -56,11 +57,13 @@ impl StoredMove {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Openings(BTreeMap<String, Vec<StoredMove>>);
 
+#[cfg(feature = "cli")]
 pub fn canonical(position: &Position) -> Position {
     Symmetry::canonical(position).image(position)
 }
 
 impl Openings {
+    #[cfg(feature = "cli")]
     pub(super) fn insert(&mut self, canonical: &Position, entry: &BookEntry) {
         self.0.insert(canonical.to_string(), entry.0.iter().map(StoredMove::new).collect());
     }
@@ -77,7 +80,8 @@ impl Openings {
     }
 
     /// One of each set of mirror images.
-    pub fn positions(&self, rule: Rule) -> impl Iterator<Item = Position> {
+    #[cfg(feature = "cli")]
+    pub fn positions(&self, rule: crate::game::Rule) -> impl Iterator<Item = Position> {
         self.0.keys().filter_map(move |text| Position::parse(text, rule).ok())
     }
 }

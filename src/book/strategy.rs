@@ -33,6 +33,7 @@ pub struct Strategy {
 }
 
 impl Strategy {
+    #[cfg(feature = "cli")]
     pub(super) fn to_bytes(&self) -> serde_json::Result<Vec<u8>> {
         let heading = Heading { position: self.start.to_string(), winner: self.winner, root: self.root };
         let mut bytes = serde_json::to_vec(&heading)?;

@@ -8,8 +8,10 @@ mod model;
 mod network;
 mod policy;
 mod score;
+#[cfg(feature = "cli")]
+mod seed;
 mod simd;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod value;
 mod version1;
@@ -18,11 +20,16 @@ mod weights;
 
 pub use cache::ValueCache;
 pub use heuristic::{Eval, FORK, Heuristic, Term};
+#[cfg(feature = "cli")]
 pub use layer::{INPUT_SCALE, Layer, MAX_ACTIVATION, WEIGHT_SCALE};
-pub use model::{Model, POLICY_SCALE, POOLS, VALUE_SCALE};
+#[cfg(feature = "cli")]
+pub use model::POOLS;
+pub use model::{Model, POLICY_SCALE, VALUE_SCALE};
 pub use network::Evaluator;
+#[cfg(feature = "cli")]
 pub use policy::{MoveContext, POLICY_WEIGHTS};
 pub use score::{DECIDED, Score};
+#[cfg(feature = "cli")]
 pub use simd::{InstructionSet, Kernel, LANES, Lanes, Simd};
 pub use value::Value;
 pub use wdl::wdl;

@@ -15,9 +15,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::layer::{Layer, WEIGHT_SCALE};
-use super::policy::{POLICY_WEIGHTS, seed_policy};
+use super::policy::POLICY_WEIGHTS;
 use super::simd::{LANES, Lanes};
-use crate::tactics::{COMBINATIONS, QUIET_COMBINATIONS, Shape, combination_shapes};
+use crate::tactics::COMBINATIONS;
 
 /// The sums of the cells, the far windows and the near windows: first the mover's, then the opponent's.
 pub const POOLS: usize = 6;
@@ -55,21 +55,4 @@ impl Model {
         self.floor = Lanes([i16::MIN; LANES]);
         self.pool_weights[0].0[0] = WEIGHT_SCALE as i16;
     }
-
-    /// Makes this a model that only knows that longer shapes are better: enough to start self-play from.
-    pub fn seed(&mut self) {
-        self.use_plain_tables();
-        for combination in QUIET_COMBINATIONS..COMBINATIONS {
-            let worth = seed_worth(combination);
-            self.cell_rows[0][combination].0[0] = worth * 3 / 2;
-            self.cell_rows[1][combination].0[0] = -worth;
-        }
-        seed_policy(&mut self.move_tables, |combination| 3 * seed_worth(combination));
-    }
-}
-
-fn seed_worth(combination: usize) -> i16 {
-    let rank = |shape: &Shape| if *shape == Shape::Foul { 0 } else { (*shape as i16 - 2).clamp(0, 8) };
-    let total: i16 = combination_shapes(combination).iter().map(rank).sum();
-    total * (total + 4) / 2
 }

@@ -41,7 +41,7 @@ impl<'w> Evaluator<'w> {
         }
     }
 
-    #[cfg(test)]
+    #[cfg(all(test, feature = "cli"))]
     pub fn with_instructions(self, instructions: InstructionSet) -> Self {
         Self { instructions, ..self }
     }

@@ -14,10 +14,10 @@ const FAR: u8 = OFFSETS as u8 - 1;
 // Where each table starts within the weights of one situation.
 const ATTACK: usize = 0;
 const DENIAL: usize = ATTACK + COMBINATIONS;
-const BOTH: usize = DENIAL + COMBINATIONS;
+pub const BOTH: usize = DENIAL + COMBINATIONS;
 const AFTER_THEIRS: usize = BOTH + SHAPE_SLOTS * SHAPE_SLOTS;
 const AFTER_OURS: usize = AFTER_THEIRS + OFFSETS * SHAPE_SLOTS;
-const PER_SITUATION: usize = (AFTER_OURS + OFFSETS * SHAPE_SLOTS).next_multiple_of(32);
+pub const PER_SITUATION: usize = (AFTER_OURS + OFFSETS * SHAPE_SLOTS).next_multiple_of(32);
 pub const POLICY_WEIGHTS: usize = SITUATIONS * PER_SITUATION;
 
 /// The class of the offset between two cells, by the difference of their indices.
@@ -71,11 +71,5 @@ impl<'b> MoveContext<'b> {
     #[inline(always)]
     pub fn score(&self, policy: &[i16; POLICY_WEIGHTS], cell: Cell) -> i32 {
         self.features(cell).iter().map(|&feature| i32::from(policy[feature])).sum()
-    }
-}
-
-pub fn seed_policy(policy: &mut [i16], worth: impl Fn(usize) -> i16) {
-    for tables in policy.chunks_mut(PER_SITUATION) {
-        tables[..BOTH].iter_mut().enumerate().for_each(|(index, weight)| *weight = worth(index % COMBINATIONS));
     }
 }

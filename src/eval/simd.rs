@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{Pod, Zeroable};
 
 pub const LANES: usize = 32;
 
@@ -121,22 +121,22 @@ macro_rules! by_register {
         impl Simd for $set {
             $(#[inline(always)]
             fn $name(self, a: Lanes, b: Lanes) -> Lanes {
-                let (mut a, b): (Registers, Registers) = (cast(a), cast(b));
+                let (mut a, b): (Registers, Registers) = (bytemuck::cast(a), bytemuck::cast(b));
                 for index in 0..a.len() {
                     // SAFETY: `self` exists only if the processor has the instruction.
                     a[index] = unsafe { $operation(a[index], b[index]) };
                 }
-                cast(a)
+                bytemuck::cast(a)
             })*
 
             #[inline(always)]
             fn multiply_add(self, sums: Sums, a: Lanes, b: Lanes) -> Sums {
-                let (mut sums, a, b): (Registers, Registers, Registers) = (cast(sums), cast(a), cast(b));
+                let (mut sums, a, b): (Registers, Registers, Registers) = (bytemuck::cast(sums), bytemuck::cast(a), bytemuck::cast(b));
                 for index in 0..sums.len() {
                     // SAFETY: `self` exists only if the processor has the instructions.
                     sums[index] = unsafe { $add_sums(sums[index], $multiply(a[index], b[index])) };
                 }
-                cast(sums)
+                bytemuck::cast(sums)
             }
         }
     };

@@ -65,6 +65,7 @@ impl Weights {
     }
 
     /// The untrained weights that the first self-play games use.
+    #[cfg(feature = "cli")]
     pub fn seed() -> Self {
         let mut models: Vec<Model> = bytemuck::zeroed_vec(1);
         models[0].seed();
@@ -77,6 +78,7 @@ impl Weights {
     }
 
     /// These weights with other models for `rules`: one for both players, or X's and O's.
+    #[cfg(feature = "cli")]
     pub fn with_models(&self, rules: &[Rule], new: &[Model]) -> Self {
         let all: Vec<&Model> = self.models.iter().chain(new).collect();
         let mut assignment = self.assignment;
@@ -123,6 +125,7 @@ impl Weights {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub fn to_bytes(&self) -> Vec<u8> {
         let name = format!("{ARCHITECTURE:ARCHITECTURE_BYTES$}");
         let mut bytes = [MAGIC, &VERSION.to_le_bytes()[..], name.as_bytes(), self.assignment.as_flattened()].concat();

@@ -4,11 +4,15 @@ use std::io::BufRead;
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "cli")]
+use super::Given;
 use super::draft::Draft;
 use super::lines::Lines;
-use super::{Advice, Given, ReadError, Warning, result};
+use super::{Advice, ReadError, Warning, result};
 use crate::game::notation::Setup;
-use crate::game::{Board, Cell, Game, History, Info, Player, Position, Rule};
+#[cfg(feature = "cli")]
+use crate::game::{Board, History, Position};
+use crate::game::{Cell, Game, Info, Player, Rule};
 use crate::words::one_line;
 
 /// Version 1 is the same with fewer settings in the header.
@@ -47,6 +51,7 @@ pub struct GameRecord {
 
 impl GameRecord {
     /// The game as it stood when the engines took over.
+    #[cfg(feature = "cli")]
     pub fn replay_opening(&self, board: Board, rule: Rule) -> Result<History, ReadError> {
         let start = Position::parse(&self.start, rule);
         let game = start.and_then(|start| History::with_moves(start, &self.opening))?;
@@ -56,6 +61,7 @@ impl GameRecord {
             .ok_or_else(|| ReadError::Malformed(format!("the opening is no unfinished game on {board}")))
     }
 
+    #[cfg(feature = "cli")]
     pub fn game(&self, rule: Rule) -> Result<Game, ReadError> {
         Ok(self.draft(Some(rule))?.judge(&Given::default())?.game)
     }
@@ -120,10 +126,12 @@ pub enum Reason {
 }
 
 impl Reason {
+    #[cfg(feature = "cli")]
     pub fn is_forfeit(self) -> bool {
         self >= Self::Crash
     }
 
+    #[cfg(feature = "cli")]
     pub fn is_adjudication(self) -> bool {
         (Self::Length..=Self::Resign).contains(&self)
     }

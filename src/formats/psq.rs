@@ -7,7 +7,7 @@ use super::lines::Lines;
 use super::moves::{apparent_moves, uncommented};
 use super::prose::{self, Statements};
 use super::{ReadError, WriteError};
-use crate::game::{Board, Cell, Game, GameError, MOST_MOVES, Notes, Player};
+use crate::game::{Board, Cell, Game, GameError, MOST_MOVES, Player};
 use crate::words::one_line;
 
 const HEADING: &str = "piskvorky";
@@ -146,8 +146,9 @@ fn is_damaged_move(line: &str) -> bool {
 }
 
 /// Whether [`write`] would leave nothing out.
+#[cfg(feature = "cli")]
 pub fn fits(game: &Game) -> bool {
-    let is_bare = |id| *game.notes(id) == Notes::default() && game.children(id).count() < 2;
+    let is_bare = |id| *game.notes(id) == Default::default() && game.children(id).count() < 2;
     game.info.comment.is_empty() && game.nodes().all(is_bare)
 }
 

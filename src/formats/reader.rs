@@ -84,10 +84,12 @@ impl<'a> Text<'a> {
         Ok(Self { head, is_whole, format, stream: Box::new(BufReader::new(Cursor::new(bytes).chain(rest))) })
     }
 
+    #[cfg(feature = "cli")]
     pub fn is_game_record(&self) -> bool {
         self.format.is_some()
     }
 
+    #[cfg(feature = "cli")]
     pub fn stream(self) -> impl BufRead + 'a {
         self.stream
     }

@@ -21,6 +21,7 @@ impl<'a> Diagram<'a> {
         Self { last_move, ..self }
     }
 
+    #[cfg(feature = "cli")]
     pub fn coloured(self) -> Self {
         Self { coloured: true, ..self }
     }

@@ -53,6 +53,7 @@ impl Symmetry {
     }
 
     /// `position` and its mirror images, each once.
+    #[cfg(feature = "cli")]
     pub fn images(position: &Position) -> Vec<Position> {
         let mut images = Vec::new();
         for image in Self::all(position.board()).map(|symmetry| symmetry.image(position)) {

@@ -3,6 +3,7 @@
 
 mod bits;
 mod certificate;
+#[cfg(feature = "cli")]
 pub mod jobs;
 mod request;
 mod solution;
@@ -12,7 +13,9 @@ mod turns;
 mod variations;
 mod zones;
 
-pub use request::{Goal, Means, Proof, prove, write_finished};
+#[cfg(feature = "cli")]
+pub use request::write_finished;
+pub use request::{Goal, Means, Proof, prove};
 pub use solution::Solution;
 pub use solver::Solver;
 pub use terrain::{Terrain, is_within_reach};

@@ -2,14 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::certificate::Writer;
 use super::solver::{LEAST_LOG_BYTES, Prover};
 use super::turns::Turns;
 use super::zones::WinProof;
 use super::{Solution, Solver, Terrain, Variations};
 use crate::control::Counter;
 use crate::eval::Weights;
-use crate::game::{Cell, Player, Position, Verdict};
+use crate::game::{Cell, Player, Position};
 
 /// What a proof may use.
 #[derive(Clone, Copy)]
@@ -26,6 +25,7 @@ pub enum Goal<'a> {
     /// The result, with all that a certificate needs.
     Certificate,
     /// The same, but only of whether this player can win.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Answer(Player),
 }
 
@@ -35,6 +35,7 @@ pub struct Proof {
     pub solution: Solution,
     pub(crate) variations: Option<Variations>,
     /// If a limit came before an answer: the moves that are not refuted, the most promising first.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) open_moves: Vec<Cell>,
     evidence: Evidence,
 }
@@ -120,6 +121,7 @@ pub fn prove(
 }
 
 /// The certificate of a game that is over, which has no steps.
-pub fn write_finished(position: &Position, verdict: Verdict, output: impl Write) -> io::Result<usize> {
-    Writer::new(output, position, verdict..=verdict)?.finish()
+#[cfg(feature = "cli")]
+pub fn write_finished(position: &Position, verdict: crate::game::Verdict, output: impl Write) -> io::Result<usize> {
+    super::certificate::Writer::new(output, position, verdict..=verdict)?.finish()
 }

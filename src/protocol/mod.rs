@@ -5,9 +5,10 @@ pub mod identity;
 mod lines;
 pub mod native;
 mod session;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod tokens;
 
+#[cfg(feature = "cli")]
 pub use lines::Input;
 pub use session::Session;

@@ -30,10 +30,12 @@ impl<'w> Prober<'w> {
     }
 
     /// What a search of at most `nodes` makes of an unfinished position.
+    #[cfg(feature = "cli")]
     pub fn probe(&mut self, position: &Position, nodes: u64) -> Analysis {
         self.probe_until(position, &mut Counter::with_nodes(nodes))
     }
 
+    #[cfg(feature = "cli")]
     pub fn probe_until(&mut self, position: &Position, counter: &mut Counter) -> Analysis {
         self.probe_among(position, &all_moves(position), counter)
     }
@@ -71,6 +73,7 @@ impl<'w> Prober<'w> {
     }
 
     /// The first game from `draw` that a probe of `nodes` finds about level; or, when many tries fail, the most level.
+    #[cfg(feature = "cli")]
     pub fn level_opening(&mut self, nodes: u64, mut draw: impl FnMut() -> History) -> History {
         const LEVEL: u32 = 70;
         const TRIES: usize = 200;

@@ -1,16 +1,15 @@
 //! The numbers that shape the selective search's tree, in a table that `inarow train tune` can vary. The units are
 //! those of [`super::parameters`].
 
-use std::ops::RangeInclusive;
-
 use bytemuck::{Pod, Zeroable};
 
 /// How one number may be varied.
+#[cfg(feature = "cli")]
 pub struct Parameter {
     pub name: &'static str,
     /// A change that is large enough to show in a match, and too small to ruin it.
     pub step: f32,
-    pub range: RangeInclusive<f32>,
+    pub range: std::ops::RangeInclusive<f32>,
 }
 
 macro_rules! tuning {
@@ -23,6 +22,7 @@ macro_rules! tuning {
 
         impl Tuning {
             pub const BEST: Self = Self { $($name: $value,)* };
+#[cfg(feature = "cli")]
             pub const PARAMETERS: &[Parameter] = &[$(Parameter { name: stringify!($name), step: $step, range: $range },)*];
         }
     };
@@ -55,6 +55,7 @@ impl Tuning {
     };
 
     /// In the order of [`Self::PARAMETERS`].
+    #[cfg(feature = "cli")]
     pub fn values(&mut self) -> &mut [f32] {
         bytemuck::cast_slice_mut(std::slice::from_mut(self))
     }

@@ -23,6 +23,7 @@ impl Level {
         self.0 as u64
     }
 
+    #[cfg(feature = "cli")]
     pub fn name(self) -> &'static str {
         Self::NAMES[usize::from(self.0) - 1]
     }

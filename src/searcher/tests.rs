@@ -5,7 +5,7 @@ use rand::Rng;
 
 use super::*;
 use crate::control::{Counter, Limits, Reporter, StopSignal};
-use crate::eval::{Eval, Score, Weights};
+use crate::eval::{Eval, Score};
 use crate::game::testing::{
     BruteForce, RULES, board, position, position_under, random_position, reachable, rng, seeded,
 };
@@ -107,13 +107,14 @@ fn check_claim(position: &Position, claim: &Analysis) -> bool {
 }
 
 #[test]
+#[cfg(feature = "cli")]
 fn wins_and_losses_that_the_selective_search_claims_are_real() {
     let (mut rng, mut claims) = (rng(2), 0);
     for round in 0..400 {
         let rule = RULES[round % 5];
         let text = if rule == Rule::Renju { "7x7x5" } else { ["5x6x4", "6x6x4", "7x7x5"][round % 3] };
         let position = random_position(board(text), rule, rng.random_range(14..24), &mut rng);
-        let claim = Prober::new(Weights::embedded()).probe(&position, 5000);
+        let claim = Prober::new(crate::eval::Weights::embedded()).probe(&position, 5000);
         claims += usize::from(check_claim(&position, &claim));
     }
     assert!(claims > 100, "{claims}");

@@ -12,8 +12,12 @@ mod window_counts;
 
 pub use cell_set::CellSet;
 pub use live_windows::{Gaps, LiveWindows, slot};
-pub use pattern::{COMBINATIONS, Pattern, QUIET_COMBINATIONS, Threat, combination_shapes};
+pub use pattern::{COMBINATIONS, Pattern, Threat};
+#[cfg(feature = "cli")]
+pub use pattern::{QUIET_COMBINATIONS, combination_shapes};
 pub use replies::Pressure;
-pub use shape::{MAX_K, SHAPES, Shape};
+#[cfg(feature = "cli")]
+pub use shape::SHAPES;
+pub use shape::{MAX_K, Shape};
 pub use threat_board::{MAX_PLY, ThreatBoard, next_key, zobrist};
 pub use window_counts::{WindowCounts, erdos_selfridge_holds};

@@ -7,6 +7,7 @@ use super::shape::{SHAPES, Shape};
 /// The number of ways to choose four shapes, order aside.
 pub const COMBINATIONS: usize = choices(SHAPES, 4);
 /// The first combinations, in which no line holds a second stone.
+#[cfg(feature = "cli")]
 pub const QUIET_COMBINATIONS: usize = choices(Shape::Two as usize, 4);
 
 /// Multisets of `size` out of `kinds`.

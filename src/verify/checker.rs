@@ -14,6 +14,7 @@ use super::zone::Zone;
 use crate::game::{Board, Cell, Outcome, Player, Position, Rule, Symmetry};
 
 /// The memory for lemmas that a caller should allow, unless the user asks for more.
+#[cfg(feature = "cli")]
 pub const DEFAULT_MEBIBYTES: u64 = 2048;
 
 /// A certificate that has been checked.

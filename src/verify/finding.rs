@@ -3,6 +3,7 @@
 use crate::game::{Cell, Symmetry};
 
 /// They come in postfix order: each either is a part of a strategy, or makes one out of the parts before it.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub enum Finding {
     /// The prover has won.
     Over,

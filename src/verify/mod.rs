@@ -16,7 +16,10 @@ mod strategy;
 mod tests;
 mod zone;
 
-pub use checker::{DEFAULT_MEBIBYTES, Verified, verify, verify_steps};
+#[cfg(feature = "cli")]
+pub use checker::{DEFAULT_MEBIBYTES, verify_steps};
+pub use checker::{Verified, verify};
 pub use claim::{Claim, Claimed};
 pub use error::VerifyError;
+#[cfg(feature = "cli")]
 pub use finding::Finding;

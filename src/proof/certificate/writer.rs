@@ -1,11 +1,11 @@
 //! Writes the file of a certificate: its claim, and then its steps in compressed blocks.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use miniz_oxide::deflate::compress_to_vec_zlib;
 
-use super::step::{EncodedStep, Lemma, push_number};
+use super::step::{Lemma, push_number};
 use crate::game::{Position, Verdict};
 
 const VERSION: u64 = 1;
@@ -56,13 +56,15 @@ impl<W: Write> Writer<W> {
         Ok(lemma)
     }
 
-    pub fn add_step(&mut self, step: &EncodedStep) -> io::Result<Lemma> {
+    #[cfg(feature = "cli")]
+    pub fn add_step(&mut self, step: &super::step::EncodedStep) -> io::Result<Lemma> {
         self.add(&step.body, step.premises.iter().copied())
     }
 
     /// Adds all the `steps` of another certificate, and returns the last. Premises count backwards, so its blocks
     /// serve as they are.
-    pub fn append(&mut self, mut certificate: impl BufRead, steps: usize) -> io::Result<Lemma> {
+    #[cfg(feature = "cli")]
+    pub fn append(&mut self, mut certificate: impl io::BufRead, steps: usize) -> io::Result<Lemma> {
         self.end_block()?;
         certificate.skip_until(b'\n')?;
         loop {

@@ -21,6 +21,7 @@ use crate::search::Analysis;
 use crate::searcher::MAX_THREADS;
 
 /// Past this many bytes of commands waiting for a search to end, no more are read.
+#[cfg(feature = "cli")]
 const MOST_WAITING_BYTES: usize = 1 << 20;
 /// Yixin-Board offers tables of up to 2 to this power KiB.
 const HASH_SIZE_EXPONENT: u32 = 24;
@@ -82,6 +83,7 @@ impl Gomocup {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub fn is_backed_up(&self) -> bool {
         self.waiting_bytes > MOST_WAITING_BYTES
     }

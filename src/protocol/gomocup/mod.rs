@@ -9,8 +9,11 @@ mod error;
 mod parse;
 mod stones;
 
+#[cfg(feature = "cli")]
 pub use codes::{from_point, rule_code, to_point};
 pub use dialect::Gomocup;
-#[cfg(test)]
+#[cfg(feature = "cli")]
+pub use parse::numbers;
+#[cfg(all(test, feature = "cli"))]
 pub use parse::parse;
-pub use parse::{numbers, opens_dialect, unreadable_info};
+pub use parse::{opens_dialect, unreadable_info};

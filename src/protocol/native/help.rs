@@ -1,6 +1,8 @@
 //! What a person at the keyboard is told: `help`, and the words that may come next on a line.
 
-use super::parse::{COMMANDS, GO_WORDS, QUERIES};
+use super::parse::COMMANDS;
+#[cfg(feature = "cli")]
+use super::parse::{GO_WORDS, QUERIES};
 use crate::engine::Options;
 use crate::engine::options::{OPTIONS, Spec};
 use crate::words;
@@ -88,6 +90,7 @@ pub fn help(topic: Option<&str>, options: &Options) -> Result<Vec<String>, words
 }
 
 /// The words that can follow `before`, which is whole words.
+#[cfg(feature = "cli")]
 pub fn next_words(before: &str) -> Vec<&'static str> {
     let before = before.to_lowercase();
     let option = |name: &str| OPTIONS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name));

@@ -7,6 +7,7 @@ mod info;
 mod parse;
 
 pub use dialect::Native;
+#[cfg(feature = "cli")]
 pub use help::next_words;
 pub use info::InfoStyle;
 pub use parse::{BadLine, parse};
