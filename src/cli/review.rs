@@ -19,7 +19,7 @@ use crate::words::Named;
 const MOST_ERRORS_LISTED: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Format {
+enum ReviewFormat {
     Text,
     Json,
     Sgf,
@@ -27,7 +27,7 @@ enum Format {
     Psq,
 }
 
-impl Named for Format {
+impl Named for ReviewFormat {
     const VALUES: &'static [(Self, &'static str, &'static str)] = &[
         (Self::Text, "text", "a line for each move, and a board at each turning point"),
         (Self::Json, "json", "the same, for programs"),
@@ -47,21 +47,21 @@ pub struct Args {
     nodes: u64,
     #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
     threads: u16,
-    #[arg(long, value_parser = named::<Format>(), ignore_case = true, default_value = "text")]
-    format: Format,
+    #[arg(long, value_parser = named::<ReviewFormat>(), ignore_case = true, default_value = "text")]
+    format: ReviewFormat,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let mut reviewer =
         Reviewer { args, searcher: Searcher::new(Settings::default().with_threads(args.threads.into())) };
     let mut out = std::io::stdout();
-    if args.format == Format::Svg {
+    if args.format == ReviewFormat::Svg {
         return Ok(out.write_all(reviewer.render(1, args.input.one()?)?.as_bytes())?);
     }
-    let is_json = args.format == Format::Json;
+    let is_json = args.format == ReviewFormat::Json;
     let (opening, between) = match args.format {
-        Format::Json => (format!("{{\"version\":{},\"games\":[\n", Review::JSON_VERSION), ",\n"),
-        Format::Text => (String::new(), "\n"),
+        ReviewFormat::Json => (format!("{{\"version\":{},\"games\":[\n", Review::JSON_VERSION), ",\n"),
+        ReviewFormat::Text => (String::new(), "\n"),
         _ => (String::new(), ""),
     };
     let (mut written, mut faulty, mut errors, mut warned) = (0_u64, 0_u64, Vec::new(), Vec::new());
@@ -96,8 +96,8 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn warnings(Record { game, warnings, .. }: &Record, format: Format) -> Vec<String> {
-    let is_lossy = format == Format::Psq && !formats::fits_psq(game);
+fn warnings(Record { game, warnings, .. }: &Record, format: ReviewFormat) -> Vec<String> {
+    let is_lossy = format == ReviewFormat::Psq && !formats::fits_psq(game);
     let loss = ".psq has no place for the input's comments, variations or other properties, so keep the original";
     warnings.iter().map(advice::warning).chain(is_lossy.then(|| loss.to_owned())).collect()
 }
@@ -111,11 +111,11 @@ impl Reviewer<'_> {
     fn render(&mut self, number: usize, record: Record) -> Result<String> {
         let reminder = advice::side_reminder(&record);
         Ok(match self.args.format {
-            Format::Text => self.review(number, record)?.text(number, reminder),
-            Format::Json => self.review(number, record)?.json(number),
-            Format::Sgf => formats::write_sgf(&self.review(number, record)?.annotated()),
-            Format::Svg => self.review(number, record)?.picture(reminder),
-            Format::Psq => formats::write_psq(&record.game)?,
+            ReviewFormat::Text => self.review(number, record)?.text(number, reminder),
+            ReviewFormat::Json => self.review(number, record)?.json(number),
+            ReviewFormat::Sgf => formats::write_sgf(&self.review(number, record)?.annotated()),
+            ReviewFormat::Svg => self.review(number, record)?.picture(reminder),
+            ReviewFormat::Psq => formats::write_psq(&record.game)?,
         })
     }
 

@@ -9,7 +9,7 @@ use crossbeam_channel::{Receiver, Sender, bounded, never, select};
 use crate::control::{self, StopSignal};
 use crate::engine::{JobReport, SearchJob};
 use crate::line_reader::{LineError, read_line};
-use crate::protocol::{Input, Session};
+use crate::protocol::{InputLine, Session};
 
 /// Lines read ahead of the loop.
 const LINES_IN_FLIGHT: usize = 32;
@@ -26,7 +26,7 @@ const STOP_VIGIL: Duration = Duration::from_micros(300);
 /// The reader's way to the engine loop.
 #[derive(Clone)]
 pub struct Inbox {
-    lines: Sender<Input>,
+    lines: Sender<InputLine>,
     state: Arc<Mutex<Serving>>,
 }
 
@@ -48,7 +48,7 @@ impl Inbox {
         if line.as_ref().is_ok_and(|line| line.eq_ignore_ascii_case("stop")) {
             lock(&self.state).running.iter().for_each(StopSignal::raise);
         }
-        self.lines.send(Input { line, received: Instant::now() }).is_ok()
+        self.lines.send(InputLine { line, received: Instant::now() }).is_ok()
     }
 
     pub fn is_searching(&self) -> bool {
@@ -77,7 +77,7 @@ pub fn serve_pipes(session: Session) -> io::Result<()> {
 /// `read` gets a thread of its own, and `write` gets whole lines.
 pub fn serve(
     mut session: Session,
-    (lines, inputs): (Sender<Input>, Receiver<Input>),
+    (lines, inputs): (Sender<InputLine>, Receiver<InputLine>),
     read: impl FnOnce(Inbox) + Send + 'static,
     mut write: impl FnMut(&str) -> io::Result<()>,
 ) -> io::Result<()> {

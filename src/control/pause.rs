@@ -10,7 +10,7 @@ const BETWEEN_PAUSES: Duration = Duration::from_millis(10);
 const TRACE_PACE: (u32, Duration) = (50, Duration::from_millis(10));
 
 #[derive(Clone, Copy)]
-struct Pauses {
+struct Pacing {
     pause: fn(Duration),
     due: Instant,
     /// Those traced since the last rest.
@@ -19,7 +19,7 @@ struct Pauses {
 
 thread_local! {
     /// It is empty during a pause, since what runs then cannot pause too.
-    static NEXT: Cell<Option<Pauses>> = const { Cell::new(None) };
+    static NEXT: Cell<Option<Pacing>> = const { Cell::new(None) };
 }
 
 /// Runs `work`, whose searches call `pause` every 10 ms, so that a host with one thread can read its input meanwhile.
@@ -27,7 +27,7 @@ thread_local! {
 /// `pause` is to last at least the time that it is given. That is zero, except for 10 ms after every 50 lines of a
 /// [`Session`](crate::Session)'s trace.
 pub fn with_pauses(pause: fn(Duration), work: impl FnOnce()) {
-    let outer = NEXT.replace(Some(Pauses { pause, due: Instant::now() + BETWEEN_PAUSES, steps: 0 }));
+    let outer = NEXT.replace(Some(Pacing { pause, due: Instant::now() + BETWEEN_PAUSES, steps: 0 }));
     work();
     NEXT.set(outer);
 }
@@ -35,7 +35,7 @@ pub fn with_pauses(pause: fn(Duration), work: impl FnOnce()) {
 fn take(length: Duration) {
     if let Some(next) = NEXT.take() {
         (next.pause)(length);
-        NEXT.set(Some(Pauses { due: Instant::now() + BETWEEN_PAUSES, ..next }));
+        NEXT.set(Some(Pacing { due: Instant::now() + BETWEEN_PAUSES, ..next }));
     }
 }
 
@@ -46,7 +46,7 @@ pub(super) fn take_if_due(now: Instant) {
 }
 
 pub fn pace_trace() {
-    NEXT.set(NEXT.get().map(|next| Pauses { steps: (next.steps + 1) % TRACE_PACE.0, ..next }));
+    NEXT.set(NEXT.get().map(|next| Pacing { steps: (next.steps + 1) % TRACE_PACE.0, ..next }));
     if NEXT.get().is_some_and(|next| next.steps == 0) {
         take(TRACE_PACE.1);
     }

@@ -36,7 +36,7 @@ pub enum Progress {
 
 /// The end of one `go`.
 #[derive(Clone, Debug)]
-pub enum Answer {
+pub enum SearchAnswer {
     Analysis(Analysis),
     Solution(Solution, Vec<Cell>),
     Opening(Vec<Cell>),
@@ -44,7 +44,7 @@ pub enum Answer {
     Nothing,
 }
 
-impl Answer {
+impl SearchAnswer {
     /// The line that must come last before the move.
     pub fn last_line(&self) -> Option<Progress> {
         match self {
@@ -98,7 +98,7 @@ pub enum Remark {
 }
 
 pub struct Ending {
-    pub answer: Answer,
+    pub answer: SearchAnswer,
     pub remark: Option<Remark>,
     pub expected_reply: Option<Cell>,
 }
@@ -117,7 +117,7 @@ pub enum News {
 }
 
 /// A `go` with everything as it was when the command came.
-pub struct Order {
+pub struct SearchOrder {
     pub task: Task,
     pub position: Position,
     pub limits: Limits,
@@ -125,8 +125,13 @@ pub struct Order {
     pub names_reply: bool,
 }
 
-impl Order {
-    fn carry_out(&self, searcher: &mut Searcher, control: Control, say: &dyn Fn(Progress)) -> (Answer, Option<Remark>) {
+impl SearchOrder {
+    fn carry_out(
+        &self,
+        searcher: &mut Searcher,
+        control: Control,
+        say: &dyn Fn(Progress),
+    ) -> (SearchAnswer, Option<Remark>) {
         let Self { position, limits, .. } = self;
         // The other searches' values are on scales of their own.
         let shows_wdl = self.shows_wdl && (searcher.settings.algorithm == Algorithm::Best || self.task == Task::Vcf);
@@ -147,13 +152,13 @@ impl Order {
                 let is_within =
                     |moves: usize| found.score.mate().is_some_and(|mate| (1..=moves as i32).contains(&mate));
                 let missed = limits.mate.filter(|&moves| !is_won && !is_within(moves));
-                (Answer::Analysis(with_wdl(found)), missed.map(|moves| Remark::NoMate { moves }))
+                (SearchAnswer::Analysis(with_wdl(found)), missed.map(|moves| Remark::NoMate { moves }))
             }
             Task::Vcf => {
                 let (vcf, found) = searcher.search_fours(position, limits, control, on_analysis);
                 let remark =
                     (!matches!(vcf, Vcf::Found(_))).then_some(Remark::NoVcf { is_certain: vcf == Vcf::Absent });
-                (Answer::Analysis(with_wdl(found)), remark)
+                (SearchAnswer::Analysis(with_wdl(found)), remark)
             }
             Task::Solve => {
                 let on_solution = &mut |&solution: &Solution| say(Progress::Solution(solution, Vec::new()));
@@ -162,18 +167,20 @@ impl Order {
                 let solution = proof.solution;
                 let remark = solution.verdict().is_none().then_some(Remark::Unproven(solution.at_most));
                 let remark = remark.or(no_pass_caveat(solution.rests_on_no_pass).map(Remark::NoPass));
-                (Answer::Solution(solution, proof.line()), remark)
+                (SearchAnswer::Solution(solution, proof.line()), remark)
             }
-            Task::Opening(plies) => (Answer::Opening(searcher.propose_opening(position, plies, limits, control)), None),
+            Task::Opening(plies) => {
+                (SearchAnswer::Opening(searcher.propose_opening(position, plies, limits, control)), None)
+            }
             Task::AnswerOffer => match searcher.answer_offer(position, limits, control, on_analysis) {
-                Choice::Side(found) => (Answer::Analysis(found), None),
-                Choice::TwoStones(moves) => (Answer::Opening(moves), None),
+                Choice::Side(found) => (SearchAnswer::Analysis(found), None),
+                Choice::TwoStones(moves) => (SearchAnswer::Opening(moves), None),
             },
             Task::Balance(plies, bias) => {
-                (Answer::Opening(searcher.balance(position, (plies, bias), limits, control)), None)
+                (SearchAnswer::Opening(searcher.balance(position, (plies, bias), limits, control)), None)
             }
             Task::Perft(depth) => {
-                (Answer::Nothing, Some(Remark::Count { depth, count: count(position, depth, control, say) }))
+                (SearchAnswer::Nothing, Some(Remark::Count { depth, count: count(position, depth, control, say) }))
             }
         }
     }
@@ -185,7 +192,7 @@ fn chances(analysis: &Analysis, position: &Position) -> [u32; 3] {
 
 /// One search that a [`Session`](crate::Session) has been asked for. It can run on any thread.
 pub struct SearchJob {
-    pub(super) order: Box<Order>,
+    pub(super) order: Box<SearchOrder>,
     pub(super) searcher: Box<Searcher>,
     pub(super) control: Control,
     /// Ends it, as the `stop` command does.

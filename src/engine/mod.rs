@@ -9,8 +9,8 @@ mod queue;
 
 pub use bench::bench;
 pub use error::{OptionError, Refusal};
-use job::Order;
-pub use job::{Answer, JobReport, Progress, Remark, SearchJob, Task};
+use job::SearchOrder;
+pub use job::{JobReport, Progress, Remark, SearchAnswer, SearchJob, Task};
 use options::Effect;
 pub use options::Options;
 use queue::Queue;
@@ -108,7 +108,7 @@ impl Engine {
         limits.moves.shrink_to_fit();
         let Options { shows_wdl, ponders: names_reply, .. } = self.options;
         self.queue.push(
-            Order { task, position: position.clone(), limits, shows_wdl, names_reply },
+            SearchOrder { task, position: position.clone(), limits, shows_wdl, names_reply },
             self.options.search.clone(),
             asked,
         );

@@ -46,7 +46,7 @@ pub enum Effect {
     NewTables,
 }
 
-pub enum Kind {
+pub enum OptionKind {
     Text {
         default: &'static str,
         get: fn(&Options) -> String,
@@ -74,25 +74,25 @@ pub enum Kind {
 pub struct Spec {
     pub name: &'static str,
     pub help: &'static str,
-    pub kind: Kind,
+    pub kind: OptionKind,
     pub effect: Effect,
 }
 
 macro_rules! choice {
     ($type:ty, $($field:ident).+) => {
-        Kind::Choice { choices: <$type>::names, get: |options| options.$($field).+.name(), set: |options, index| options.$($field).+ = <$type>::VALUES[index].0 }
+        OptionKind::Choice { choices: <$type>::names, get: |options| options.$($field).+.name(), set: |options, index| options.$($field).+ = <$type>::VALUES[index].0 }
     };
 }
 
 macro_rules! switch {
     ($field:ident) => {
-        Kind::Switch { get: |options| options.$field, set: |options, on| options.$field = on }
+        OptionKind::Switch { get: |options| options.$field, set: |options, on| options.$field = on }
     };
 }
 
 macro_rules! count {
     ($min:expr, $max:expr, $($field:ident).+) => {
-        Kind::Number {
+        OptionKind::Number {
             min: $min,
             max: $max as u64,
             get: |options| options.$($field).+ as u64,
@@ -104,7 +104,7 @@ macro_rules! count {
     };
 }
 
-const fn spec(name: &'static str, help: &'static str, effect: Effect, kind: Kind) -> Spec {
+const fn spec(name: &'static str, help: &'static str, effect: Effect, kind: OptionKind) -> Spec {
     Spec { name, help, kind, effect }
 }
 
@@ -113,7 +113,7 @@ pub static OPTIONS: [Spec; 15] = [
         "Board",
         "ROWSxCOLUMNS[xK], such as 15x15 or 5x6x4",
         Effect::NewBoard,
-        Kind::Text { default: "3x3", get: |options| options.board.to_string(), set: set_board },
+        OptionKind::Text { default: "3x3", get: |options| options.board.to_string(), set: set_board },
     ),
     spec("Rule", "which lines win", Effect::NewRule, choice!(Rule, rule)),
     spec("Search", "how a move is chosen", Effect::None, choice!(Algorithm, search.algorithm)),
@@ -128,7 +128,7 @@ pub static OPTIONS: [Spec; 15] = [
         "Level",
         "the strength of best, from 1 (a beginner) to 6",
         Effect::NewTables,
-        Kind::Number {
+        OptionKind::Number {
             min: 1,
             max: Level::FULL.number(),
             get: |options| options.search.level.number(),
@@ -139,7 +139,7 @@ pub static OPTIONS: [Spec; 15] = [
         "Hash",
         "MiB for the tables",
         Effect::NewTables,
-        Kind::Number {
+        OptionKind::Number {
             min: 1,
             max: MAX_HASH_MEBIBYTES as u64,
             get: |options| (options.search.hash_bytes / MEBIBYTE) as u64,
@@ -152,7 +152,7 @@ pub static OPTIONS: [Spec; 15] = [
         "MoveOverhead",
         "ms kept back from each move's time",
         Effect::None,
-        Kind::Number {
+        OptionKind::Number {
             min: 0,
             max: 10_000,
             get: |options| options.search.overhead.as_millis() as u64,
@@ -164,13 +164,13 @@ pub static OPTIONS: [Spec; 15] = [
         "Weights",
         "a file from `inarow train`, in place of the embedded weights",
         Effect::NewTables,
-        Kind::Text { default: EMPTY, get: |options| options.weights_path.clone(), set: set_weights },
+        OptionKind::Text { default: EMPTY, get: |options| options.weights_path.clone(), set: set_weights },
     ),
     spec(
         "BookFile",
         "an opening book or endgame database from `inarow book`",
         Effect::None,
-        Kind::Text { default: EMPTY, get: |options| options.book_path.clone(), set: set_book },
+        OptionKind::Text { default: EMPTY, get: |options| options.book_path.clone(), set: set_book },
     ),
     spec("Ponder", "name the expected reply with each move", Effect::None, switch!(ponders)),
     spec("UCI_ShowWDL", "show the chances of a win, a draw and a loss", Effect::None, switch!(shows_wdl)),
@@ -227,19 +227,19 @@ fn shown_path(path: &str) -> String {
 impl Spec {
     pub fn value(&self, options: &Options) -> String {
         match self.kind {
-            Kind::Text { get, .. } => get(options),
-            Kind::Choice { get, .. } => get(options).to_owned(),
-            Kind::Switch { get, .. } => get(options).to_string(),
-            Kind::Number { get, .. } => get(options).to_string(),
+            OptionKind::Text { get, .. } => get(options),
+            OptionKind::Choice { get, .. } => get(options).to_owned(),
+            OptionKind::Switch { get, .. } => get(options).to_string(),
+            OptionKind::Number { get, .. } => get(options).to_string(),
         }
     }
 
     /// The words that it takes, if there are only a few.
     pub fn choices(&self) -> Vec<&'static str> {
         match self.kind {
-            Kind::Choice { choices, .. } => choices(),
-            Kind::Switch { .. } => vec!["false", "true"],
-            Kind::Text { .. } | Kind::Number { .. } => Vec::new(),
+            OptionKind::Choice { choices, .. } => choices(),
+            OptionKind::Switch { .. } => vec!["false", "true"],
+            OptionKind::Text { .. } | OptionKind::Number { .. } => Vec::new(),
         }
     }
 }
@@ -268,10 +268,10 @@ impl Options {
         let choice = || words::choose(spec.name, value, &spec.choices());
         let refuse = |cause| OptionError::Value(spec.name, Quoted::new(value), cause);
         match spec.kind {
-            Kind::Text { set, .. } => set(self, value).map_err(refuse)?,
-            Kind::Switch { set, .. } => set(self, choice()? == 1),
-            Kind::Choice { set, .. } => set(self, choice()?),
-            Kind::Number { min, max, set, .. } => match value.parse() {
+            OptionKind::Text { set, .. } => set(self, value).map_err(refuse)?,
+            OptionKind::Switch { set, .. } => set(self, choice()? == 1),
+            OptionKind::Choice { set, .. } => set(self, choice()?),
+            OptionKind::Number { min, max, set, .. } => match value.parse() {
                 Ok(number) if (min..=max).contains(&number) => set(self, number).map_err(refuse)?,
                 _ => return Err(refuse(BadValue::Range(min, max))),
             },

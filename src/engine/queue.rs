@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use web_time::Instant;
 
-use super::job::{Answer, Ending, JobReport, News, Order, Progress, Remark, SearchJob};
+use super::job::{Ending, JobReport, News, Progress, Remark, SearchAnswer, SearchJob, SearchOrder};
 use crate::control::{Control, StopSignal};
 use crate::game::Cell;
 use crate::proof::Solution;
@@ -18,7 +18,7 @@ pub enum Reply {
     Progress(Progress),
     Remark(Remark),
     /// With the reply to ponder on.
-    Answer(Answer, Option<Cell>),
+    Answer(SearchAnswer, Option<Cell>),
 }
 
 /// What the searcher must do before its next job.
@@ -31,7 +31,7 @@ struct Chores {
 /// A `go` that has not had its answer yet.
 struct Ticket {
     /// `None` once the job has been handed out.
-    waiting: Option<(Box<Order>, Settings, Chores)>,
+    waiting: Option<(Box<SearchOrder>, Settings, Chores)>,
     control: Control,
     stop: StopSignal,
     is_infinite: bool,
@@ -100,7 +100,7 @@ impl Queue {
     }
 
     /// Its time runs from `asked`, or from its turn.
-    pub fn push(&mut self, order: Order, settings: Settings, asked: Instant) {
+    pub fn push(&mut self, order: SearchOrder, settings: Settings, asked: Instant) {
         let (stop, is_infinite) = (StopSignal::default(), order.limits.infinite);
         let control = Control::paused(asked, &stop);
         if !order.limits.ponder {
@@ -174,7 +174,7 @@ impl Queue {
     }
 
     /// The answer of a search that only waits for the client.
-    pub fn held(&self) -> Option<&Answer> {
+    pub fn held(&self) -> Option<&SearchAnswer> {
         Some(&self.tickets.front()?.held.as_ref()?.answer)
     }
 
@@ -189,7 +189,7 @@ impl Queue {
     pub fn next_reply(&mut self) -> Option<Reply> {
         self.replies.pop_front().or_else(|| {
             self.refusals_due = self.refusals_due.checked_sub(1)?;
-            Some(Reply::Answer(Answer::Nothing, None))
+            Some(Reply::Answer(SearchAnswer::Nothing, None))
         })
     }
 }

@@ -1,6 +1,6 @@
 //! What differs from course to course: when to cut, the order of children, and whether mirror images count.
 
-use super::game_tree::{GameTree, Move};
+use super::game_tree::{Edge, GameTree};
 use crate::control::{Counter, Halted};
 use crate::eval::Value;
 use crate::game::{Cell, GRID, Player, Position, Symmetry};
@@ -65,7 +65,7 @@ pub struct Arranged<'a> {
     tree: GameTree<'a>,
     conventions: Conventions,
     role: Role,
-    pub path: Vec<Move>,
+    pub path: Vec<Edge>,
     /// For the searches that put children in order, which are no part of the exercise.
     ordering: Counter<'static>,
     /// Whether those have run out of nodes, so that the search must end.
@@ -83,7 +83,7 @@ impl<'a> Arranged<'a> {
     }
 
     /// Equal moves stay in reading order.
-    fn sort(&mut self, moves: &mut [Move]) -> Result<(), Halted> {
+    fn sort(&mut self, moves: &mut [Edge]) -> Result<(), Halted> {
         let is_descending = (self.conventions.order == Order::Best) == (self.role == Role::Max);
         let mut keyed = Vec::with_capacity(moves.len());
         for &action in moves.iter() {
@@ -97,8 +97,8 @@ impl<'a> Arranged<'a> {
 }
 
 impl Tree for Arranged<'_> {
-    type Move = Move;
-    type Moves = std::vec::IntoIter<Move>;
+    type Move = Edge;
+    type Moves = std::vec::IntoIter<Edge>;
 
     fn leaf_value(&mut self) -> Option<Value> {
         self.tree.leaf_value()
@@ -115,17 +115,17 @@ impl Tree for Arranged<'_> {
         moves.into_iter()
     }
 
-    fn next_move(&self, moves: &mut Self::Moves) -> Option<Move> {
+    fn next_move(&self, moves: &mut Self::Moves) -> Option<Edge> {
         moves.next()
     }
 
-    fn play(&mut self, action: Move) {
+    fn play(&mut self, action: Edge) {
         self.tree.play(action);
         self.path.push(action);
         self.role = self.role.other();
     }
 
-    fn undo(&mut self, action: Move, better: bool) {
+    fn undo(&mut self, action: Edge, better: bool) {
         self.tree.undo(action, better);
         self.path.pop();
         self.role = self.role.other();
@@ -138,7 +138,7 @@ impl Tree for Arranged<'_> {
 
 /// Two children can be images of each other under a quarter turn that their parent does not have, so it is the
 /// children that are compared: the image of one is another if just one of its stones is new to the parent.
-fn drop_mirror_images(parent: &Position, moves: &mut Vec<Move>) {
+fn drop_mirror_images(parent: &Position, moves: &mut Vec<Edge>) {
     let (board, mover, stones) = (parent.board(), parent.to_move(), parent.stones().collect::<Vec<_>>());
     let new_image = |symmetry: Symmetry, (cell, player): (Cell, Player)| {
         Some((symmetry.apply(board, cell), player)).filter(|&(image, _)| parent.stone(image) != Some(player))
@@ -150,7 +150,7 @@ fn drop_mirror_images(parent: &Position, moves: &mut Vec<Move>) {
         .collect();
     let mut seen = [false; GRID];
     moves.retain(|&action| {
-        let Move::Cell(cell) = action else { return true };
+        let Edge::Cell(cell) = action else { return true };
         let is_first = !seen[cell.index()];
         for (symmetry, new) in &near {
             if let ([], Some((image, player))) | (&[(image, player)], None) =

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use super::explanation::Explanation;
-use super::game_tree::{Move, join};
+use super::game_tree::{Edge, join};
 use super::lettering::Font;
-use super::picture::{History, Node, Picture};
+use super::picture::{DrawnNode, Picture, Trail};
 use super::wording::capitals;
 use crate::game::{Cell, Position};
 use crate::textbook::Role;
@@ -15,7 +15,7 @@ fn label(lines: impl IntoIterator<Item = String>) -> String {
     format!("\"{}\"", escaped.join("\\n"))
 }
 
-fn id(node: &Node) -> String {
+fn id(node: &DrawnNode) -> String {
     format!("root_{}", join(&node.path, "_"))
 }
 
@@ -28,20 +28,20 @@ pub fn write(explanation: &Explanation, picture: &Picture, out: &mut impl Write)
     writeln!(out, "}}")
 }
 
-fn write_node(explanation: &Explanation, node: &Node, out: &mut impl Write) -> io::Result<()> {
+fn write_node(explanation: &Explanation, node: &DrawnNode, out: &mut impl Write) -> io::Result<()> {
     let (mut lines, shape) = match explanation.root.after(&node.path).position() {
         Some(position) => ([vec![capitals(node.role)], rows(position)].concat(), ""),
         None if node.role == Role::Max => (vec![explanation.name(&node.path)], ", shape=triangle, margin=0"),
         None => (vec![explanation.name(&node.path)], ", shape=invtriangle, margin=0"),
     };
     lines.extend(node.number.clone());
-    lines.extend(node.histories.iter().map(|History { name, values }| {
+    lines.extend(node.histories.iter().map(|Trail { name, values }| {
         format!("{name}: {}", if values.is_empty() { "______".to_owned() } else { values.join(" → ") })
     }));
     lines.extend(node.remark.clone().into_iter().chain(node.is_folded().then(|| "…".to_owned())));
     writeln!(out, "  {} [label={}{shape}{}];", id(node), label(lines), style(node))?;
     for child in &node.children {
-        let name = if let Some(Move::Cell(cell)) = child.path.last() { format!(" {cell}") } else { String::new() };
+        let name = if let Some(Edge::Cell(cell)) = child.path.last() { format!(" {cell}") } else { String::new() };
         writeln!(out, "  {} -> {} [label=\"{name}\"{}];", id(node), id(child), style(child))?;
         write_node(explanation, child, out)?;
     }
@@ -60,10 +60,10 @@ fn rows(position: &Position) -> Vec<String> {
     (0..board.rows()).rev().map(row).chain([" ".repeat(width) + &letters]).collect()
 }
 
-fn style(node: &Node) -> &'static str {
+fn style(node: &DrawnNode) -> &'static str {
     match node {
-        Node { is_pruned: true, .. } => ", style=dashed, color=gray60, fontcolor=gray60",
-        Node { is_best: true, .. } => ", color=darkgreen, penwidth=3",
+        DrawnNode { is_pruned: true, .. } => ", style=dashed, color=gray60, fontcolor=gray60",
+        DrawnNode { is_best: true, .. } => ", color=darkgreen, penwidth=3",
         _ => "",
     }
 }

@@ -5,9 +5,9 @@ use svg::{Document, Node as _};
 
 use super::explanation::Explanation;
 use super::figures::{BEST, FAINT, Figure, INK, STONES, rectangle, triangle};
-use super::game_tree::{Move, join};
+use super::game_tree::{Edge, join};
 use super::lettering::{FAMILY, Font};
-use super::picture::{Node, Picture};
+use super::picture::{DrawnNode, Picture};
 use super::wording::capitals;
 use crate::eval::Eval;
 use crate::search::Bound;
@@ -35,7 +35,7 @@ struct Subtree<'n> {
 
 impl<'n> Subtree<'n> {
     /// Raises `levels` to the height of the tallest figure at each ply.
-    fn new(explanation: &Explanation, node: &'n Node, levels: &mut Vec<f32>) -> Self {
+    fn new(explanation: &Explanation, node: &'n DrawnNode, levels: &mut Vec<f32>) -> Self {
         let (figure, ply) = (Figure::new(explanation, node), node.path.len());
         levels.resize(levels.len().max(ply + 1), 0.0);
         levels[ply] = levels[ply].max(figure.height);
@@ -81,7 +81,7 @@ pub fn draw(explanation: &Explanation, picture: &Picture) -> Document {
         .add(canvas.page)
 }
 
-fn legend(explanation: &Explanation, root: &Node) -> Vec<&'static str> {
+fn legend(explanation: &Explanation, root: &DrawnNode) -> Vec<&'static str> {
     let request = explanation.request;
     let is_estimated = request.depth.is_some() && request.eval() != Eval::Outcome;
     let lines = [
@@ -153,14 +153,14 @@ impl Canvas<'_> {
     }
 
     /// It leaves its parent straight down, until it is clear of the parent's taller neighbours.
-    fn edge(&self, child: &Node, [start, clear]: [(f32, f32); 2], x: f32) -> Group {
+    fn edge(&self, child: &DrawnNode, [start, clear]: [(f32, f32); 2], x: f32) -> Group {
         let y = self.levels[child.path.len()].0;
-        let cell = if let Some(Move::Cell(cell)) = child.path.last() { Some(cell) } else { None };
+        let cell = if let Some(Edge::Cell(cell)) = child.path.last() { Some(cell) } else { None };
         let bend = y - if cell.is_some() { 22.0 } else { 8.0 };
         let line = Polyline::new().set("points", vec![start, clear, (x, bend), (x, y)]);
         let (colour, line) = match child {
-            Node { is_pruned: true, .. } => (FAINT, line.set("stroke-width", 1.2).set("stroke-dasharray", "5 5")),
-            Node { is_best: true, .. } => (BEST, line.set("stroke-width", 4)),
+            DrawnNode { is_pruned: true, .. } => (FAINT, line.set("stroke-width", 1.2).set("stroke-dasharray", "5 5")),
+            DrawnNode { is_best: true, .. } => (BEST, line.set("stroke-width", 4)),
             _ => (INK, line.set("stroke-width", 1.4)),
         };
         let edge = Group::new().add(line.set("fill", "none").set("stroke", colour).set("stroke-linejoin", "round"));
@@ -170,6 +170,6 @@ impl Canvas<'_> {
 }
 
 /// A group that a page can find by the `path` of a JSON step.
-fn tagged(node: &Node) -> Group {
+fn tagged(node: &DrawnNode) -> Group {
     Group::new().set("data-path", join(&node.path, " "))
 }

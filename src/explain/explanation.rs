@@ -6,10 +6,10 @@ use std::rc::Rc;
 use super::breakdown::Breakdown;
 use super::conventions::{Arranged, Conventions, Order};
 use super::error::ExplainError;
-use super::game_tree::{GameTree, Move};
+use super::game_tree::{Edge, GameTree};
 use super::number::{Number, Scale};
 use super::request::{Request, Subject};
-use super::steps::{Census, Recorder, Step};
+use super::steps::{Census, WalkStep, Walker};
 use crate::control::{Counter, Halted};
 use crate::eval::{Eval, Heuristic, Value};
 use crate::search::Bound;
@@ -25,7 +25,7 @@ pub struct Explanation<'r> {
     pub window: (Value, Value),
     pub value: Value,
     pub bound: Bound,
-    pub best_line: Vec<Move>,
+    pub best_line: Vec<Edge>,
     pub census: Census,
 }
 
@@ -33,7 +33,7 @@ pub struct Explanation<'r> {
 pub struct Truth {
     pub value: Value,
     /// All that have that value, in reading order.
-    pub best_moves: Vec<Move>,
+    pub best_moves: Vec<Edge>,
 }
 
 impl<'r> Explanation<'r> {
@@ -51,7 +51,7 @@ impl<'r> Explanation<'r> {
         if window.0 >= window.1 {
             return Err(ExplainError::EmptyWindow(scale.number(window.0), scale.number(window.1)));
         }
-        let mut recorder = Recorder::new(request.max_nodes, None);
+        let mut recorder = Walker::new(request.max_nodes, None);
         let value = search(request, &root, window, &mut recorder)?;
         let (frame, census) = recorder.finish()?;
         let bound = frame.as_ref().map_or(Bound::Exact, |frame| frame.bound());
@@ -60,8 +60,8 @@ impl<'r> Explanation<'r> {
     }
 
     /// Searches again, and hands over each step down to `plies`.
-    pub fn walk(&self, plies: usize, mut visit: impl FnMut(Step) -> io::Result<()>) -> io::Result<()> {
-        let mut recorder = Recorder::new(self.request.max_nodes, Some((plies, &mut visit)));
+    pub fn walk(&self, plies: usize, mut visit: impl FnMut(WalkStep) -> io::Result<()>) -> io::Result<()> {
+        let mut recorder = Walker::new(self.request.max_nodes, Some((plies, &mut visit)));
         // It has ended once, so only the visitor can halt it, and `finish` says why.
         let _ = search(self.request, &self.root, self.window, &mut recorder);
         recorder.finish().map(drop)
@@ -113,7 +113,7 @@ impl<'r> Explanation<'r> {
     }
 
     /// How the heuristic adds up at a leaf, if it is the heuristic that gave its value.
-    pub fn breakdown(&self, path: &[Move]) -> Option<Breakdown> {
+    pub fn breakdown(&self, path: &[Edge]) -> Option<Breakdown> {
         let GameTree::Board { position, heuristic, max, .. } = self.root.after(path) else { return None };
         let is_estimated = position.outcome().is_none() && heuristic.eval() != Eval::Outcome;
         is_estimated.then(|| Breakdown::new(&heuristic, &position, max))
@@ -143,7 +143,7 @@ fn search(
     request: &Request,
     root: &GameTree,
     window: (Value, Value),
-    recorder: &mut Recorder,
+    recorder: &mut Walker,
 ) -> Result<Value, ExplainError> {
     let mut tree = Arranged::new(root.clone(), request.root(), request.conventions, side_nodes(request));
     let method = if request.blank { Method::Minimax } else { request.method };

@@ -5,9 +5,9 @@ use svg::node::element::path::Data;
 use svg::node::element::{Circle, Group, Line, Path, Polygon, Rectangle};
 
 use super::explanation::Explanation;
-use super::game_tree::Move;
+use super::game_tree::Edge;
 use super::lettering::Font;
-use super::picture::{History, Node};
+use super::picture::{DrawnNode, Trail};
 use crate::game::{Board, Cell, Outcome, Player, Position};
 use crate::textbook::Role;
 
@@ -52,7 +52,7 @@ fn typeset(value: &str) -> String {
 }
 
 /// A history's values as they are drawn, each in its font.
-fn words(history: &History) -> Vec<(String, Font)> {
+fn words(history: &Trail) -> Vec<(String, Font)> {
     let short = |value: &String| match value.strip_suffix("1000000") {
         Some(sign) if !sign.contains(|c: char| c.is_ascii_digit()) => typeset(sign) + "10⁶",
         _ => typeset(value),
@@ -65,7 +65,7 @@ fn words(history: &History) -> Vec<(String, Font)> {
     words
 }
 
-fn row_size(history: &History) -> (f32, f32) {
+fn row_size(history: &Trail) -> (f32, f32) {
     match history.values[..] {
         [] => (NAME_WIDTH + BOX.0, BOX.1 + SPACE),
         _ => {
@@ -75,7 +75,7 @@ fn row_size(history: &History) -> (f32, f32) {
 }
 
 /// The measures of a board with its coordinates.
-struct Grid {
+struct MiniBoard {
     cell: f32,
     font: Font,
     /// For the row numbers.
@@ -83,7 +83,7 @@ struct Grid {
     size: (f32, f32),
 }
 
-impl Grid {
+impl MiniBoard {
     fn new(board: Board) -> Self {
         let cell = (96.0 / board.rows().max(board.columns()) as f32).clamp(12.0, 24.0).round();
         let font = Font::plain(if cell < 16.0 { 9.0 } else { 11.0 });
@@ -95,15 +95,15 @@ impl Grid {
 
 /// A node, measured.
 pub struct Figure<'n> {
-    pub node: &'n Node,
-    grid: Option<Grid>,
+    pub node: &'n DrawnNode,
+    grid: Option<MiniBoard>,
     pub width: f32,
     pub height: f32,
 }
 
 impl<'n> Figure<'n> {
-    pub fn new(explanation: &Explanation, node: &'n Node) -> Self {
-        let grid = explanation.request.position().map(|position| Grid::new(position.board()));
+    pub fn new(explanation: &Explanation, node: &'n DrawnNode) -> Self {
+        let grid = explanation.request.position().map(|position| MiniBoard::new(position.board()));
         let remark = node.remark.as_ref().map(|remark| (REMARK.width(remark), LINE_HEIGHT));
         let parts = node.histories.iter().map(row_size).chain(remark).chain(grid.as_ref().map(|grid| grid.size));
         let card = parts.reduce(|(width, height), part| (width.max(part.0), height + part.1));
@@ -123,7 +123,7 @@ impl<'n> Figure<'n> {
         let (node, left) = (self.node, middle - self.width / 2.0);
         let outline = |colour| Group::new().set("stroke", if node.is_best { BEST } else { colour });
         let outline = |colour| match node {
-            Node { is_pruned: true, .. } => outline(FAINT).set("stroke-dasharray", "4 4"),
+            DrawnNode { is_pruned: true, .. } => outline(FAINT).set("stroke-dasharray", "4 4"),
             _ => outline(colour).set("stroke-width", if node.is_best { 3 } else { 1 }),
         };
         let mut group = Group::new().set("opacity", if node.is_pruned { 0.55 } else { 1.0 });
@@ -160,7 +160,7 @@ impl<'n> Figure<'n> {
 }
 
 /// A variable's values in a row, the superseded ones struck out as they would be on paper.
-fn row(history: &History, left: f32, baseline: f32) -> Group {
+fn row(history: &Trail, left: f32, baseline: f32) -> Group {
     let (words, mut x) = (words(history), left + NAME_WIDTH);
     if words.is_empty() {
         let blank = rectangle(x, baseline + 3.0 - BOX.1, BOX.0, BOX.1, "none").set("stroke", FAINT);
@@ -182,14 +182,14 @@ fn row(history: &History, left: f32, baseline: f32) -> Group {
     row
 }
 
-fn board(node: &Node, position: &Position, grid: &Grid, shows_wins: bool, (left, top): (f32, f32)) -> Group {
+fn board(node: &DrawnNode, position: &Position, grid: &MiniBoard, shows_wins: bool, (left, top): (f32, f32)) -> Group {
     let (size, board, mut group) = (grid.cell, position.board(), Group::new());
     let corner = |cell: Cell| (left + size * cell.column() as f32, top + size * (board.rows() - 1 - cell.row()) as f32);
     let tint = |cell: Cell, colour| rectangle(corner(cell).0, corner(cell).1, size, size, colour);
     if let (Some(Outcome::Won(winner)), true) = (position.outcome(), shows_wins) {
         position.winning_line(winner).into_iter().flatten().for_each(|cell| group.append(tint(cell, "#d9f2e3")));
     }
-    if let Some(&Move::Cell(cell)) = node.path.last() {
+    if let Some(&Edge::Cell(cell)) = node.path.last() {
         group.append(tint(cell, if node.is_pruned { "#dde1e6" } else { "#ffe9a3" }));
     }
     let (width, height) = (size * board.columns() as f32, size * board.rows() as f32);

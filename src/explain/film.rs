@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::error::ExplainError;
 use super::explanation::Explanation;
-use super::game_tree::Move;
+use super::game_tree::Edge;
 use super::request::Request;
-use super::steps::{Census, Kind, Step};
+use super::steps::{Census, WalkEvent, WalkStep};
 use super::wording::sign;
 use crate::textbook::{Role, Tree};
 use crate::words::Named;
@@ -25,12 +25,12 @@ pub struct Film {
     setting: String,
     conclusion: Vec<String>,
     /// Parents come before their children.
-    nodes: Vec<Node>,
-    steps: Vec<Frame>,
+    nodes: Vec<FilmNode>,
+    steps: Vec<FilmStep>,
 }
 
 #[derive(Serialize)]
-struct Node {
+struct FilmNode {
     parent: Option<usize>,
     name: String,
     role: &'static str,
@@ -45,7 +45,7 @@ struct Node {
 }
 
 #[derive(Serialize)]
-struct Frame {
+struct FilmStep {
     kind: &'static str,
     skips: bool,
     node: usize,
@@ -87,7 +87,7 @@ impl Film {
         // The nodes from the root to the current one.
         let mut open = Vec::new();
         explanation.walk(plies, |step| {
-            if !is_brief || step.path.is_empty() || step.kind == Kind::Enter || step.bound.is_some() {
+            if !is_brief || step.path.is_empty() || step.kind == WalkEvent::Enter || step.bound.is_some() {
                 film.add_step(explanation, &step, &mut open, plies);
             }
             Ok(())
@@ -95,18 +95,18 @@ impl Film {
         Ok(film)
     }
 
-    fn add_step(&mut self, explanation: &Explanation, step: &Step, open: &mut Vec<usize>, plies: usize) {
-        let Step { kind, path, state, .. } = step;
-        if matches!(kind, Kind::Enter | Kind::Leaf) {
+    fn add_step(&mut self, explanation: &Explanation, step: &WalkStep, open: &mut Vec<usize>, plies: usize) {
+        let WalkStep { kind, path, state, .. } = step;
+        if matches!(kind, WalkEvent::Enter | WalkEvent::Leaf) {
             open.truncate(path.len());
             open.push(self.add_node(explanation, open.last().copied(), path, state.role, false));
-            if *kind == Kind::Leaf {
+            if *kind == WalkEvent::Leaf {
                 let leaf = explanation.leaf_cause(path).unwrap_or_else(|| explanation.show(state.v));
                 self.nodes[open[path.len()]].leaf = Some(leaf);
             }
         }
         let node = open[path.len()];
-        if let Kind::Cut { skipped } = kind
+        if let WalkEvent::Cut { skipped } = kind
             && path.len() < plies
         {
             let listed = skipped.len().min(explanation.request.position().map_or(usize::MAX, |_| MOST_PRUNED));
@@ -114,12 +114,12 @@ impl Film {
             self.add_pruned(explanation, node, path, state.role.other(), &skipped[..listed]);
         }
         let verdict = explanation.verdict(step).map(|verdict| format!("; {verdict}")).unwrap_or_default();
-        self.steps.push(Frame {
+        self.steps.push(FilmStep {
             kind: match kind {
-                Kind::Enter => "enter",
-                Kind::Leaf => "leaf",
-                Kind::Update { .. } => "update",
-                Kind::Cut { .. } => "cut",
+                WalkEvent::Enter => "enter",
+                WalkEvent::Leaf => "leaf",
+                WalkEvent::Update { .. } => "update",
+                WalkEvent::Cut { .. } => "cut",
             },
             skips: kind.skips(),
             node,
@@ -136,12 +136,12 @@ impl Film {
         &mut self,
         explanation: &Explanation,
         parent: Option<usize>,
-        path: &[Move],
+        path: &[Edge],
         role: Role,
         is_pruned: bool,
     ) -> usize {
         let (name, is_best) = (explanation.name(path), explanation.best_line.starts_with(path));
-        self.nodes.push(Node {
+        self.nodes.push(FilmNode {
             parent,
             name,
             role: role.name(),
@@ -155,7 +155,7 @@ impl Film {
     }
 
     /// A tree of numbers keeps its pruned subtrees whole, since it is the exercise.
-    fn add_pruned(&mut self, explanation: &Explanation, parent: usize, path: &[Move], role: Role, moves: &[Move]) {
+    fn add_pruned(&mut self, explanation: &Explanation, parent: usize, path: &[Edge], role: Role, moves: &[Edge]) {
         for &action in moves {
             let path = [path, &[action]].concat();
             let node = self.add_node(explanation, Some(parent), &path, role, true);

@@ -14,13 +14,13 @@ use crate::game::{Cell, MoveCursor, Player, Position};
 use crate::textbook::{Method, Role, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Move {
+pub enum Edge {
     Cell(Cell),
     /// In a tree of numbers, a move is named by the node that it leads to.
     Node(u16),
 }
 
-impl fmt::Display for Move {
+impl fmt::Display for Edge {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::Cell(cell) => cell.fmt(f),
@@ -29,14 +29,14 @@ impl fmt::Display for Move {
     }
 }
 
-impl Serialize for Move {
+impl Serialize for Edge {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
 }
 
-pub fn join(moves: &[Move], separator: &str) -> String {
-    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(separator)
+pub fn join(moves: &[Edge], separator: &str) -> String {
+    moves.iter().map(Edge::to_string).collect::<Vec<_>>().join(separator)
 }
 
 /// A tree, and the node of it that is being looked at.
@@ -46,7 +46,7 @@ pub enum GameTree<'a> {
     Numbers { tree: &'a NumberTree, scale: Rc<Scale>, node: u16 },
 }
 
-pub enum Moves {
+pub enum Edges {
     Cells(MoveCursor),
     Nodes(Range<u16>),
 }
@@ -64,14 +64,14 @@ impl GameTree<'_> {
         }
     }
 
-    pub fn after(&self, path: &[Move]) -> Self {
+    pub fn after(&self, path: &[Edge]) -> Self {
         let mut tree = self.clone();
         path.iter().for_each(|&action| tree.play(action));
         tree
     }
 
     /// In reading order.
-    pub fn all_moves(&mut self) -> Vec<Move> {
+    pub fn all_moves(&mut self) -> Vec<Edge> {
         let mut moves = self.moves();
         std::iter::from_fn(|| self.next_move(&mut moves)).collect()
     }
@@ -79,7 +79,7 @@ impl GameTree<'_> {
     /// The value of a move by `role`: its true one, if that lies inside the window or at an end of the range.
     pub fn value_of(
         &self,
-        action: Move,
+        action: Edge,
         role: Role,
         window: (Value, Value),
         counter: &mut Counter,
@@ -89,8 +89,8 @@ impl GameTree<'_> {
 }
 
 impl Tree for GameTree<'_> {
-    type Move = Move;
-    type Moves = Moves;
+    type Move = Edge;
+    type Moves = Edges;
 
     fn leaf_value(&mut self) -> Option<Value> {
         match self {
@@ -101,34 +101,34 @@ impl Tree for GameTree<'_> {
         }
     }
 
-    fn moves(&mut self) -> Moves {
+    fn moves(&mut self) -> Edges {
         match self {
-            Self::Board { position, .. } => Moves::Cells(MoveCursor::new(position)),
-            Self::Numbers { tree, node, .. } => Moves::Nodes(tree.node(*node).children.clone()),
+            Self::Board { position, .. } => Edges::Cells(MoveCursor::new(position)),
+            Self::Numbers { tree, node, .. } => Edges::Nodes(tree.node(*node).children.clone()),
         }
     }
 
-    fn next_move(&self, moves: &mut Moves) -> Option<Move> {
+    fn next_move(&self, moves: &mut Edges) -> Option<Edge> {
         match moves {
-            Moves::Cells(cursor) => cursor.next(self.position()?).map(Move::Cell),
-            Moves::Nodes(nodes) => nodes.next().map(Move::Node),
+            Edges::Cells(cursor) => cursor.next(self.position()?).map(Edge::Cell),
+            Edges::Nodes(nodes) => nodes.next().map(Edge::Node),
         }
     }
 
-    fn play(&mut self, action: Move) {
+    fn play(&mut self, action: Edge) {
         match (self, action) {
-            (Self::Board { position, plies_left, .. }, Move::Cell(cell)) => {
+            (Self::Board { position, plies_left, .. }, Edge::Cell(cell)) => {
                 position.play_unchecked(cell);
                 *plies_left -= 1;
             }
-            (Self::Numbers { node, .. }, Move::Node(child)) => *node = child,
+            (Self::Numbers { node, .. }, Edge::Node(child)) => *node = child,
             _ => unreachable!("a move comes from its own tree"),
         }
     }
 
-    fn undo(&mut self, action: Move, _: bool) {
+    fn undo(&mut self, action: Edge, _: bool) {
         match (self, action) {
-            (Self::Board { position, plies_left, .. }, Move::Cell(cell)) => {
+            (Self::Board { position, plies_left, .. }, Edge::Cell(cell)) => {
                 position.undo(cell);
                 *plies_left += 1;
             }

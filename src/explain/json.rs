@@ -7,11 +7,11 @@ use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
 use super::explanation::Explanation;
-use super::game_tree::Move;
+use super::game_tree::Edge;
 use super::number::Number;
 use super::number_tree::Nested;
 use super::request::Subject;
-use super::steps::{Kind, Step};
+use super::steps::{WalkEvent, WalkStep};
 use crate::game::{Player, Rule};
 use crate::search::Bound;
 use crate::textbook::Role;
@@ -43,14 +43,14 @@ struct Document<'e> {
     conclusion: &'e [String],
     #[serde(flatten)]
     answers: Option<Answers<'e>>,
-    steps: Steps<'e>,
+    steps: JsonSteps<'e>,
 }
 
 #[derive(Serialize)]
 struct Answers<'e> {
-    best_move: Option<Move>,
-    best_moves: Option<&'e [Move]>,
-    best_line: &'e [Move],
+    best_move: Option<Edge>,
+    best_moves: Option<&'e [Edge]>,
+    best_line: &'e [Edge],
     value: Number,
     bound: &'static str,
     true_value: Option<Number>,
@@ -59,13 +59,13 @@ struct Answers<'e> {
 }
 
 /// Searches while it is being serialised.
-struct Steps<'e>(&'e Explanation<'e>);
+struct JsonSteps<'e>(&'e Explanation<'e>);
 
 #[derive(Serialize)]
-struct Entry<'s> {
+struct JsonStep<'s> {
     step: &'static str,
     ply: usize,
-    path: &'s [Move],
+    path: &'s [Edge],
     player: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<Number>,
@@ -89,8 +89,8 @@ struct Working<'s> {
 #[serde(untagged)]
 enum Detail<'s> {
     Leaf { heuristic: serde_json::Value },
-    Update { child: Move, child_value: Number, child_bound: &'static str },
-    Cut { skipped: &'s [Move] },
+    Update { child: Edge, child_value: Number, child_bound: &'static str },
+    Cut { skipped: &'s [Edge] },
 }
 
 pub fn write(explanation: &Explanation, out: &mut impl Write) -> io::Result<()> {
@@ -128,7 +128,7 @@ pub fn write(explanation: &Explanation, out: &mut impl Write) -> io::Result<()> 
         setting: explanation.setting(),
         conclusion: &conclusion.sentences,
         answers: (!request.blank).then_some(answers),
-        steps: Steps(explanation),
+        steps: JsonSteps(explanation),
     };
     document.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, LinePerStep { depth: 0 }))?;
     writeln!(out)
@@ -142,7 +142,7 @@ fn name(bound: Bound) -> &'static str {
     }
 }
 
-impl Serialize for Steps<'_> {
+impl Serialize for JsonSteps<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (mut list, mut fault) = (serializer.serialize_seq(None)?, None);
         let walked = self.0.walk(self.0.request.plies.unwrap_or(usize::MAX), |step| {
@@ -155,17 +155,17 @@ impl Serialize for Steps<'_> {
     }
 }
 
-fn entry<'s>(explanation: &Explanation, step: &'s Step) -> Option<Entry<'s>> {
-    let (request, Step { kind, path, state, .. }) = (explanation.request, step);
+fn entry<'s>(explanation: &Explanation, step: &'s WalkStep) -> Option<JsonStep<'s>> {
+    let (request, WalkStep { kind, path, state, .. }) = (explanation.request, step);
     let name = match kind {
-        Kind::Enter => "enter",
-        Kind::Leaf => "leaf",
+        WalkEvent::Enter => "enter",
+        WalkEvent::Leaf => "leaf",
         _ if request.blank => return None,
-        Kind::Update { .. } => "update",
-        Kind::Cut { .. } => "cut",
+        WalkEvent::Update { .. } => "update",
+        WalkEvent::Cut { .. } => "cut",
     };
-    let is_given = *kind == Kind::Leaf && request.position().is_none();
-    Some(Entry {
+    let is_given = *kind == WalkEvent::Leaf && request.position().is_none();
+    Some(JsonStep {
         step: name,
         ply: path.len(),
         path,
@@ -175,14 +175,16 @@ fn entry<'s>(explanation: &Explanation, step: &'s Step) -> Option<Entry<'s>> {
     })
 }
 
-fn working<'s>(explanation: &Explanation, step: &'s Step) -> Working<'s> {
+fn working<'s>(explanation: &Explanation, step: &'s WalkStep) -> Working<'s> {
     let detail = match &step.kind {
-        Kind::Enter => None,
-        Kind::Leaf => explanation.breakdown(&step.path).map(|breakdown| Detail::Leaf { heuristic: breakdown.json() }),
-        &Kind::Update { child, value, bound, .. } => {
+        WalkEvent::Enter => None,
+        WalkEvent::Leaf => {
+            explanation.breakdown(&step.path).map(|breakdown| Detail::Leaf { heuristic: breakdown.json() })
+        }
+        &WalkEvent::Update { child, value, bound, .. } => {
             Some(Detail::Update { child, child_value: explanation.number(value), child_bound: name(bound) })
         }
-        Kind::Cut { skipped } => Some(Detail::Cut { skipped }),
+        WalkEvent::Cut { skipped } => Some(Detail::Cut { skipped }),
     };
     let verdict = explanation.verdict(step).map(|verdict| format!("; {verdict}")).unwrap_or_default();
     Working {

@@ -19,11 +19,11 @@ const BRACKETS: [(char, char); 3] = [('[', ']'), ('(', ')'), ('{', '}')];
 #[derive(Clone, Debug, PartialEq)]
 pub struct NumberTree {
     /// Numbered level by level from the root, which is 0.
-    nodes: Vec<Node>,
+    nodes: Vec<NumberNode>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Node {
+pub struct NumberNode {
     pub parent: u16,
     pub ply: usize,
     pub children: Range<u16>,
@@ -53,7 +53,7 @@ impl NumberTree {
                 Nested::Leaf(number) => (Some(number), Vec::new()),
                 Nested::List(list) => (None, list),
             };
-            nodes.push(Node { parent, ply, children: first..first + list.len() as u16, number });
+            nodes.push(NumberNode { parent, ply, children: first..first + list.len() as u16, number });
             waiting.extend(list.into_iter().map(|child| (child, own, ply + 1)));
         }
         Self { nodes }
@@ -73,11 +73,11 @@ impl NumberTree {
         Ok(Self::new(widths.iter().rev().fold(zero, |child, &moves| Nested::List(vec![child; moves]))))
     }
 
-    pub(super) fn node(&self, node: u16) -> &Node {
+    pub(super) fn node(&self, node: u16) -> &NumberNode {
         &self.nodes[usize::from(node)]
     }
 
-    pub(super) fn nodes(&self) -> &[Node] {
+    pub(super) fn nodes(&self) -> &[NumberNode] {
         &self.nodes
     }
 
@@ -90,7 +90,7 @@ impl NumberTree {
     }
 
     pub(super) fn nested(&self, node: u16) -> Nested {
-        let Node { children, number, .. } = self.node(node);
+        let NumberNode { children, number, .. } = self.node(node);
         number.map_or_else(|| Nested::List(children.clone().map(|child| self.nested(child)).collect()), Nested::Leaf)
     }
 }

@@ -4,9 +4,9 @@ use std::io;
 
 use super::error::ExplainError;
 use super::explanation::Explanation;
-use super::game_tree::Move;
+use super::game_tree::Edge;
 use super::request::Subject;
-use super::steps::{Kind, Step};
+use super::steps::{WalkEvent, WalkStep};
 use super::wording::sign;
 use crate::eval::Value;
 use crate::search::Bound;
@@ -19,13 +19,13 @@ const COMFORTABLE_NUMBERS: usize = 400;
 const MOST_CELLS: usize = 200_000;
 
 /// A variable and the values that it takes, each once. On a worksheet there are none.
-pub struct History {
+pub struct Trail {
     pub name: &'static str,
     pub values: Vec<String>,
 }
 
-pub struct Node {
-    pub path: Vec<Move>,
+pub struct DrawnNode {
+    pub path: Vec<Edge>,
     pub role: Role,
     pub is_leaf: bool,
     /// Skipped by a cut-off.
@@ -34,14 +34,14 @@ pub struct Node {
     pub is_best: bool,
     pub bound: Bound,
     /// A leaf of a tree of numbers has its number in place of these.
-    pub histories: Vec<History>,
+    pub histories: Vec<Trail>,
     pub number: Option<String>,
     /// A few words on why the node ends as it does.
     pub remark: Option<String>,
-    pub children: Vec<Node>,
+    pub children: Vec<DrawnNode>,
 }
 
-impl Node {
+impl DrawnNode {
     pub fn any(&self, holds: fn(&Self) -> bool) -> bool {
         holds(self) || self.children.iter().any(|child| child.any(holds))
     }
@@ -53,7 +53,7 @@ impl Node {
 }
 
 pub struct Picture {
-    pub root: Node,
+    pub root: DrawnNode,
     /// The lines under the title.
     pub heading: Vec<String>,
 }
@@ -81,7 +81,7 @@ impl Picture {
             let hint = request.plies_hint.as_ref().map(|hint| format!(" {hint}")).unwrap_or_default();
             heading.push(format!("The tree is cut at ply {plies} of {deepest}; {values}.{hint}"));
         }
-        Ok(Self { root: Builder { explanation, plies }.grow()?, heading })
+        Ok(Self { root: PictureBuilder { explanation, plies }.grow()?, heading })
     }
 }
 
@@ -95,16 +95,16 @@ fn nodes_down_to_each_ply(explanation: &Explanation) -> Vec<usize> {
     counts
 }
 
-struct Builder<'e> {
+struct PictureBuilder<'e> {
     explanation: &'e Explanation<'e>,
     /// The deepest ply drawn.
     plies: usize,
 }
 
-impl Builder<'_> {
-    fn grow(&self) -> io::Result<Node> {
+impl PictureBuilder<'_> {
+    fn grow(&self) -> io::Result<DrawnNode> {
         // From the root to the current node, each one's states and finished children; first, the root's own place.
-        let mut open: Vec<(Vec<State>, Vec<Node>)> = vec![Default::default()];
+        let mut open: Vec<(Vec<State>, Vec<DrawnNode>)> = vec![Default::default()];
         self.explanation.walk(self.plies, |step| {
             let own = step.path.len() + 1;
             open.resize_with(own + 1, Default::default);
@@ -119,15 +119,15 @@ impl Builder<'_> {
     }
 
     /// The node whose last step this is.
-    fn visited(&self, last: Step, bound: Bound, states: &[State], mut children: Vec<Node>) -> Node {
+    fn visited(&self, last: WalkStep, bound: Bound, states: &[State], mut children: Vec<DrawnNode>) -> DrawnNode {
         let (explanation, request, role) = (self.explanation, self.explanation.request, last.state.role);
-        let is_leaf = last.kind == Kind::Leaf;
+        let is_leaf = last.kind == WalkEvent::Leaf;
         let remark = match &last.kind {
-            Kind::Cut { skipped } if last.kind.skips() => {
+            WalkEvent::Cut { skipped } if last.kind.skips() => {
                 children.extend(self.pruned_children(&last.path, role, skipped));
                 Some(format!("cut: α {} β", request.conventions.cut.sign()))
             }
-            Kind::Leaf if !request.blank => {
+            WalkEvent::Leaf if !request.blank => {
                 let caption = explanation.breakdown(&last.path).map(|breakdown| breakdown.caption());
                 caption.or_else(|| explanation.leaf_cause(&last.path))
             }
@@ -139,7 +139,7 @@ impl Builder<'_> {
             histories.push(self.history("α", states.iter().map(|state| state.alpha), Bound::Exact));
             histories.push(self.history("β", states.iter().map(|state| state.beta), Bound::Exact));
         }
-        Node {
+        DrawnNode {
             is_best: !request.blank && explanation.best_line.starts_with(&last.path),
             is_cut_off: last.kind.skips(),
             is_pruned: false,
@@ -154,20 +154,20 @@ impl Builder<'_> {
         }
     }
 
-    fn history(&self, name: &'static str, values: impl Iterator<Item = Value>, bound: Bound) -> History {
+    fn history(&self, name: &'static str, values: impl Iterator<Item = Value>, bound: Bound) -> Trail {
         let shown = values.filter(|_| !self.explanation.request.blank);
         let mut values: Vec<String> = shown.map(|value| self.explanation.show(value)).collect();
         values.dedup();
         values.last_mut().into_iter().for_each(|last| last.insert_str(0, sign(bound)));
-        History { name, values }
+        Trail { name, values }
     }
 
-    fn pruned_children(&self, parent: &[Move], role: Role, moves: &[Move]) -> Vec<Node> {
+    fn pruned_children(&self, parent: &[Edge], role: Role, moves: &[Edge]) -> Vec<DrawnNode> {
         let drawn = moves.iter().filter(|_| parent.len() < self.plies);
         drawn.map(|&action| self.pruned([parent, &[action]].concat(), role.other())).collect()
     }
 
-    fn pruned(&self, path: Vec<Move>, role: Role) -> Node {
+    fn pruned(&self, path: Vec<Edge>, role: Role) -> DrawnNode {
         let mut tree = self.explanation.root.after(&path);
         let (number, remark, children) = match tree.position() {
             Some(_) => (None, Some("pruned".to_owned()), Vec::new()),
@@ -177,7 +177,7 @@ impl Builder<'_> {
             }
         };
         let (is_leaf, histories) = (number.is_some(), Vec::new());
-        Node {
+        DrawnNode {
             path,
             role,
             is_leaf,

@@ -3,7 +3,7 @@ use rand::Rng;
 
 use super::explanation::Explanation;
 use super::game_tree::GameTree;
-use super::steps::Kind;
+use super::steps::WalkEvent;
 use super::{Conventions, Cut, Number, NumberTree, Order, Request};
 use crate::eval::{Eval, Value};
 use crate::game::testing::{board, position, random_position, rng, seeded};
@@ -49,7 +49,7 @@ proptest! {
         let explanation = Explanation::new(&request).unwrap();
         let (mut root, mut open) = (explanation.root.clone(), 0);
         explanation.walk(usize::MAX, |step| {
-            open += i32::from(matches!(step.kind, Kind::Enter | Kind::Leaf)) - i32::from(step.bound.is_some());
+            open += i32::from(matches!(step.kind, WalkEvent::Enter | WalkEvent::Leaf)) - i32::from(step.bound.is_some());
             let (truth, v) = (true_value(root.after(&step.path), step.state.role), step.state.v);
             assert!(match step.bound {
                 Some(Bound::Exact) => truth == v,

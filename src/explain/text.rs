@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::explanation::Explanation;
 use super::game_tree::join;
 use super::request::Subject;
-use super::steps::{Kind, Step};
+use super::steps::{WalkEvent, WalkStep};
 use super::wording::capitals;
 
 pub fn write(explanation: &Explanation, out: &mut impl Write) -> io::Result<()> {
@@ -30,20 +30,20 @@ pub fn write(explanation: &Explanation, out: &mut impl Write) -> io::Result<()> 
     writeln!(out, "\n{}", sentences.join("\n"))
 }
 
-fn lines(explanation: &Explanation, step: &Step) -> Vec<String> {
-    let breakdown = if step.kind == Kind::Leaf { explanation.breakdown(&step.path) } else { None };
+fn lines(explanation: &Explanation, step: &WalkStep) -> Vec<String> {
+    let breakdown = if step.kind == WalkEvent::Leaf { explanation.breakdown(&step.path) } else { None };
     let details = breakdown.into_iter().flat_map(|breakdown| breakdown.lines()).map(|line| format!("   {line}"));
     std::iter::once(explanation.sentence(step)).chain(details).chain(explanation.verdict(step)).collect()
 }
 
 /// A worksheet's line for a node.
-fn blanks(explanation: &Explanation, step: &Step) -> Option<String> {
+fn blanks(explanation: &Explanation, step: &WalkStep) -> Option<String> {
     let (request, name) = (explanation.request, explanation.arrival(step));
     let window = if request.has_window() { ", α = ______, β = ______" } else { "" };
     match step.kind {
-        Kind::Enter => Some(format!("{name}: {} node, v = ______{window}", capitals(step.state.role))),
-        Kind::Leaf if request.position().is_some() => Some(format!("{name}: leaf, value ______")),
-        Kind::Leaf => Some(explanation.sentence(step)),
-        Kind::Update { .. } | Kind::Cut { .. } => None,
+        WalkEvent::Enter => Some(format!("{name}: {} node, v = ______{window}", capitals(step.state.role))),
+        WalkEvent::Leaf if request.position().is_some() => Some(format!("{name}: leaf, value ______")),
+        WalkEvent::Leaf => Some(explanation.sentence(step)),
+        WalkEvent::Update { .. } | WalkEvent::Cut { .. } => None,
     }
 }

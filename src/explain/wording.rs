@@ -2,9 +2,9 @@
 
 use super::conventions::{Cut, Order};
 use super::explanation::{Explanation, Truth};
-use super::game_tree::{Move, join};
+use super::game_tree::{Edge, join};
 use super::request::Subject;
-use super::steps::{Kind, Step};
+use super::steps::{WalkEvent, WalkStep};
 use crate::eval::Value;
 use crate::game::{Outcome, Rule};
 use crate::search::Bound;
@@ -25,7 +25,7 @@ pub fn sign(bound: Bound) -> &'static str {
 }
 
 /// What a search has found. The two comparisons are `None` where they need more nodes than the request allows.
-pub struct Conclusion {
+pub struct Findings {
     pub truth: Option<Truth>,
     pub minimax_nodes: Option<u64>,
     pub sentences: Vec<String>,
@@ -79,7 +79,7 @@ impl Explanation<'_> {
     }
 
     /// On a worksheet, the task stands in its place.
-    pub fn conclusion(&self) -> Conclusion {
+    pub fn conclusion(&self) -> Findings {
         let request = self.request;
         let mut conclusion = if request.blank {
             let task = match request.method {
@@ -88,11 +88,11 @@ impl Explanation<'_> {
                     "Fill in v, α and β as they change, cross out what is skipped, and name the best move."
                 }
             };
-            Conclusion { truth: None, minimax_nodes: None, sentences: vec![task.to_owned()] }
+            Findings { truth: None, minimax_nodes: None, sentences: vec![task.to_owned()] }
         } else {
             let (truth, minimax_nodes) = (self.truth(&mut self.side_counter()).ok(), self.minimax_nodes());
             let sentences = [self.result(truth.as_ref(), minimax_nodes)].into_iter().chain(self.others(truth.as_ref()));
-            Conclusion { sentences: sentences.collect(), truth, minimax_nodes }
+            Findings { sentences: sentences.collect(), truth, minimax_nodes }
         };
         conclusion.sentences.extend(request.side_reminder.clone());
         conclusion
@@ -137,7 +137,7 @@ impl Explanation<'_> {
     }
 
     /// Why a board is a leaf.
-    pub fn leaf_cause(&self, path: &[Move]) -> Option<String> {
+    pub fn leaf_cause(&self, path: &[Edge]) -> Option<String> {
         Some(match self.root.after(path).position()?.outcome() {
             Some(Outcome::Won(winner)) => format!("{} wins", winner.capital()),
             Some(Outcome::Drawn) => "draw".to_owned(),
@@ -146,36 +146,36 @@ impl Explanation<'_> {
     }
 
     /// The node at the end of `path`.
-    pub fn name(&self, path: &[Move]) -> String {
+    pub fn name(&self, path: &[Edge]) -> String {
         let root = if self.request.position().is_some() { "root" } else { "A" };
-        path.last().map_or_else(|| root.to_owned(), Move::to_string)
+        path.last().map_or_else(|| root.to_owned(), Edge::to_string)
     }
 
     /// The same, with who moved there.
-    pub fn arrival(&self, step: &Step) -> String {
+    pub fn arrival(&self, step: &WalkStep) -> String {
         match self.request.player(step.state.role.other()).filter(|_| !step.path.is_empty()) {
             Some(player) => format!("{} plays {}", player.capital(), self.name(&step.path)),
             None => self.name(&step.path),
         }
     }
 
-    pub fn sentence(&self, step: &Step) -> String {
+    pub fn sentence(&self, step: &WalkStep) -> String {
         let State { role, v, alpha, beta } = step.state;
         let ([v, alpha, beta], has_window) =
             ([v, alpha, beta].map(|value| self.show(value)), self.request.has_window());
         match &step.kind {
-            Kind::Enter => {
+            WalkEvent::Enter => {
                 let window = if has_window { format!(", α = {alpha}, β = {beta}") } else { String::new() };
                 format!("{}: {} node, v = {v}{window}", self.arrival(step), capitals(role))
             }
-            Kind::Leaf => {
+            WalkEvent::Leaf => {
                 format!(
                     "{}: {}, value {v}",
                     self.arrival(step),
                     self.leaf_cause(&step.path).as_deref().unwrap_or("leaf")
                 )
             }
-            Kind::Update { before, value, .. } => {
+            WalkEvent::Update { before, value, .. } => {
                 let pick = role.name();
                 let (end, old, new) =
                     if role == Role::Max { ('α', before.alpha, alpha) } else { ('β', before.beta, beta) };
@@ -186,7 +186,7 @@ impl Explanation<'_> {
                 };
                 format!("v = {pick}({}, {}) = {v}{window}", self.show(before.v), self.show(*value))
             }
-            Kind::Cut { skipped } => {
+            WalkEvent::Cut { skipped } => {
                 let reason = match role {
                     Role::Max => format!("MAX gets at least {v} here, and MIN is already sure of at most {beta}"),
                     Role::Min => format!("MIN gets at most {v} here, and MAX is already sure of at least {alpha}"),
@@ -197,9 +197,9 @@ impl Explanation<'_> {
         }
     }
 
-    fn skipped(&self, moves: &[Move]) -> String {
-        let describe = |&action: &Move| match (&self.request.subject, action) {
-            (Subject::Numbers(tree), Move::Node(node)) if let Some(number) = tree.node(node).number => {
+    fn skipped(&self, moves: &[Edge]) -> String {
+        let describe = |&action: &Edge| match (&self.request.subject, action) {
+            (Subject::Numbers(tree), Edge::Node(node)) if let Some(number) = tree.node(node).number => {
                 format!("{action} ({})", number.pretty())
             }
             _ => action.to_string(),
@@ -211,10 +211,10 @@ impl Explanation<'_> {
     }
 
     /// After a node's last step, what its v is worth, unless that goes without saying.
-    pub fn verdict(&self, step: &Step) -> Option<String> {
+    pub fn verdict(&self, step: &WalkStep) -> Option<String> {
         let bound = step
             .bound
-            .filter(|&bound| step.kind != Kind::Leaf && (bound != Bound::Exact || !self.request.has_window()))?;
+            .filter(|&bound| step.kind != WalkEvent::Leaf && (bound != Bound::Exact || !self.request.has_window()))?;
         let (name, v) = (self.name(&step.path), self.show(step.state.v));
         Some(match bound {
             Bound::Exact => format!("{name} has the true value {v}"),

@@ -6,7 +6,7 @@ use web_time::Instant;
 
 use crate::line_reader::LineError;
 
-pub struct Input {
+pub struct InputLine {
     pub line: Result<String, LineError>,
     pub received: Instant,
 }
@@ -20,13 +20,13 @@ pub enum Flow {
 
 /// Lines that have not been sent yet.
 #[derive(Default)]
-pub struct Output {
+pub struct Outbox {
     pub text: String,
     /// Whether a move is among them: a clock is running until that is out.
     pub is_urgent: bool,
 }
 
-impl Output {
+impl Outbox {
     pub fn line(&mut self, line: impl Display) {
         log::debug!("> {line}");
         writeln!(self.text, "{line}").unwrap_or_default();

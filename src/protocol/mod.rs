@@ -10,5 +10,5 @@ mod tests;
 mod tokens;
 
 #[cfg(feature = "cli")]
-pub use lines::Input;
+pub use lines::InputLine;
 pub use session::Session;

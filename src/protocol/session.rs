@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use web_time::Instant;
 
 use super::gomocup::{self, Gomocup};
-use super::lines::{Flow, Input, Output};
+use super::lines::{Flow, InputLine, Outbox};
 use super::native::{self, Native};
 use crate::control::StopSignal;
 use crate::engine::{Engine, JobReport, Options, Reply, SearchJob};
@@ -34,7 +34,7 @@ enum Dialect {
 pub struct Session {
     engine: Engine,
     dialect: Dialect,
-    output: Output,
+    output: Outbox,
     is_listening: bool,
 }
 
@@ -63,7 +63,7 @@ impl Session {
         let mut pass_on = |session: &mut Self| session.take_reply().lines().for_each(&mut on_line);
         let mut unread = text.as_bytes();
         while let (true, Ok(Some(line))) = (self.is_listening, read_line(&mut unread)) {
-            self.read(Some(Input { line, received: Instant::now() }));
+            self.read(Some(InputLine { line, received: Instant::now() }));
             pass_on(self);
             while let Some(job) = self.take_job() {
                 // Pondering that only the next line ends would keep that line from coming.
@@ -100,16 +100,16 @@ impl Session {
         let engine = Engine::new(options);
         let dialect =
             if speaks_gomocup { Dialect::Gomocup(Box::new(Gomocup::new(&engine))) } else { Dialect::Undecided };
-        Self { engine, dialect, output: Output::default(), is_listening: true }
+        Self { engine, dialect, output: Outbox::default(), is_listening: true }
     }
 
     /// Acts on a line, or on the end of input.
-    pub(crate) fn read(&mut self, input: Option<Input>) {
+    pub(crate) fn read(&mut self, input: Option<InputLine>) {
         self.is_listening = self.obey(input) == Flow::Continue;
         self.write_replies();
     }
 
-    fn obey(&mut self, input: Option<Input>) -> Flow {
+    fn obey(&mut self, input: Option<InputLine>) -> Flow {
         let Self { engine, dialect, output, .. } = self;
         let Some(mut input) = input else {
             match dialect {
@@ -141,7 +141,7 @@ impl Session {
         }
     }
 
-    pub(crate) fn take_output(&mut self) -> Output {
+    pub(crate) fn take_output(&mut self) -> Outbox {
         std::mem::take(&mut self.output)
     }
 
@@ -178,7 +178,7 @@ impl Session {
     pub fn receive(&mut self, text: &str) {
         let mut unread = text.as_bytes();
         while let (true, Ok(Some(line))) = (self.is_listening, read_line(&mut unread)) {
-            self.read(Some(Input { line, received: Instant::now() }));
+            self.read(Some(InputLine { line, received: Instant::now() }));
         }
     }
 

@@ -2,17 +2,17 @@
 
 use super::error::GomocupError;
 use super::parse::{BlockKind, numbers};
-use super::stones::Stones;
+use super::stones::ManagerBoard;
 use crate::game::Player;
 use crate::words::Quoted;
 
-pub struct Block {
+pub struct OpenBlock {
     pub kind: BlockKind,
     /// `None` if the lines are of no use: the block is broken, and has had its one error, or is ignored.
-    pub stones: Option<Stones>,
+    pub stones: Option<ManagerBoard>,
 }
 
-impl Block {
+impl OpenBlock {
     /// Takes a line other than `DONE`. The first bad one breaks the block and is reported.
     pub fn add(&mut self, line: &str) -> Result<(), GomocupError> {
         let Some(stones) = &mut self.stones else { return Ok(()) };

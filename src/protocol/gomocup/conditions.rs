@@ -20,7 +20,7 @@ const USUAL_MOST: usize = 256 * MEBIBYTE;
 const MOST: usize = 2048 * MEBIBYTE;
 const NO_TIME_LIMIT: i64 = i32::MAX as i64;
 
-pub struct Conditions {
+pub struct PlayConditions {
     pub rule: Rule,
     pub shows_detail: bool,
     pub ponders: bool,
@@ -40,7 +40,7 @@ pub struct Conditions {
     complaints: BTreeMap<String, GomocupError>,
 }
 
-impl Conditions {
+impl PlayConditions {
     pub fn new(options: &Options) -> Self {
         Self {
             rule: options.rule,

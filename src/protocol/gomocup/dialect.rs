@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::block::Block;
+use super::block::OpenBlock;
 use super::blocked::Blocked;
-use super::conditions::Conditions;
+use super::conditions::PlayConditions;
 use super::error::GomocupError;
 use super::parse::{BadLine, BlockKind, Command, Sequel, parse};
-use super::stones::Stones;
+use super::stones::ManagerBoard;
 use crate::control::Limits;
-use crate::engine::{Answer, Engine, Progress, Reply, Task};
+use crate::engine::{Engine, Progress, Reply, SearchAnswer, Task};
 use crate::game::{Cell, History, Player};
 use crate::protocol::identity::{AUTHOR, NAME, VERSION};
-use crate::protocol::lines::{Flow, Input, Output};
+use crate::protocol::lines::{Flow, InputLine, Outbox};
 use crate::protocol::native::InfoStyle;
 use crate::search::Analysis;
 use crate::searcher::MAX_THREADS;
@@ -30,7 +30,7 @@ const FAREWELL: Duration = Duration::from_millis(200);
 
 /// What the running search is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Question {
+enum Purpose {
     Move,
     /// Swap2: three opening moves.
     Opening,
@@ -46,15 +46,15 @@ enum Question {
 
 pub struct Gomocup {
     /// `None` before `START`.
-    stones: Option<Stones>,
-    conditions: Conditions,
-    block: Option<Block>,
+    stones: Option<ManagerBoard>,
+    conditions: PlayConditions,
+    block: Option<OpenBlock>,
     awaits_file_name: bool,
     blocked: Blocked,
     is_yixin: bool,
-    question: Option<(Question, Instant)>,
+    question: Option<(Purpose, Instant)>,
     /// Lines that came during a search. They may depend on its move, so they wait for it.
-    waiting: VecDeque<Input>,
+    waiting: VecDeque<InputLine>,
     waiting_bytes: usize,
     /// How many of the waiting lines came before the last stop, and so may start no long search.
     stopped_lines: usize,
@@ -68,7 +68,7 @@ impl Gomocup {
     pub fn new(engine: &Engine) -> Self {
         Self {
             stones: None,
-            conditions: Conditions::new(engine.options()),
+            conditions: PlayConditions::new(engine.options()),
             block: None,
             awaits_file_name: false,
             blocked: Blocked::default(),
@@ -88,7 +88,7 @@ impl Gomocup {
         self.waiting_bytes > MOST_WAITING_BYTES
     }
 
-    pub fn read(&mut self, input: Input, engine: &mut Engine, output: &mut Output) -> Flow {
+    pub fn read(&mut self, input: InputLine, engine: &mut Engine, output: &mut Outbox) -> Flow {
         let command = input.line.as_deref().ok().and_then(|line| parse(line).ok());
         // Yixin-Board sets up its next position without waiting for the search of the last.
         let abandons = self.is_yixin && matches!(command, Some(Command::Start { .. }));
@@ -107,7 +107,7 @@ impl Gomocup {
     }
 
     pub fn is_pondering(&self) -> bool {
-        matches!(self.question, Some((Question::Ponder, _)))
+        matches!(self.question, Some((Purpose::Ponder, _)))
     }
 
     fn stop(&mut self, engine: &mut Engine) {
@@ -121,7 +121,7 @@ impl Gomocup {
         }
     }
 
-    pub fn end_of_input(&mut self, engine: &mut Engine, output: &mut Output) {
+    pub fn end_of_input(&mut self, engine: &mut Engine, output: &mut Outbox) {
         // An analysis may have no limit but the `yxstop` that can no longer come.
         if self.is_yixin {
             self.stop(engine);
@@ -131,7 +131,7 @@ impl Gomocup {
         self.work_off(engine, output);
     }
 
-    fn work_off(&mut self, engine: &mut Engine, output: &mut Output) {
+    fn work_off(&mut self, engine: &mut Engine, output: &mut Outbox) {
         while self.question.is_none() && self.ended.is_none_or(|ended| ended.elapsed() < FAREWELL) {
             let Some(input) = self.waiting.pop_front() else {
                 if self.has_all_input && self.block.take().is_some_and(|block| block.stones.is_some()) {
@@ -143,7 +143,7 @@ impl Gomocup {
             if let Err(cause) = self.execute(input, engine, output) {
                 output.line(format_args!("ERROR {cause}"));
             }
-            if let (Some((Question::Move, _)), Some(complaint)) = (self.question, engine.book_complaint()) {
+            if let (Some((Purpose::Move, _)), Some(complaint)) = (self.question, engine.book_complaint()) {
                 output.line(format_args!("MESSAGE {complaint}"));
             }
             if self.stopped_lines > 0 {
@@ -153,14 +153,14 @@ impl Gomocup {
         }
     }
 
-    fn execute(&mut self, input: Input, engine: &mut Engine, output: &mut Output) -> Result<(), GomocupError> {
-        let Input { line, received } = input;
+    fn execute(&mut self, input: InputLine, engine: &mut Engine, output: &mut Outbox) -> Result<(), GomocupError> {
+        let InputLine { line, received } = input;
         if std::mem::take(&mut self.awaits_file_name) && !line.as_deref().is_ok_and(|line| parse(line).is_ok()) {
             return Ok(());
         }
         let line = match (line, &mut self.block) {
             (Ok(line), _) => line,
-            (Err(_), Some(Block { stones: None, .. })) => return Ok(()),
+            (Err(_), Some(OpenBlock { stones: None, .. })) => return Ok(()),
             (Err(error), block) => {
                 block.iter_mut().for_each(|block| block.stones = None);
                 return Err(error.into());
@@ -189,7 +189,7 @@ impl Gomocup {
         }
     }
 
-    fn stones(&self) -> Result<Stones, GomocupError> {
+    fn stones(&self) -> Result<ManagerBoard, GomocupError> {
         self.stones.clone().ok_or(GomocupError::NoBoard)
     }
 
@@ -198,19 +198,19 @@ impl Gomocup {
         command: Command,
         received: Instant,
         engine: &mut Engine,
-        output: &mut Output,
+        output: &mut Outbox,
     ) -> Result<(), GomocupError> {
         match command {
             Command::Start { width, height } => {
-                self.start(Stones::new(width, height, self.is_yixin)?, engine, output)?
+                self.start(ManagerBoard::new(width, height, self.is_yixin)?, engine, output)?
             }
             Command::Restart => self.start(self.stones()?.cleared(), engine, output)?,
-            Command::Begin => self.ask(Question::Move, self.stones()?, None, received, engine)?,
-            Command::BestLines(lines) => self.ask(Question::Move, self.stones()?, Some(lines), received, engine)?,
+            Command::Begin => self.ask(Purpose::Move, self.stones()?, None, received, engine)?,
+            Command::BestLines(lines) => self.ask(Purpose::Move, self.stones()?, Some(lines), received, engine)?,
             Command::Turn(point) => {
                 let mut stones = self.stones()?;
                 stones.place(point, None)?;
-                self.ask(Question::Move, stones, None, received, engine)?;
+                self.ask(Purpose::Move, stones, None, received, engine)?;
             }
             Command::TakeBack(point) => {
                 let mut stones = self.stones()?;
@@ -219,9 +219,9 @@ impl Gomocup {
                 output.line("OK");
             }
             Command::Block(kind) => {
-                self.block = Some(Block { kind, stones: None });
+                self.block = Some(OpenBlock { kind, stones: None });
                 if kind != BlockKind::Ignored {
-                    self.block = Some(Block { kind, stones: Some(self.stones()?.cleared()) });
+                    self.block = Some(OpenBlock { kind, stones: Some(self.stones()?.cleared()) });
                 }
             }
             Command::Info { key, value } if key == "bookfile" => {
@@ -239,12 +239,12 @@ impl Gomocup {
             Command::ShowForbidden => output.line(self.forbidden_points()?),
             Command::UnblockAll { paths } => self.blocked.clear(paths),
             Command::Balance { moves, bias } => {
-                self.ask(Question::Balance(moves, bias), self.stones()?, None, received, engine)?
+                self.ask(Purpose::Balance(moves, bias), self.stones()?, None, received, engine)?
             }
             Command::Storage(sequel) => {
                 output.line("MESSAGE inarow keeps no database and saves no tables, so nothing was done");
                 self.awaits_file_name = sequel == Sequel::FileName;
-                self.block = (sequel == Sequel::Block).then_some(Block { kind: BlockKind::Ignored, stones: None });
+                self.block = (sequel == Sequel::Block).then_some(OpenBlock { kind: BlockKind::Ignored, stones: None });
             }
             // These act as soon as they are read.
             Command::Stop | Command::End => {}
@@ -253,7 +253,7 @@ impl Gomocup {
     }
 
     /// The tables are kept: Yixin-Board starts again before every search.
-    fn start(&mut self, stones: Stones, engine: &mut Engine, output: &mut Output) -> Result<(), GomocupError> {
+    fn start(&mut self, stones: ManagerBoard, engine: &mut Engine, output: &mut Outbox) -> Result<(), GomocupError> {
         engine.set_game(History::new(stones.position(self.conditions.rule)?));
         engine.prepare();
         self.stones = Some(stones);
@@ -265,7 +265,7 @@ impl Gomocup {
     fn finish_block(
         &mut self,
         kind: BlockKind,
-        mut stones: Stones,
+        mut stones: ManagerBoard,
         received: Instant,
         engine: &mut Engine,
     ) -> Result<(), GomocupError> {
@@ -275,13 +275,13 @@ impl Gomocup {
                 return Ok(());
             }
             (BlockKind::Path { blocked }, _) => return self.blocked.set_path(stones.cells(), blocked),
-            (BlockKind::Swap2, 0) => Question::Opening,
-            (BlockKind::Swap2, 3) => Question::Offer,
-            (BlockKind::Swap2, 5) => Question::MoveOrSwap,
+            (BlockKind::Swap2, 0) => Purpose::Opening,
+            (BlockKind::Swap2, 3) => Purpose::Offer,
+            (BlockKind::Swap2, 5) => Purpose::MoveOrSwap,
             (BlockKind::Swap2, count) => return Err(GomocupError::Swap2Stones(count)),
             _ => {
                 stones.give_move_to_engine();
-                Question::Move
+                Purpose::Move
             }
         };
         if kind == BlockKind::SilentBoard {
@@ -294,8 +294,8 @@ impl Gomocup {
     /// Starts a search of `stones`, which become the game only if it can start.
     fn ask(
         &mut self,
-        question: Question,
-        stones: Stones,
+        question: Purpose,
+        stones: ManagerBoard,
         lines: Option<usize>,
         received: Instant,
         engine: &mut Engine,
@@ -305,12 +305,12 @@ impl Gomocup {
         self.conditions.apply(engine.settings_mut());
         engine.settings_mut().multi_pv = lines.unwrap_or(self.usual_multi_pv);
         let task = match question {
-            Question::Opening => Task::Opening(3),
-            Question::Offer => Task::AnswerOffer,
-            Question::Balance(moves, bias) => Task::Balance(moves, bias),
+            Purpose::Opening => Task::Opening(3),
+            Purpose::Offer => Task::AnswerOffer,
+            Purpose::Balance(moves, bias) => Task::Balance(moves, bias),
             _ => Task::Move,
         };
-        let (ponder, moves) = (question == Question::Ponder, self.blocked.moves_left(engine.game().position()));
+        let (ponder, moves) = (question == Purpose::Ponder, self.blocked.moves_left(engine.game().position()));
         let limits = Limits { ponder, moves, ..self.conditions.limits() };
         engine.go(task, limits, received)?;
         (self.stones, self.question) = (Some(stones), Some((question, Instant::now())));
@@ -326,7 +326,7 @@ impl Gomocup {
         Ok(format!("FORBID {digits}."))
     }
 
-    pub fn write(&mut self, reply: Reply, engine: &mut Engine, output: &mut Output) {
+    pub fn write(&mut self, reply: Reply, engine: &mut Engine, output: &mut Outbox) {
         match reply {
             Reply::Progress(Progress::Analysis(progress)) if !self.is_pondering() => {
                 self.write_progress(&progress, output)
@@ -342,7 +342,7 @@ impl Gomocup {
                 {
                     // It is refused if the move has ended the game, and then there is nothing to think about.
                     self.stones()
-                        .and_then(|stones| self.ask(Question::Ponder, stones, Some(1), Instant::now(), engine))
+                        .and_then(|stones| self.ask(Purpose::Ponder, stones, Some(1), Instant::now(), engine))
                         .ok();
                 }
                 self.work_off(engine, output);
@@ -350,7 +350,7 @@ impl Gomocup {
         }
     }
 
-    fn write_progress(&self, progress: &Analysis, output: &mut Output) {
+    fn write_progress(&self, progress: &Analysis, output: &mut Outbox) {
         let Some(stones) = &self.stones else { return };
         // Yixin-Board labels its board with letters and numbers, and shows these lines to people.
         let name = |cell: Cell| if self.is_yixin { cell.to_string() } else { stones.name(cell) };
@@ -363,11 +363,11 @@ impl Gomocup {
     }
 
     /// Returns whether the answer was a move in a game.
-    fn write_answer(&mut self, found: &Answer, output: &mut Output) -> bool {
+    fn write_answer(&mut self, found: &SearchAnswer, output: &mut Outbox) -> bool {
         let (Some((question, asked)), Some(stones)) = (self.question.take(), &mut self.stones) else { return false };
         match (question, found) {
-            (Question::Ponder, _) => return false,
-            (Question::Offer | Question::MoveOrSwap, Answer::Analysis(found)) if found.score.value().0 < 0 => {
+            (Purpose::Ponder, _) => return false,
+            (Purpose::Offer | Purpose::MoveOrSwap, SearchAnswer::Analysis(found)) if found.score.value().0 < 0 => {
                 output.line("SWAP")
             }
             _ if found.moves().is_empty() => output.line("ERROR there is no move to make"),
@@ -377,10 +377,10 @@ impl Gomocup {
             }
         }
         self.conditions.charge(asked.elapsed());
-        question == Question::Move
+        question == Purpose::Move
     }
 }
 
-fn weight(input: &Input) -> usize {
-    size_of::<Input>() + input.line.as_ref().map_or(0, String::len)
+fn weight(input: &InputLine) -> usize {
+    size_of::<InputLine>() + input.line.as_ref().map_or(0, String::len)
 }

@@ -8,7 +8,7 @@ use crate::game::{Board, Cell, Player, Position, Rule};
 pub const K: usize = 5;
 
 #[derive(Clone)]
-pub struct Stones {
+pub struct ManagerBoard {
     board: Board,
     /// Yixin-Board writes row,column where the others write x,y.
     pub row_first: bool,
@@ -16,7 +16,7 @@ pub struct Stones {
     next: Player,
 }
 
-impl Stones {
+impl ManagerBoard {
     pub fn new(width: i64, height: i64, row_first: bool) -> Result<Self, GomocupError> {
         let side = |side: i64| usize::try_from(side).unwrap_or(0);
         let board = Board::new(side(height), side(width), Some(K)).map_err(|_| GomocupError::Size(width, height))?;

@@ -12,7 +12,7 @@ use crate::engine::{Engine, Progress, Refusal, Reply, Task};
 use crate::eval::Heuristic;
 use crate::game::{Cell, GameError, History, Outcome, Player, Position, join_cells};
 use crate::protocol::identity::{AUTHOR, NAME, VERSION};
-use crate::protocol::lines::{Flow, Output};
+use crate::protocol::lines::{Flow, Outbox};
 use crate::search::SearchError;
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Native {
         command: Result<Command, BadLine>,
         received: Instant,
         engine: &mut Engine,
-        output: &mut Output,
+        output: &mut Outbox,
     ) -> Flow {
         let flow = if command == Ok(Command::Quit) { Flow::Quit } else { Flow::Continue };
         if let Err(BadLine { message, owed }) =
@@ -49,7 +49,7 @@ impl Native {
         command: Command,
         received: Instant,
         engine: &mut Engine,
-        output: &mut Output,
+        output: &mut Outbox,
     ) -> Result<(), BadLine> {
         match command {
             Command::Handshake(protocol) => {
@@ -90,7 +90,7 @@ impl Native {
         Ok(())
     }
 
-    pub fn write(&self, reply: &Reply, engine: &Engine, output: &mut Output) {
+    pub fn write(&self, reply: &Reply, engine: &Engine, output: &mut Outbox) {
         let style = InfoStyle { name: &|cell| cell.to_string(), marks_bounds: self.is_uci };
         output.line(match reply {
             Reply::Progress(Progress::Analysis(analysis)) => format!("info {}", style.analysis(analysis)),
@@ -144,7 +144,7 @@ fn set_position(text: Option<&str>, moves: &[Cell], engine: &mut Engine) -> Resu
     History::with_moves(start, moves).map(|game| engine.set_game(game))
 }
 
-fn go(task: Task, limits: Limits, received: Instant, engine: &mut Engine, output: &mut Output) -> Result<(), BadLine> {
+fn go(task: Task, limits: Limits, received: Instant, engine: &mut Engine, output: &mut Outbox) -> Result<(), BadLine> {
     match engine.go(task, limits, received) {
         Err(over @ Refusal::Search(SearchError::GameOver)) => {
             output.line(format_args!("info string {over}"));

@@ -1,6 +1,6 @@
 //! The native protocol's output lines.
 
-use crate::engine::options::{Kind, Spec};
+use crate::engine::options::{OptionKind, Spec};
 use crate::engine::{Options, Remark};
 use crate::game::{Cell, Diagram, History, Outcome, Verdict, join_cells};
 use crate::textbook::{Step, StepKind};
@@ -22,11 +22,11 @@ pub fn step(step: &Step) -> String {
 
 pub fn option(spec: &Spec) -> String {
     let kind = match spec.kind {
-        Kind::Text { default, .. } => format!("string default {default}"),
-        Kind::Choice { choices, .. } => format!("combo default {} var {}", choices()[0], choices().join(" var ")),
-        Kind::Switch { .. } => "check default false".to_owned(),
+        OptionKind::Text { default, .. } => format!("string default {default}"),
+        OptionKind::Choice { choices, .. } => format!("combo default {} var {}", choices()[0], choices().join(" var ")),
+        OptionKind::Switch { .. } => "check default false".to_owned(),
         // Clients keep a spin in 32 bits; greater values are still accepted.
-        Kind::Number { min, max, get, .. } => {
+        OptionKind::Number { min, max, get, .. } => {
             format!("spin default {} min {min} max {}", get(&Options::default()), max.min(i32::MAX as u64))
         }
     };
