@@ -5,7 +5,7 @@ use super::{Action, Cell, GameError, Player, Position};
 /// In one line of a game: room for a pass after every stone of the largest board.
 pub const MOST_MOVES: usize = 1500;
 
-/// A place in a [`Game`]. It is an index: good for that game and its clones, while any other game may panic on it.
+/// A place in a [`Game`]. It is an index, good for that game and its clones. One that a game lacks counts as its root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NodeId(u32);
 
@@ -119,11 +119,16 @@ impl Game {
         self.last
     }
 
+    fn known(&self, id: NodeId) -> NodeId {
+        if (id.0 as usize) < self.nodes.len() { id } else { Self::ROOT }
+    }
+
     fn node(&self, id: NodeId) -> &GameNode {
-        &self.nodes[id.0 as usize]
+        &self.nodes[self.known(id).0 as usize]
     }
 
     fn node_mut(&mut self, id: NodeId) -> &mut GameNode {
+        let id = self.known(id);
         &mut self.nodes[id.0 as usize]
     }
 
@@ -144,7 +149,7 @@ impl Game {
 
     /// The node before; the root has none.
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
-        (id != Self::ROOT).then(|| NodeId(self.node(id).parent))
+        (self.known(id) != Self::ROOT).then(|| NodeId(self.node(id).parent))
     }
 
     /// The nodes after, the main one first.
@@ -210,6 +215,7 @@ impl Game {
 
     /// Adds a move after a node, as its last child, or changes nothing and says why not.
     pub fn add(&mut self, parent: NodeId, action: Action) -> Result<NodeId, GameError> {
+        let parent = self.known(parent);
         if self.line(parent).len() >= MOST_MOVES {
             return Err(GameError::TooLong);
         }
@@ -234,6 +240,7 @@ impl Game {
 
     /// Drops all that follows a node.
     pub fn cut(&mut self, id: NodeId) {
+        let id = self.known(id);
         if id == Self::ROOT || self.path(self.last).contains(&id) {
             (self.last, self.end) = (id, self.position(id));
         }

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use inarow::explain::{Film, Format, Request};
 use inarow::{
-    Board, Cell, Limits, Method, Position, Rule, SearchError, Searcher, Session, Settings, StopSignal, Textbook,
+    Action, Board, Book, Cell, Game, Limits, Method, Position, Rule, SearchError, Searcher, Session, Settings,
+    StopSignal, Textbook, Verdict, with_pauses, write_sgf,
 };
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -61,6 +63,78 @@ proptest! {
             }
         }
     }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_game_is_reviewed_and_explained_or_refused(
+        board in prop::sample::select(vec!["1x2", "3x3", "3x4x3", "6x6x4", "7x7"]),
+        rule in prop::sample::select(vec![Rule::Freestyle, Rule::Renju, Rule::Caro]),
+        cells in prop::collection::vec(prop::option::weighted(0.9, any_cell()), 0..12),
+        number in prop::sample::select(vec![0, 2, usize::MAX]),
+        level in 0..8_u8,
+    ) {
+        let mut game = Game::new(Position::empty(board.parse().unwrap(), rule));
+        cells.into_iter().for_each(|cell| drop(game.play(cell.map_or(Action::Pass, Action::Stone))));
+        let mut request = Request::new(game.end().clone());
+        (request.depth, request.plies, request.max_nodes, request.blank) = (Some(number), Some(number), 300, level == 0);
+        prop_assert_eq!(Film::new(&request).is_ok(), request.write(Format::Json, &mut Vec::new()).is_ok());
+
+        let mut searcher = Searcher::new(Settings::default().with_hash(1).with_level(level).with_multi_pv(number));
+        searcher.reseed(1);
+        match searcher.review(game.clone(), number.min(50) as u64, &StopSignal::default(), |_, _| {}) {
+            Ok(review) => {
+                prop_assert_eq!(review.moves().len(), game.moves().len());
+                review.moves().iter().for_each(|judged| drop(judged.advice()));
+                let texts = [review.text(1, None), review.json(1), review.picture(None), write_sgf(&review.annotated())];
+                prop_assert!(texts.iter().all(|text| !text.contains(" --")));
+            }
+            Err(_) => prop_assert!(rule == Rule::Renju && game.start().board().k() != 5),
+        }
+    }
+}
+
+#[test]
+fn a_node_of_a_larger_game_counts_as_the_root() {
+    let mut game = Game::new(Position::parse_start("3x3", Rule::Freestyle).unwrap());
+    let (centre, empty) = (Action::Stone("b2".parse().unwrap()), game.clone());
+    let foreign = game.clone().play(centre).unwrap();
+    game.cut(foreign);
+    assert!(game == empty && game.parent(foreign).is_none() && game.position(foreign) == *game.start());
+    game.add(foreign, centre).unwrap();
+    assert_eq!(game.moves().len(), 1);
+}
+
+#[test]
+fn a_book_is_looked_up_and_played_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("3x3.book");
+    crate::harness::output(&format!("book build 3x3 --all --out {}", path.display()), "");
+    let book = Book::read(std::fs::File::open(path).unwrap()).unwrap();
+    let [small, large] = ["x../.../..o x", "4x4"].map(|text| Position::parse_start(text, Rule::Freestyle).unwrap());
+    assert!(book.moves(&small)[0].verdict == Some(Verdict::Win) && book.moves(&large).is_empty());
+    let mut searcher = Searcher::new(Settings::default().with_book(book));
+    let found = searcher.search(&small, &Limits::default(), &StopSignal::default(), |_| {}).unwrap();
+    assert_eq!((found.verdict, found.nodes), (Some(Verdict::Win), 0));
+}
+
+#[test]
+fn a_search_on_the_one_thread_hears_stop_in_a_pause_and_no_other_session_takes_its_reports() {
+    thread_local!(static SESSION: std::cell::RefCell<Session> = Default::default());
+    let mut other = Session::new();
+    other.receive("go");
+    SESSION.with_borrow_mut(|session| session.receive("setoption name Board value 15x15\nmove h8 h9\ngo infinite"));
+    other.take_job().unwrap().run(&mut |report| SESSION.with_borrow_mut(|session| session.digest(report)));
+    assert_eq!(SESSION.with_borrow_mut(Session::take_reply), "");
+    let job = SESSION.with_borrow_mut(Session::take_job).unwrap();
+    with_pauses(
+        |_| SESSION.with_borrow_mut(|session| session.receive("stop")),
+        || job.run(&mut |report| SESSION.with_borrow_mut(|session| session.digest(report))),
+    );
+    assert!(SESSION.with_borrow_mut(Session::take_reply).contains("bestmove "));
+    assert_eq!(SESSION.with_borrow(Session::game).moves().len(), 2);
 }
 
 #[test]

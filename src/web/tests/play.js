@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { test } from "node:test";
 
+import { parseInfo, percent, winRate } from "../page/info.js";
 import {
   address,
   areInView,
@@ -298,3 +300,9 @@ pageTest(
   },
   PHONE,
 );
+
+test("a mate is shown as certain only if it is proven", () => {
+  const shown = (score) => percent(winRate(parseInfo(`info depth 9 ${score} pv h8`)));
+  const scores = ["mate 3", "mate -3", "mate 3 result win", "mate -3 result loss"];
+  assert.deepEqual(scores.map(shown), ["99%", "1%", "100%", "0%"]);
+});
