@@ -6,6 +6,7 @@ use std::iter::Peekable;
 use serde::de::DeserializeOwned;
 
 use super::ReadError;
+use crate::words::printable;
 
 const LONGEST_LINE: usize = 1 << 20;
 
@@ -60,7 +61,8 @@ pub fn json_line<T: DeserializeOwned>(line: &[u8], newest: u32) -> Result<T, Rea
     struct Versioned {
         version: u32,
     }
-    let unreadable = |error| ReadError::Malformed(format!("not a record: {error}"));
+    // The parser repeats a word that it does not know, whatever that holds.
+    let unreadable = |error| ReadError::Malformed(printable(&format!("not a record: {error}")));
     let Versioned { version } = serde_json::from_slice(line).map_err(unreadable)?;
     if version > newest {
         return Err(ReadError::Version(version, newest));

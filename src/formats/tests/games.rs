@@ -209,6 +209,12 @@ fn a_game_is_read_as_far_as_a_foul_that_nobody_claimed() {
 }
 
 #[test]
+fn an_unknown_word_in_a_match_file_is_repeated_short_and_printable() {
+    let error = games(&format!(r#"{{"version":2,"type":"\u001b\n{}"}}"#, "a".repeat(2000))).remove(0);
+    assert!(error.contains("not a record") && error.len() < 1000 && !error.contains(char::is_control), "{error}");
+}
+
+#[test]
 fn endless_or_deep_input_is_refused_at_a_stated_limit() {
     for (start, filler) in
         [("(;C[", b'a'), ("(;B[aa]", b'('), ("(;B[aa]", b';'), ("<game>", b'a'), ("h8 i9 ", b'h'), ("", b'x')]
