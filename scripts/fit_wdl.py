@@ -9,7 +9,8 @@ from pathlib import Path
 
 # A value, the share of the board that is filled, and 0, 1 or 2 for the mover's win, draw or loss.
 Sample = tuple[int, float, int]
-NAMES = ("EVEN_WIN_WHEN_EMPTY", "EVEN_WIN_GROWTH", "SPREAD")
+NAMES = ("DRAW_WHEN_EMPTY", "DRAW_GROWTH")
+VALUE_SCALE = 200
 
 
 def read_samples(path: Path) -> Counter[Sample]:
@@ -24,19 +25,24 @@ def read_samples(path: Path) -> Counter[Sample]:
     return samples
 
 
+def logistic(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))
+
+
 def log_loss(samples: Counter[Sample], constants: list[float]) -> float:
-    when_empty, growth, spread = constants
+    when_empty, growth = constants
     total = 0.0
     for (value, filled, result), count in samples.items():
-        win, loss = (1 / (1 + math.exp((when_empty + growth * filled**2 - v) / spread)) for v in (value, -value))
-        total -= count * math.log(max((win, 1 - win - loss, loss)[result], 1e-9))
+        rate = logistic(value / VALUE_SCALE)
+        half_draw = min(rate, 1 - rate) * logistic(when_empty + growth * filled)
+        total -= count * math.log(max((rate - half_draw, 2 * half_draw, 1 - rate - half_draw)[result], 1e-9))
     return total / samples.total()
 
 
 def fit(samples: Counter[Sample]) -> list[float]:
     """Coordinate descent, with steps that shrink when they fail."""
-    constants, steps = [40.0, 2000.0, 200.0], [20.0, 500.0, 20.0]
-    for index in [0, 1, 2] * 40:
+    constants, steps = [-2.0, 8.0], [0.5, 2.0]
+    for index in [0, 1] * 40:
         tries = [[c + sign * steps[index] * (i == index) for i, c in enumerate(constants)] for sign in (0, 1, -1)]
         best = min(tries, key=lambda tried: log_loss(samples, tried))
         steps[index] *= 0.7 if best == constants else 1
@@ -51,7 +57,7 @@ def main() -> None:
     constants = fit(samples)
     print(f"{samples.total()} positions, log loss {log_loss(samples, constants):.4f}")
     for name, constant in zip(NAMES, constants, strict=True):
-        print(f"const {name}: f64 = {constant:.0f}.0;")
+        print(f"const {name}: f64 = {constant:.1f};")
 
 
 if __name__ == "__main__":

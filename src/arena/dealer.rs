@@ -5,19 +5,19 @@ use rand::seq::{IteratorRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::balanced;
-use super::openings::Openings;
+use super::openings::OpeningSource;
 use super::record::Header;
 use crate::game::{History, Position, Symmetry};
 
 pub struct Dealer<'a> {
     header: &'a Header,
-    openings: &'a Openings,
+    openings: &'a OpeningSource,
     /// The order in which listed openings are used.
     order: Vec<usize>,
 }
 
 impl<'a> Dealer<'a> {
-    pub fn new(header: &'a Header, openings: &'a Openings) -> Self {
+    pub fn new(header: &'a Header, openings: &'a OpeningSource) -> Self {
         let mut order: Vec<usize> = (0..openings.listed_count()).collect();
         if header.shuffle {
             order.shuffle(&mut generator(header.seed, u64::MAX));
@@ -30,9 +30,11 @@ impl<'a> Dealer<'a> {
         let Header { board, rule, seed, .. } = *self.header;
         let (empty, rng) = (Position::empty(board, rule), &mut generator(seed, round));
         let game = match self.openings {
-            Openings::Empty => History::new(empty),
-            Openings::Listed(_) => self.openings.listed(self.order[(round % self.order.len() as u64) as usize], &empty),
-            Openings::Balanced => balanced::opening(&empty, round, rng),
+            OpeningSource::Empty => History::new(empty),
+            OpeningSource::Listed(_) => {
+                self.openings.listed(self.order[(round % self.order.len() as u64) as usize], &empty)
+            }
+            OpeningSource::Balanced => balanced::opening(&empty, round, rng),
         };
         match Symmetry::all(board).choose(rng) {
             Some(symmetry) if self.header.symmetry => image(&game, symmetry),

@@ -6,14 +6,14 @@ use crate::formats;
 use crate::game::{History, Position, join_cells};
 use crate::storage::checksum;
 
-pub enum Openings {
+pub enum OpeningSource {
     Empty,
     /// Checked lines of a file. They are kept as text, which is far smaller than a position.
     Listed(Vec<String>),
     Balanced,
 }
 
-impl Openings {
+impl OpeningSource {
     /// `lines` have been checked against the match's `empty` board; `moves` are played on from each.
     pub fn listing(lines: Vec<String>, moves: &str, empty: &Position) -> Result<Self> {
         let extend = |line: &String| {

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 use super::entrant::Entrant;
-use super::schedule::Format;
+use super::schedule::Pairing;
 use crate::eval::Weights;
 use crate::formats::match_record::MatchLine;
 pub use crate::formats::match_record::{Body, GameRecord, MoveRecord, Reason, Thoughts, VERSION};
@@ -24,7 +24,7 @@ pub type ArenaLine = MatchLine<Header>;
 pub struct Header {
     pub board: Board,
     pub rule: Rule,
-    pub format: Format,
+    pub format: Pairing,
     pub seed: u64,
     pub openings: String,
     /// Whether listed openings come in random order.

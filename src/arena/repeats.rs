@@ -71,14 +71,14 @@ pub struct Repeats {
 }
 
 /// What one more pair adds.
-pub struct Evidence {
+pub struct Novelty {
     pub is_distinct: bool,
     /// How many samples, by their half-points.
     pub samples: [u64; 5],
 }
 
 impl Repeats {
-    pub fn add(&mut self, pair: Fingerprint, points: usize) -> Evidence {
+    pub fn add(&mut self, pair: Fingerprint, points: usize) -> Novelty {
         let (is_distinct, mut samples) = (self.plays.insert(pair.play), [0; 5]);
         let opening = self.openings.entry(pair.opening);
         let opening = opening.or_insert(Opening::Uniform { play: pair.play, points, withheld: 0 });
@@ -91,7 +91,7 @@ impl Repeats {
             }
             _ => samples[points] += 1,
         }
-        Evidence { is_distinct, samples }
+        Novelty { is_distinct, samples }
     }
 }
 

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::client::Client;
 use super::dealer::Dealer;
-use super::openings::Openings;
+use super::openings::OpeningSource;
 use super::pauses::Pauses;
 use super::record::{GameRecord, Header, Tolerances};
 use super::referee::Referee;
@@ -23,7 +23,7 @@ const MOST_TRIES: usize = 20;
 pub struct Tournament<'a> {
     pub header: &'a Header,
     pub schedule: Schedule,
-    pub openings: &'a Openings,
+    pub openings: &'a OpeningSource,
     pub tolerances: Tolerances,
     /// The indices of games that an earlier run has played.
     pub done: &'a HashSet<u64>,

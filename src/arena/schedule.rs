@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-pub enum Format {
+pub enum Pairing {
     /// every engine meets every other
     #[default]
     RoundRobin,
@@ -15,7 +15,7 @@ pub enum Format {
     Gauntlet,
 }
 
-impl Format {
+impl Pairing {
     pub fn pairings(self, engines: usize) -> Vec<[usize; 2]> {
         let firsts = if self == Self::Gauntlet { 1 } else { engines };
         (0..firsts).flat_map(|first| (first + 1..engines).map(move |second| [first, second])).collect()
@@ -99,7 +99,7 @@ mod tests {
             let mut all = Vec::new();
             for index in 1..=count {
                 let schedule =
-                    Schedule { pairings: Format::RoundRobin.pairings(3), games_each, shard: Shard { index, count } };
+                    Schedule { pairings: Pairing::RoundRobin.pairings(3), games_each, shard: Shard { index, count } };
                 let games: Vec<u64> = (0..)
                     .map_while(|number| schedule.encounter(number))
                     .flat_map(|encounter| encounter.games)

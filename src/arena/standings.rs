@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::{Result, anyhow};
 
 use super::record::{GameRecord, Header, Reason};
-use super::repeats::{Evidence, Fingerprint, Repeats};
+use super::repeats::{Fingerprint, Novelty, Repeats};
 use super::statistics::{Pairs, Sprt};
 use crate::game::Player;
 use crate::words::Quoted;
@@ -92,7 +92,7 @@ impl Standings {
 
     fn add_pair(&mut self, even: &Unpaired, odd: &Unpaired) {
         let ([first, second], points) = (even.engines, even.points + 2 - odd.points);
-        let Evidence { is_distinct, mut samples } =
+        let Novelty { is_distinct, mut samples } =
             self.repeats.add(Fingerprint::pair(even.fingerprint, odd.fingerprint), points);
         for (engine, opponent, points) in [(first, second, points), (second, first, 4 - points)] {
             self.update(engine, opponent, |tally| {

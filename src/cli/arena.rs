@@ -9,7 +9,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use super::report::Presentation;
 use super::shared::{self, named};
 use crate::arena::{
-    self, Adjudication, Agreement, ArenaLine, Body, Entrant, Format, GameRecord, Header, MOST_ENGINES, Openings,
+    self, Adjudication, Agreement, ArenaLine, Body, Entrant, GameRecord, Header, MOST_ENGINES, OpeningSource, Pairing,
     Resumption, Schedule, Shard, Standings, Tolerances, Tournament,
 };
 use crate::game::{Board, Player, Position, Rule};
@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "BASE+INCREMENT")]
     tc: Option<String>,
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: Pairing,
     /// A file of game records, grids, or one position, move list or list of offsets to a line; - is stdin
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -146,21 +146,21 @@ impl Args {
         Ok(entrants)
     }
 
-    fn openings(&self, empty: &Position) -> Result<Openings> {
+    fn openings(&self, empty: &Position) -> Result<OpeningSource> {
         let moves = self.moves.join(" ");
-        let listing = |lines| Openings::listing(lines, &moves, empty);
+        let listing = |lines| OpeningSource::listing(lines, &moves, empty);
         let Some(path) = &self.openings else {
             ensure!(!self.shuffle, "--shuffle orders the lines of a file: expected --openings FILE");
             if !moves.is_empty() {
                 return listing(vec![empty.to_string()]);
             }
             ensure!(!self.symmetry || self.balanced, "--symmetry turns openings: expected --openings or --balanced");
-            return Ok(if self.balanced { Openings::Balanced } else { Openings::Empty });
+            return Ok(if self.balanced { OpeningSource::Balanced } else { OpeningSource::Empty });
         };
         listing(super::input::openings(path, empty)?)
     }
 
-    fn header(&self) -> Result<(Header, Openings)> {
+    fn header(&self) -> Result<(Header, OpeningSource)> {
         let Self { board, rule, format, shuffle, symmetry, draw_after, draw, resign, .. } = *self;
         let empty = Position::empty(board, rule);
         empty.check_playable()?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::experiments::{EXPERIMENTS, Setup};
+use crate::experiments::{Apparatus, EXPERIMENTS};
 use crate::storage::Destination;
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     std::fs::create_dir_all(&args.out).with_context(|| args.out.display().to_string())?;
-    let setup = Setup {
+    let setup = Apparatus {
         cap: Duration::from_millis(args.cap.into()),
         random_games: args.games.into(),
         stop: super::shared::stop_on_interrupt()?,

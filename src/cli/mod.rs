@@ -34,11 +34,11 @@ struct Cli {
     #[command(flatten)]
     engine: engine::Args,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<Subcommand>,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum Subcommand {
     /// Play a game against the engine in the terminal
     Play(play::Args),
     /// Show minimax or alpha-beta step by step, as text or a picture
@@ -78,17 +78,17 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     conclude(move || match cli.command {
         None => engine::run(&cli.engine, false),
-        Some(Command::Play(args)) => play::run(&args),
-        Some(Command::Match(args)) => arena::run(&args),
-        Some(Command::Report(args)) => report::run(&args),
-        Some(Command::Explain(args)) => explain::run(&args),
-        Some(Command::Experiments(args)) => experiments::run(&args),
-        Some(Command::Solve(args)) => solve::run(&args),
-        Some(Command::Review(args)) => review::run(&args),
-        Some(Command::Verify(args)) => verify::run(&args),
-        Some(Command::Book(args)) => book::run(&args),
-        Some(Command::Bench) => bench::run(),
-        Some(Command::Train(args)) => train::run(args),
+        Some(Subcommand::Play(args)) => play::run(&args),
+        Some(Subcommand::Match(args)) => arena::run(&args),
+        Some(Subcommand::Report(args)) => report::run(&args),
+        Some(Subcommand::Explain(args)) => explain::run(&args),
+        Some(Subcommand::Experiments(args)) => experiments::run(&args),
+        Some(Subcommand::Solve(args)) => solve::run(&args),
+        Some(Subcommand::Review(args)) => review::run(&args),
+        Some(Subcommand::Verify(args)) => verify::run(&args),
+        Some(Subcommand::Book(args)) => book::run(&args),
+        Some(Subcommand::Bench) => bench::run(),
+        Some(Subcommand::Train(args)) => train::run(args),
     })
 }
 

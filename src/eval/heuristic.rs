@@ -113,7 +113,7 @@ impl Heuristic {
         }
     }
 
-    pub fn tally(&self, position: &Position) -> Tally {
+    pub fn tally(&self, position: &Position) -> LineCounts {
         let mut sums = [0; 2];
         let mut nearly_complete = [0; 2];
         let mut completing: [Option<Cell>; 2] = [None; 2];
@@ -133,11 +133,11 @@ impl Heuristic {
             Eval::Threats => completes_twice[waiting.index()].then_some(waiting),
             _ => [mover, waiting].into_iter().find(|player| nearly_complete[player.index()] >= 2),
         };
-        Tally { sums, fork }
+        LineCounts { sums, fork }
     }
 }
 
-pub struct Tally {
+pub struct LineCounts {
     /// The points of X and of O.
     pub sums: [i32; 2],
     /// The side whose fork overrides the sums.

@@ -32,5 +32,5 @@ pub use score::{DECIDED, Score};
 #[cfg(feature = "cli")]
 pub use simd::{InstructionSet, Kernel, LANES, Lanes, Simd};
 pub use value::Value;
-pub use wdl::wdl;
+pub use wdl::{wdl, win_rate};
 pub use weights::{Weights, WeightsError};

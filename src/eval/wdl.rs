@@ -1,23 +1,29 @@
-//! A score as chances of a win, a draw and a loss.
+//! A score as a chance of winning.
 
-use super::Score;
+use super::{Score, VALUE_SCALE};
 use crate::game::Position;
 
-// From `scripts/fit_wdl.py`. A win is as likely as not at a value that grows as the board fills.
-const EVEN_WIN_WHEN_EMPTY: f64 = 82.0;
-const EVEN_WIN_GROWTH: f64 = 3901.0;
-const SPREAD: f64 = 155.0;
+// From `scripts/fit_wdl.py`: the log-odds of a draw in a level position, which grow as the board fills.
+const DRAW_WHEN_EMPTY: f64 = -2.0;
+const DRAW_GROWTH: f64 = 8.0;
 
-/// For the side to move, in thousandths that add up to 1000.
+fn logistic(log_odds: f64) -> f64 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
+/// The expected score, from 0 to 1: a draw counts half.
+pub fn win_rate(score: Score) -> f64 {
+    match score {
+        Score::Win(_) => 1.0,
+        Score::Loss(_) => 0.0,
+        Score::Value(value) => logistic(f64::from(value) / f64::from(VALUE_SCALE)),
+    }
+}
+
+/// The [`win_rate`] divided into wins, draws and losses, in thousandths that add up to 1000.
 pub fn wdl(score: Score, position: &Position) -> [u32; 3] {
-    let value = match score {
-        Score::Win(_) => return [1000, 0, 0],
-        Score::Loss(_) => return [0, 0, 1000],
-        Score::Value(value) => f64::from(value),
-    };
-    let filled = position.stone_count() as f64 / position.board().area() as f64;
-    let even_win = EVEN_WIN_WHEN_EMPTY + EVEN_WIN_GROWTH * filled * filled;
-    let [win, loss] =
-        [value, -value].map(|value| (1000.0 / (1.0 + ((even_win - value) / SPREAD).exp())).round() as u32);
+    let (rate, filled) = (win_rate(score), position.stone_count() as f64 / position.board().area() as f64);
+    let half_draw = rate.min(1.0 - rate) * logistic(DRAW_WHEN_EMPTY + DRAW_GROWTH * filled);
+    let [win, loss] = [rate, 1.0 - rate].map(|rate| (1000.0 * (rate - half_draw)).round() as u32);
     [win, 1000_u32.saturating_sub(win + loss), loss.min(1000 - win)]
 }

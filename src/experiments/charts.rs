@@ -20,7 +20,7 @@ type Drawn = Result<(), Box<dyn std::error::Error>>;
 /// Wins, draws and losses.
 pub type Wdl = [u64; 3];
 
-pub struct Point {
+pub struct DataPoint {
     pub value: f64,
     pub is_capped: bool,
 }
@@ -28,7 +28,7 @@ pub struct Point {
 /// A curve, with one value for each move of a game; or a bar, with one value.
 pub struct Series {
     pub label: String,
-    pub points: Vec<Point>,
+    pub points: Vec<DataPoint>,
 }
 
 pub struct Panel {
@@ -131,7 +131,7 @@ pub fn bars(panels: &[Panel]) -> Result<String> {
         mesh.disable_mesh().y_labels(0).x_labels(5).x_label_formatter(&tick).label_style((FONT, 14));
         mesh.x_desc(format!("{}, on a logarithmic scale", panel.unit)).draw()?;
         for (y, bar) in (0..).map(|row| rows - 0.5 - f64::from(row)).zip(&panel.series) {
-            let Point { value, is_capped } = bar.points[0];
+            let DataPoint { value, is_capped } = bar.points[0];
             let (end, text) = (value.max(FLOOR), format!("{}{}", if is_capped { "> " } else { "" }, figure(value)));
             let plot = chart.plotting_area();
             plot.draw(&Rectangle::new([(left, y - 0.35), (end, y + 0.35)], COLOURS[1].filled()))?;

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::charts::{self, Grid, Wdl};
-use super::setup::{Files, Setup, empty};
+use super::setup::{Apparatus, Files, empty};
 use crate::arena::{Client, Entrant, GameRecord, Referee, Tolerances};
 use crate::game::{Cell, History, Player, join_cells};
 
@@ -29,7 +29,7 @@ fn count(score: &mut Wdl, game: &GameRecord, player: Player) {
     score[game.winner.map_or(1, |winner| if winner == player { 0 } else { 2 })] += 1;
 }
 
-pub fn every_pairing(setup: &Setup) -> Result<Files> {
+pub fn every_pairing(setup: &Apparatus) -> Result<Files> {
     let mut games_csv = "eval,x_depth,o_depth,winner,moves\n".to_owned();
     let mut table_csv = "eval,depth,opponent_depth,wins,draws,losses\n".to_owned();
     let mut grids = Vec::new();
@@ -60,7 +60,7 @@ pub fn every_pairing(setup: &Setup) -> Result<Files> {
     Ok(vec![games_csv, table_csv, charts::grids(&grids)?])
 }
 
-pub fn against_random(setup: &Setup) -> Result<Files> {
+pub fn against_random(setup: &Apparatus) -> Result<Files> {
     let mut csv = "eval,depth,wins,draws,losses\n".to_owned();
     let random = entrant("random", "outcome", 1);
     let players: Vec<Vec<_>> =

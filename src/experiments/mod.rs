@@ -7,7 +7,7 @@ mod speedups;
 mod stepwise;
 mod timing;
 
-pub use setup::{Experiment, Setup};
+pub use setup::{Apparatus, Experiment};
 
 /// Each with the names of its files.
 pub const EXPERIMENTS: [(Experiment, &[&str]); 5] = [

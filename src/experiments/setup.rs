@@ -9,9 +9,9 @@ use crate::game::{Position, Rule};
 
 /// The contents of an experiment's files, in the order of their names.
 pub type Files = Vec<String>;
-pub type Experiment = fn(&Setup) -> Result<Files>;
+pub type Experiment = fn(&Apparatus) -> Result<Files>;
 
-pub struct Setup {
+pub struct Apparatus {
     /// The most time for a move.
     pub cap: Duration,
     pub random_games: u64,
@@ -24,7 +24,7 @@ pub struct Timed<T> {
     pub ms: f64,
 }
 
-impl Setup {
+impl Apparatus {
     /// The quickest of several runs, since other work on the machine can only add time. A short search is repeated
     /// for a fortieth of the cap and at least five times; one that takes a tenth of the cap stands as it is.
     pub fn time<T>(&self, mut search: impl FnMut() -> Result<T>) -> Result<Timed<T>> {

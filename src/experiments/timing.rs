@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::charts::{self, Panel, Point, Series};
-use super::setup::{Files, Setup, Timed, empty};
+use super::charts::{self, DataPoint, Panel, Series};
+use super::setup::{Apparatus, Files, Timed, empty};
 use crate::control::Limits;
 use crate::eval::Eval;
 use crate::game::{Cell, Outcome, Position};
@@ -27,7 +27,7 @@ struct Cost {
 }
 
 /// Each search starts with empty tables, so that none gains from the last.
-fn cost(setup: &Setup, position: &Position, algorithm: Algorithm, eval: Eval, depth: usize) -> Result<Cost> {
+fn cost(setup: &Apparatus, position: &Position, algorithm: Algorithm, eval: Eval, depth: usize) -> Result<Cost> {
     // With no time kept back, a move that takes the whole cap is one that was stopped.
     let settings = Settings { algorithm, eval, overhead: Duration::ZERO, ..Settings::default() };
     let limits = Limits::default().with_depth(depth).with_move_time(setup.cap);
@@ -40,7 +40,7 @@ fn cost(setup: &Setup, position: &Position, algorithm: Algorithm, eval: Eval, de
 }
 
 /// The algorithms take turns, so that a slow spell of the machine does not fall on one of them.
-fn compare(setup: &Setup, position: &Position, depth: usize) -> Result<Vec<Cost>> {
+fn compare(setup: &Apparatus, position: &Position, depth: usize) -> Result<Vec<Cost>> {
     let measure = |algorithm| cost(setup, position, algorithm, Eval::Outcome, depth);
     let mut costs = COMPARED.into_iter().map(measure).collect::<Result<Vec<Cost>>>()?;
     for _ in 1..TURNS {
@@ -53,7 +53,7 @@ fn compare(setup: &Setup, position: &Position, depth: usize) -> Result<Vec<Cost>
 
 /// A game's moves, and its last position.
 fn self_play(
-    setup: &Setup,
+    setup: &Apparatus,
     board: &str,
     algorithm: Algorithm,
     eval: Eval,
@@ -78,12 +78,12 @@ fn rows(prefix: &str, moves: &[Cost], suffix: impl Fn(&Cost) -> String) -> Strin
 fn curve(label: String, moves: &[Cost], measure: fn(&Cost) -> f64) -> Series {
     Series {
         label,
-        points: moves.iter().map(|cost| Point { value: measure(cost), is_capped: cost.is_capped }).collect(),
+        points: moves.iter().map(|cost| DataPoint { value: measure(cost), is_capped: cost.is_capped }).collect(),
     }
 }
 
 /// Every algorithm searches the same positions to the end: those of a game of `best` against itself.
-pub fn moves_of_a_game(setup: &Setup) -> Result<Files> {
+pub fn moves_of_a_game(setup: &Apparatus) -> Result<Files> {
     let mut csv = "board,search,move,ms,nodes,capped\n".to_owned();
     let mut panels = Vec::new();
     for (board, depth) in [("3x3", 9), ("4x4", 16)] {
@@ -106,7 +106,7 @@ pub fn moves_of_a_game(setup: &Setup) -> Result<Files> {
     Ok(vec![csv, charts::curves(&panels)?])
 }
 
-pub fn self_play_by_depth(setup: &Setup) -> Result<Files> {
+pub fn self_play_by_depth(setup: &Apparatus) -> Result<Files> {
     let mut csv = "search,depth,move,ms,nodes,capped,cell,winner\n".to_owned();
     let mut panels = Vec::new();
     for (column, algorithm) in [Algorithm::Alphabeta, Algorithm::Best].into_iter().enumerate() {

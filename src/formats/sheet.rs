@@ -1,7 +1,7 @@
 //! A text that holds boards: positions in our notation, or grids, with any words around them.
 
 use super::draft::Draft;
-use super::grid::{self, Kind, Line, Reading};
+use super::grid::{self, Line, LineKind, Reading};
 use super::moves::{apparent_moves, cells, content, is_move_line, leading_moves, moves_and_passes};
 use super::prose::Statements;
 use super::{Advice, Given, ReadError, Warning};
@@ -35,7 +35,7 @@ fn parse_notation(line: &str, given: &Given) -> Result<Draft, GameError> {
 fn is_notation(line: &Line, given: &Given) -> bool {
     let position = split_notation(&line.text).0;
     let is_marked = position.contains('/') || position == "startpos" || line.text.contains(" moves ");
-    line.kind != Kind::Comment && is_marked && parse_notation(&line.text, given).is_ok()
+    line.kind != LineKind::Comment && is_marked && parse_notation(&line.text, given).is_ok()
 }
 
 /// Whether the text is moves alone. `o8` is also a row in our notation, which it stays unless the board is another.
@@ -49,7 +49,7 @@ pub fn is_move_list(head: &[(usize, String)], given: &Given) -> bool {
                 .is_ok_and(|draft| given.board.is_none_or(|board| board.area() == draft.setup.board.area()))
         };
         let is_title = line.text.trim().parse::<Board>().is_ok();
-        is_notation(line, given) || line.kind == Kind::Row && !is_title && (!is_listed(&line.text) || is_row())
+        is_notation(line, given) || line.kind == LineKind::Row && !is_title && (!is_listed(&line.text) || is_row())
     };
     let move_lines = head.iter().take(200).filter(|(_, line)| is_listed(line)).count();
     move_lines > lines.iter().filter(|line| is_board(line)).count()
@@ -68,7 +68,7 @@ pub fn boards(text: &[(usize, String)], given: &Given) -> Result<Vec<Result<Draf
     let mut drafts: Vec<Result<Draft, ReadError>> = Vec::new();
     let mut was_notation = false;
     let lines = grid::lines(text);
-    let is_words = |line: &&Line| line.kind == Kind::Prose && !is_notation(line, given);
+    let is_words = |line: &&Line| line.kind == LineKind::Prose && !is_notation(line, given);
     let listings: Vec<Line> =
         lines.iter().filter(is_words).filter(|line| apparent_moves(content(&line.text)) > 1).cloned().collect();
     for block in blocks(lines, given) {
@@ -127,15 +127,16 @@ fn is_same(one: &Draft, other: &Draft) -> bool {
 /// Words part one board from the next. They belong to the board that they touch: above them, or else below.
 fn blocks(lines: Vec<Line>, given: &Given) -> Vec<Paragraph> {
     let (mut blocks, mut block) = (Vec::<Paragraph>::new(), Paragraph::default());
-    let has_rows = |block: &Paragraph| block.lines.iter().any(|line| line.kind == Kind::Row);
-    let is_all_strokes = !lines.iter().any(|line| line.kind == Kind::Row || is_notation(line, given));
+    let has_rows = |block: &Paragraph| block.lines.iter().any(|line| line.kind == LineKind::Row);
+    let is_all_strokes = !lines.iter().any(|line| line.kind == LineKind::Row || is_notation(line, given));
     let is_whole = |block: &Paragraph| {
-        has_rows(block) || is_all_strokes && block.lines.iter().filter(|line| line.kind == Kind::Strokes).count() > 1
+        has_rows(block)
+            || is_all_strokes && block.lines.iter().filter(|line| line.kind == LineKind::Strokes).count() > 1
     };
     let mut is_below_a_board = false;
     for line in lines {
         let is_notation = is_notation(&line, given);
-        if is_notation || line.kind == Kind::Prose {
+        if is_notation || line.kind == LineKind::Prose {
             // An empty line beside words sets them off, and is no row.
             let is_set_off = block.lines.pop_if(|last| last.text.is_empty()).is_some();
             if is_whole(&block) {
@@ -147,7 +148,7 @@ fn blocks(lines: Vec<Line>, given: &Given) -> Vec<Paragraph> {
         if is_notation {
             blocks.push(Paragraph { lines: vec![line], is_notation, words: std::mem::take(&mut block.words) });
             is_below_a_board = true;
-        } else if matches!(line.kind, Kind::Prose | Kind::Comment) {
+        } else if matches!(line.kind, LineKind::Prose | LineKind::Comment) {
             let owner = blocks.last_mut().filter(|_| is_below_a_board).unwrap_or(&mut block);
             owner.words.push(line.text);
         } else {
@@ -189,7 +190,7 @@ fn read(block: &Paragraph, given: &Given) -> Vec<Result<Draft, ReadError>> {
 }
 
 fn row_count(lines: &[Line]) -> usize {
-    lines.iter().filter(|line| line.kind == Kind::Row).count()
+    lines.iter().filter(|line| line.kind == LineKind::Row).count()
 }
 
 fn from_reading(reading: Reading) -> Result<Draft, ReadError> {
@@ -199,7 +200,7 @@ fn from_reading(reading: Reading) -> Result<Draft, ReadError> {
 /// A grid, or a single line, which may also be our notation.
 fn board(lines: &[Line], given: &Given) -> Result<Draft, ReadError> {
     let reading = grid::read(lines, given.board);
-    let mut filled = lines.iter().filter(|line| line.kind != Kind::Gap);
+    let mut filled = lines.iter().filter(|line| line.kind != LineKind::Gap);
     let (Some(line), None) = (filled.next(), filled.next()) else { return from_reading(reading?) };
     let fits = reading.as_ref().is_ok_and(|reading| reading.fits(given.board));
     match parse_notation(&line.text, given) {

@@ -1,8 +1,9 @@
 //! Searches every position of a game, from the last to the first, so that the table knows what came later.
 
-use super::judgement::{INACCURACY, Judgement, MISTAKE, MoveMark, Review, ScoredLine, win_rate, with_distance};
+use super::judgement::{INACCURACY, Judgement, MISTAKE, MoveMark, Review, ScoredLine, with_distance};
 use crate::control::{Limits, StopSignal};
 use crate::eval::Score;
+use crate::eval::win_rate;
 use crate::formats::Record;
 use crate::game::{Cell, Game, GameError, Move, Position, Symmetry, Verdict};
 use crate::searcher::Searcher;

@@ -1,6 +1,6 @@
 //! What a move was worth, and the mark that it gets.
 
-use crate::eval::{DECIDED, Score, VALUE_SCALE};
+use crate::eval::{DECIDED, Score, win_rate};
 use crate::formats::Record;
 use crate::game::{Cell, Move, Player, Position};
 use crate::words::Named;
@@ -16,15 +16,6 @@ pub fn with_distance(score: Score, position: &Position) -> Score {
         Score::Value(value) if value >= DECIDED => Score::Win(position.empty_count()),
         Score::Value(value) if value <= -DECIDED => Score::Loss(position.empty_count()),
         score => score,
-    }
-}
-
-/// The expected score, from 0 to 1: a draw counts half.
-pub fn win_rate(score: Score) -> f64 {
-    match score {
-        Score::Win(_) => 1.0,
-        Score::Loss(_) => 0.0,
-        Score::Value(value) => 1.0 / (1.0 + (-f64::from(value) / f64::from(VALUE_SCALE)).exp()),
     }
 }
 

@@ -1,8 +1,9 @@
 use rand::seq::IteratorRandom;
 
-use super::judgement::{MoveMark, win_rate, with_distance};
+use super::judgement::{MoveMark, with_distance};
 use super::{Review, ReviewError};
 use crate::control::StopSignal;
+use crate::eval::win_rate;
 use crate::eval::{DECIDED, Score};
 use crate::formats::{Given, Record, records, write_sgf};
 use crate::game::testing::{BruteForce, crowded_renju, o_wins_if_x_is_spared, position_under, rng};

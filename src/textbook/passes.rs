@@ -22,7 +22,7 @@ pub struct Textbook {
 }
 
 /// How one pass ended.
-pub(super) struct Pass {
+pub(super) struct PassEnd {
     /// The root after its last finished move; `None` if there was none.
     pub root: Option<Analysis>,
     /// The root's value, unless the pass was halted.
@@ -30,7 +30,7 @@ pub(super) struct Pass {
     met_horizon: bool,
 }
 
-impl Pass {
+impl PassEnd {
     /// The answer, if the pass has compared every move.
     pub fn answer(&self, moves: &[Cell]) -> Option<Analysis> {
         // At depth 0 the root is the only leaf.
@@ -114,7 +114,7 @@ impl Textbook {
         depth: usize,
         counter: &mut Counter,
         listener: &mut Listener,
-    ) -> Pass {
+    ) -> PassEnd {
         // Looking at the clock would be a good part of the cost of a tic-tac-toe node.
         let stride = (4096 / position.board().area() as u64).max(8);
         counter.with_stride(stride, |counter| match SmallBoard::new(position, moves, self.eval, depth) {
@@ -129,7 +129,7 @@ impl Textbook {
         depth: usize,
         counter: &mut Counter,
         listener: &mut Listener,
-    ) -> Pass {
+    ) -> PassEnd {
         match self.trace {
             Some(_) => self.observe::<true>(tree, depth, counter, listener),
             None => self.observe::<false>(tree, depth, counter, listener),
@@ -142,10 +142,10 @@ impl Textbook {
         depth: usize,
         counter: &mut Counter,
         listener: &mut Listener,
-    ) -> Pass {
+    ) -> PassEnd {
         let mut relay =
             Relay::<TRACE> { counter, listener, depth, deepest_traced_ply: self.trace.unwrap_or(0), root: None };
         let value = self.method.value(&mut tree, Role::Max, self.root_window(), &mut relay);
-        Pass { root: relay.root, value, met_horizon: tree.met_horizon() }
+        PassEnd { root: relay.root, value, met_horizon: tree.met_horizon() }
     }
 }

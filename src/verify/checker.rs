@@ -5,10 +5,10 @@ use std::io::{BufReader, Read};
 
 use super::VerifyError;
 use super::claim::Claim;
-use super::finding::{Finding, Listener, Teller};
+use super::finding::{Finding, OnFinding, Teller};
 use super::lemma::{Argument, Fault, Inference, Kind, Lemma, require};
-use super::lines::Lines;
-use super::reader::{self, Parsed};
+use super::lines::LiveLines;
+use super::reader::{self, BlockEntry};
 use super::set::Set;
 use super::zone::Zone;
 use crate::game::{Board, Cell, Outcome, Player, Position, Rule, Symmetry};
@@ -41,7 +41,7 @@ pub fn verify_steps(
     claim: &Claim,
     input: impl Read,
     mebibytes: u64,
-    listener: Listener,
+    listener: OnFinding,
 ) -> Result<Verified, VerifyError> {
     let teller = &mut Teller(listener);
     match claim.position.board().area().div_ceil(64) {
@@ -103,7 +103,7 @@ impl<const N: usize> Checker<N> {
         teller: &mut Teller,
     ) -> Result<Verified, VerifyError> {
         let zone_bytes = 2 * size_of::<Zone<N>>() + self.windows.len();
-        while let Some(block) = reader::block(&mut input).map_err(|fault| self.refusal(&fault))? {
+        while let Some(block) = reader::block(&mut input).map_err(|fault| self.refusal(&fault.to_string()))? {
             let mut bytes = &block[..];
             while !bytes.is_empty() {
                 let used = (self.proven.len() + 1) * size_of::<Lemma<N>>() + self.zones.len() * zone_bytes;
@@ -130,14 +130,14 @@ impl<const N: usize> Checker<N> {
     /// Checks the step at the front of `bytes`, and keeps its lemma.
     fn take_step(&mut self, bytes: &mut &[u8], teller: &mut Teller) -> Result<(), Fault> {
         let (lemma, no_pass) = match reader::entry(bytes, self.cells.len())? {
-            Parsed::Step(step) => {
+            BlockEntry::Step(step) => {
                 self.check(&step)?;
                 self.tell_of(&step, teller);
                 let may_be = self.rule == Rule::Renju && step.lemma.kind == Kind::Exact(Player::O);
                 let is_here = may_be && self.position(&step.lemma, Player::O)?.is_out_of_moves();
                 (step.lemma, is_here || step.premises.iter().any(|&premise| self.rests_on_no_pass(premise)))
             }
-            Parsed::Strategy(lemma) => {
+            BlockEntry::Strategy(lemma) => {
                 let (zone, no_pass) = self.check_strategy(&lemma, bytes, teller)?;
                 self.zones.insert(self.proven.len(), zone);
                 (lemma, no_pass)
@@ -230,13 +230,13 @@ impl<const N: usize> Checker<N> {
     }
 
     /// Whether what `premise` states carries over to `game`. A freestyle position is a game of lines too.
-    fn check_applies(&self, premise: &Lemma<N>, game: &Lines<N>) -> Result<(), Fault> {
+    fn check_applies(&self, premise: &Lemma<N>, game: &LiveLines<N>) -> Result<(), Fault> {
         let is_of_lines = self.rule == Rule::Freestyle || !matches!(premise.kind, Kind::Exact(_));
-        require(is_of_lines && game.is_as_good_as(&Lines::of(premise, &self.windows)), "a premise does not apply")
+        require(is_of_lines && game.is_as_good_as(&LiveLines::of(premise, &self.windows)), "a premise does not apply")
     }
 
     fn check_lines(&self, step: &Inference<N>, premises: &[Lemma<N>]) -> Result<(), Fault> {
-        let mut game = Lines::of(&step.lemma, &self.windows);
+        let mut game = LiveLines::of(&step.lemma, &self.windows);
         let (pairs, own_move) = match step.argument {
             Argument::Move => {
                 step.cells.split_last().map(|(&last, rest)| (rest, Some(last))).ok_or("it has no move")?
@@ -301,7 +301,7 @@ impl<const N: usize> Checker<N> {
         // Under every rule a win takes a full window, but for O's win by a foul under renju.
         require(self.rule != Rule::Renju || prover == Player::O, "lines alone cannot save X from a foul")?;
         let kind = if self.rule == Rule::Freestyle { Kind::TwoSided } else { Kind::OneSided };
-        self.check_applies(premise, &Lines::of(&Lemma { kind, ..*wanted }, &self.windows))
+        self.check_applies(premise, &LiveLines::of(&Lemma { kind, ..*wanted }, &self.windows))
     }
 
     pub fn position(&self, lemma: &Lemma<N>, prover: Player) -> Result<Position, Fault> {

@@ -49,7 +49,7 @@ impl Claim {
             version: u64,
         }
         #[derive(Deserialize)]
-        struct Fields {
+        struct ClaimFields {
             position: String,
             rule: Rule,
             result: Claimed,
@@ -66,7 +66,7 @@ impl Claim {
         if version != VERSION {
             return Err(VerifyError::Version(version));
         }
-        let Fields { position, rule, result } = serde_json::from_slice(&line).map_err(no_claim)?;
+        let ClaimFields { position, rule, result } = serde_json::from_slice(&line).map_err(no_claim)?;
         let position = Position::parse(&position, rule).and_then(|found| found.check_playable().map(|()| found));
         let position = position.map_err(|error| VerifyError::Claim(format!("the claim's position: {error}")))?;
         if position.is_lost_by_foul() {

@@ -24,9 +24,9 @@ pub enum Finding {
 }
 
 /// With none, no finding is made.
-pub type Listener<'a> = Option<&'a mut (dyn FnMut(Finding) + 'a)>;
+pub type OnFinding<'a> = Option<&'a mut (dyn FnMut(Finding) + 'a)>;
 
-pub struct Teller<'a>(pub Listener<'a>);
+pub struct Teller<'a>(pub OnFinding<'a>);
 
 impl Teller<'_> {
     pub fn tell(&mut self, finding: impl FnOnce() -> Finding) {

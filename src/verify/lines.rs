@@ -6,13 +6,13 @@ use super::set::Set;
 use crate::game::MAX_SIDE;
 
 /// "Ours" are the prover's lines, "theirs" the opponent's.
-pub struct Lines<const N: usize> {
+pub struct LiveLines<const N: usize> {
     pub empty: Set<N>,
     pub ours: Vec<Set<N>>,
     pub theirs: Vec<Set<N>>,
 }
 
-impl<const N: usize> Lines<N> {
+impl<const N: usize> LiveLines<N> {
     pub fn of(lemma: &Lemma<N>, windows: &[Set<N>]) -> Self {
         let lines = |stones: Set<N>| {
             let mut lines = Vec::with_capacity(windows.len());

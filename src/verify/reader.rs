@@ -11,36 +11,50 @@ use crate::game::Player;
 /// The most bytes in a block, packed or unpacked.
 const LARGEST_BLOCK: usize = 1 << 21;
 
+#[derive(Debug, thiserror::Error)]
+pub enum BlockError {
+    #[error(transparent)]
+    Io(std::io::Error),
+    #[error("the file is cut short")]
+    CutShort,
+    #[error("the file goes on after its end mark")]
+    GoesOn,
+    #[error("a block is longer than 2 MiB")]
+    TooLong,
+    #[error("a block is corrupt, or unpacks to more than 2 MiB")]
+    Corrupt,
+}
+
 /// The next block, unpacked, or `None` at the mark that ends the file.
-pub fn block(input: &mut impl Read) -> Result<Option<Vec<u8>>, String> {
+pub fn block(input: &mut impl Read) -> Result<Option<Vec<u8>>, BlockError> {
     let mut fill = |bytes: &mut [u8]| {
         input.read_exact(bytes).map_err(|error| match error.kind() {
-            ErrorKind::UnexpectedEof => "the file is cut short".to_owned(),
-            _ => error.to_string(),
+            ErrorKind::UnexpectedEof => BlockError::CutShort,
+            _ => BlockError::Io(error),
         })
     };
     let mut length = [0; 4];
     fill(&mut length)?;
     let length = u32::from_le_bytes(length) as usize;
     if length == 0 {
-        require(fill(&mut [0]).is_err(), "the file goes on after its end mark")?;
-        return Ok(None);
+        return if fill(&mut [0]).is_err() { Ok(None) } else { Err(BlockError::GoesOn) };
     }
-    require(length <= LARGEST_BLOCK, "a block is longer than 2 MiB")?;
+    if length > LARGEST_BLOCK {
+        return Err(BlockError::TooLong);
+    }
     let mut packed = vec![0; length];
     fill(&mut packed)?;
-    let unpacked = decompress_to_vec_zlib_with_limit(&packed, LARGEST_BLOCK);
-    Ok(Some(unpacked.map_err(|_| "a block is corrupt, or unpacks to more than 2 MiB")?))
+    decompress_to_vec_zlib_with_limit(&packed, LARGEST_BLOCK).map(Some).map_err(|_| BlockError::Corrupt)
 }
 
-pub enum Parsed<const N: usize> {
+pub enum BlockEntry<const N: usize> {
     Step(Inference<N>),
     /// Its strategy comes next.
     Strategy(Lemma<N>),
 }
 
 /// Takes one step off the front of `bytes`, for a board of `area` cells.
-pub fn entry<const N: usize>(bytes: &mut &[u8], area: usize) -> Result<Parsed<N>, Fault> {
+pub fn entry<const N: usize>(bytes: &mut &[u8], area: usize) -> Result<BlockEntry<N>, Fault> {
     let head = usize::from(take(bytes, 1)?[0]);
     let has_strategy = head & 0b1110_1011 == 0b0110_1000;
     require(head < 64 || has_strategy, "it is of a kind that this program does not know")?;
@@ -51,12 +65,12 @@ pub fn entry<const N: usize>(bytes: &mut &[u8], area: usize) -> Result<Parsed<N>
     let prover = if kind == Kind::OneSided { Set::NONE } else { set()? };
     let lemma = Lemma { kind, prover_moves: head & 4 != 0, wins: head & 8 != 0, empty, opponent, prover };
     if has_strategy {
-        return Ok(Parsed::Strategy(lemma));
+        return Ok(BlockEntry::Strategy(lemma));
     }
     let cells = list(bytes, area)?;
     require(cells.iter().all(|&cell| cell < area), "it names a cell off the board")?;
     let premises = list(bytes, area)?.into_iter().map(|number| (number >> 3, number & 7)).collect();
-    Ok(Parsed::Step(Inference { lemma, argument, cells, premises }))
+    Ok(BlockEntry::Step(Inference { lemma, argument, cells, premises }))
 }
 
 fn take<'a>(bytes: &mut &'a [u8], count: usize) -> Result<&'a [u8], Fault> {

@@ -81,16 +81,16 @@ impl Exchange<'_> {
 pub type Clocks = [Option<(u64, u64)>; 2];
 
 /// What an engine answered: the move as it wrote it, what that means if anything, and when it came.
-pub struct Answer {
+pub struct ClientMove {
     pub text: String,
     pub cell: Option<Cell>,
     pub arrived: Instant,
     pub thoughts: Thoughts,
 }
 
-pub trait Dialect: Send + Sync {
+pub trait ClientDialect: Send + Sync {
     fn start_game(&mut self, exchange: &mut Exchange, position: &Position, seed: u64) -> Result<(), Trouble>;
-    fn request_move(&mut self, exchange: &mut Exchange, game: &History, clocks: Clocks) -> Result<Answer, Trouble>;
+    fn request_move(&mut self, exchange: &mut Exchange, game: &History, clocks: Clocks) -> Result<ClientMove, Trouble>;
     fn farewell(&self) -> &'static str;
 
     /// Lets the engine, which has just moved, think about the reply that it expects.

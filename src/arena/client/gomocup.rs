@@ -1,6 +1,6 @@
 //! Driving an engine over the Gomocup protocol. It is asked nothing that it could do without, such as `ABOUT`.
 
-use super::dialect::{Answer, Clocks, Dialect, Exchange, Trouble};
+use super::dialect::{ClientDialect, ClientMove, Clocks, Exchange, Trouble};
 use crate::arena::record::Thoughts;
 use crate::game::{Board, Cell, History, Position};
 use crate::protocol::gomocup::{from_point, numbers, rule_code, to_point};
@@ -10,7 +10,7 @@ use crate::words::printable;
 const AMPLE_TIME: u64 = 3_600_000;
 
 #[derive(Default)]
-pub struct Gomocup {
+pub struct GomocupClient {
     has_started: bool,
     /// Whether it has moved in this game, and so knows all but the last move.
     is_up_to_date: bool,
@@ -41,12 +41,12 @@ fn command(exchange: &mut Exchange, line: &str) -> Result<Option<String>, Troubl
     }
 }
 
-impl Dialect for Gomocup {
+impl ClientDialect for GomocupClient {
     fn start_game(&mut self, exchange: &mut Exchange, position: &Position, _: u64) -> Result<(), Trouble> {
         let (entrant, board) = (exchange.entrant, position.board());
         if board.k() != 5 {
             return Err(Trouble::Fatal(format!(
-                "{}: the Gomocup protocol needs K = 5, and the board is {board}",
+                "{}: the GomocupClient protocol needs K = 5, and the board is {board}",
                 entrant.name
             )));
         }
@@ -72,7 +72,7 @@ impl Dialect for Gomocup {
         Ok(exchange.process.send(&infos.chain(options).collect::<String>())?)
     }
 
-    fn request_move(&mut self, exchange: &mut Exchange, game: &History, clocks: Clocks) -> Result<Answer, Trouble> {
+    fn request_move(&mut self, exchange: &mut Exchange, game: &History, clocks: Clocks) -> Result<ClientMove, Trouble> {
         let (position, board) = (game.position(), game.position().board());
         let time_left = clocks[position.to_move().index()].map_or(i32::MAX as u64, |(left, _)| left);
         let question = match game.moves().last() {
@@ -98,7 +98,7 @@ impl Dialect for Gomocup {
                     continue;
                 }
             };
-            return Ok(Answer { text, cell, arrived, thoughts });
+            return Ok(ClientMove { text, cell, arrived, thoughts });
         }
     }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use dialect::{Answer, Dialect, Exchange};
+use dialect::{ClientDialect, ClientMove, Exchange};
 pub use dialect::{Clocks, Trouble};
 
 use super::entrant::{Entrant, Protocol};
@@ -35,7 +35,7 @@ pub struct Client<'a> {
     pub entrant: &'a Entrant,
     stop: &'a StopSignal,
     milestones: Arc<Milestones>,
-    running: Option<(Process, Box<dyn Dialect>)>,
+    running: Option<(Process, Box<dyn ClientDialect>)>,
 }
 
 impl<'a> Client<'a> {
@@ -48,7 +48,7 @@ impl<'a> Client<'a> {
         Self { milestones: self.milestones.clone(), running: None, ..*self }
     }
 
-    fn launch(&self) -> Result<(Process, Box<dyn Dialect>), Trouble> {
+    fn launch(&self) -> Result<(Process, Box<dyn ClientDialect>), Trouble> {
         let Entrant { name, cmd, protocol, ponder, .. } = self.entrant;
         let backlog = if *ponder { PONDERING_BACKLOG } else { BACKLOG };
         let process = self.entrant.command().and_then(|command| Process::spawn(command, name, backlog));
@@ -58,9 +58,9 @@ impl<'a> Client<'a> {
             let hint = words.map(|(cmd, args)| format!("; cmd is the program alone, so try cmd={cmd} 'args={args}'"));
             Trouble::Fatal(format!("cannot start {program}: {error}{}", hint.unwrap_or_default()))
         };
-        let dialect: Box<dyn Dialect> = match protocol {
+        let dialect: Box<dyn ClientDialect> = match protocol {
             Protocol::Ugi => Box::<ugi::Ugi>::default(),
-            Protocol::Gomocup => Box::<gomocup::Gomocup>::default(),
+            Protocol::Gomocup => Box::<gomocup::GomocupClient>::default(),
         };
         Ok((process.map_err(cannot)?, dialect))
     }
@@ -69,7 +69,7 @@ impl<'a> Client<'a> {
     fn converse<T>(
         &mut self,
         patience: Duration,
-        talk: impl FnOnce(&mut dyn Dialect, &mut Exchange) -> Result<T, Trouble>,
+        talk: impl FnOnce(&mut dyn ClientDialect, &mut Exchange) -> Result<T, Trouble>,
     ) -> Result<T, Trouble> {
         let (mut process, mut dialect) = self.running.take().map_or_else(|| self.launch(), Ok)?;
         let mut exchange = Exchange {
@@ -102,7 +102,7 @@ impl<'a> Client<'a> {
         let milestones = self.milestones.clone();
         self.converse(patience, |dialect, exchange| {
             let asked = Instant::now();
-            let Answer { text, cell, arrived, thoughts } = dialect.request_move(exchange, game, clocks)?;
+            let ClientMove { text, cell, arrived, thoughts } = dialect.request_move(exchange, game, clocks)?;
             milestones.has_moved.store(true, Relaxed);
             let illegal = |cause: String| {
                 Trouble::Forfeit(Reason::Illegal, format!("it answered {}: {cause}", Quoted::new(&text)))

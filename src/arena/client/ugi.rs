@@ -1,6 +1,6 @@
 //! Driving an engine over the native protocol.
 
-use super::dialect::{Answer, Clocks, Dialect, Exchange, Trouble};
+use super::dialect::{ClientDialect, ClientMove, Clocks, Exchange, Trouble};
 use crate::arena::record::{Reason, Thoughts};
 use crate::game::{Cell, History, Position, Rule, join_cells};
 use crate::words::printable;
@@ -90,7 +90,7 @@ impl Ugi {
     }
 }
 
-impl Dialect for Ugi {
+impl ClientDialect for Ugi {
     fn start_game(&mut self, exchange: &mut Exchange, position: &Position, seed: u64) -> Result<(), Trouble> {
         let mut request = if self.options.is_none() { self.greet(exchange, position)? } else { String::new() };
         // A seed for each game makes it the same whichever process plays it, and after whichever others.
@@ -109,7 +109,7 @@ impl Dialect for Ugi {
         }
     }
 
-    fn request_move(&mut self, exchange: &mut Exchange, game: &History, clocks: Clocks) -> Result<Answer, Trouble> {
+    fn request_move(&mut self, exchange: &mut Exchange, game: &History, clocks: Clocks) -> Result<ClientMove, Trouble> {
         if std::mem::take(&mut self.is_pondering) {
             exchange.process.send("ponderhit\n")?;
         } else {
@@ -126,7 +126,7 @@ impl Dialect for Ugi {
                     let cell = words.next().and_then(|word| word.parse().ok());
                     self.expected =
                         words.skip_while(|&word| word != "ponder").nth(1).and_then(|word| word.parse().ok());
-                    return Ok(Answer { cell, text, arrived, thoughts });
+                    return Ok(ClientMove { cell, text, arrived, thoughts });
                 }
                 _ => {}
             }

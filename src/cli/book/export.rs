@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 /// What the book says of a position, for the side to move.
-struct Row {
+struct ExportedPosition {
     score: Score,
     verdict: Option<Verdict>,
     best_moves: Vec<Cell>,
@@ -54,21 +54,25 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(out.flush()?)
 }
 
-fn row(book: &Book, position: &Position) -> Option<Row> {
+fn row(book: &Book, position: &Position) -> Option<ExportedPosition> {
     if let Contents::Database(database) = &book.contents {
         let score = database.probe(position)?;
-        return Some(Row { score, verdict: Some(score.verdict()), best_moves: database.best_moves(position) });
+        return Some(ExportedPosition {
+            score,
+            verdict: Some(score.verdict()),
+            best_moves: database.best_moves(position),
+        });
     }
     let entry = book.entry(position)?;
     let best = entry.0.first()?;
-    Some(Row {
+    Some(ExportedPosition {
         score: best.score,
         verdict: best.verdict,
         best_moves: entry.good_moves().map(|good| good.line[0]).collect(),
     })
 }
 
-fn write(position: &Position, row: &Row, out: &mut impl Write) -> io::Result<()> {
+fn write(position: &Position, row: &ExportedPosition, out: &mut impl Write) -> io::Result<()> {
     for cell in position.board().cells() {
         out.write_all(match position.stone(cell) {
             Some(Player::X) => b"x,",

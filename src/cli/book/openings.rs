@@ -49,12 +49,12 @@ pub struct Searched {
     nodes: u64,
     /// Version 1 has none.
     #[serde(flatten)]
-    plan: Option<Shape>,
+    plan: Option<GrowthSettings>,
     moves: Vec<StoredMove>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Shape {
+struct GrowthSettings {
     plies: usize,
     width: usize,
     weights: String,
@@ -65,7 +65,7 @@ impl JournalLine for Searched {
     const SECOND_FIELD: &str = "position";
 }
 
-impl Shape {
+impl GrowthSettings {
     /// For a journal of version 1: this plan, but for what one of its searches shows to have been otherwise.
     fn as_shown_by(&self, position: &Position, moves: &[BookMove]) -> Self {
         let is_telling = position.stone_count() == 1 && moves.iter().all(|found| found.score.mate().is_none());
@@ -83,9 +83,8 @@ pub fn grow(
 ) -> Result<(Contents, Journal<Searched>)> {
     let (board, rule, nodes) = (empty.board(), empty.rule(), args.nodes);
     let weights = crate::train::fingerprint(Weights::embedded());
-    let plan = Shape { plies: args.plies.unwrap_or(1).into(), width: args.width.into(), weights };
-    let settings =
-        |board, rule, nodes, plan: &Shape| json!({ "board": board, "rule": rule, "nodes": nodes, "plan": plan });
+    let plan = GrowthSettings { plies: args.plies.unwrap_or(1).into(), width: args.width.into(), weights };
+    let settings = |board, rule, nodes, plan: &GrowthSettings| json!({ "board": board, "rule": rule, "nodes": nodes, "plan": plan });
     let mut growth = Growth::new(empty, plan.plies);
     let mut journal = Journal::open(partial, args.resume, |search: Searched| {
         let position = Position::parse(&search.position, search.rule)?;

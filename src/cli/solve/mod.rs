@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use jobs::Folder;
 use progress::Spinner;
-use report::{Format, Map, Report, draw, reminder};
+use report::{Map, Report, SolutionFormat, draw, reminder};
 
 use super::input::Input;
 use super::shared::{named, read_file, say};
@@ -46,8 +46,8 @@ pub struct Args {
     /// Also solve every legal move, and draw the results on the board
     #[arg(long)]
     map: bool,
-    #[arg(long, value_parser = named::<Format>(), ignore_case = true, default_value = "text")]
-    format: Format,
+    #[arg(long, value_parser = named::<SolutionFormat>(), ignore_case = true, default_value = "text")]
+    format: SolutionFormat,
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
@@ -75,8 +75,8 @@ struct Solving {
 }
 
 impl Args {
-    fn format(&self) -> Format {
-        if self.json { Format::Json } else { self.format }
+    fn format(&self) -> SolutionFormat {
+        if self.json { SolutionFormat::Json } else { self.format }
     }
 
     fn certificate(&self) -> Result<Option<Destination>> {
@@ -90,7 +90,10 @@ impl Args {
 pub fn run(args: &Args) -> Result<()> {
     let record = args.input.one()?;
     let position = record.game.end();
-    ensure!(!args.map || args.format != Format::Sgf, "--map cannot be written as SGF: expected --format text or json");
+    ensure!(
+        !args.map || args.format != SolutionFormat::Sgf,
+        "--map cannot be written as SGF: expected --format text or json"
+    );
     position.check_playable()?;
     let mut options = Options::default();
     for (name, value) in [("Threads", args.threads), ("Hash", args.hash), ("MoveOverhead", 0)] {
@@ -106,7 +109,7 @@ pub fn run(args: &Args) -> Result<()> {
     let (stop, certificate) = (super::shared::stop_on_interrupt()?, args.certificate()?);
     let certificate = certificate.as_ref();
     // A proof can take hours, so the board comes first, unless it is to carry the map.
-    if !(args.format() != Format::Text || args.list || args.only.is_some())
+    if !(args.format() != SolutionFormat::Text || args.list || args.only.is_some())
         && (!args.map || position.outcome().is_some())
     {
         draw(position, &Map::new())?;

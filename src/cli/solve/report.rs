@@ -18,13 +18,13 @@ const JSON_VERSION: u32 = 1;
 const MOST_SGF_MOVES: usize = 10_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Format {
+pub enum SolutionFormat {
     Text,
     Json,
     Sgf,
 }
 
-impl Named for Format {
+impl Named for SolutionFormat {
     const VALUES: &'static [(Self, &'static str, &'static str)] = &[
         (Self::Text, "text", "the board, the main line and the result"),
         (Self::Json, "json", "the same, for programs"),
@@ -32,7 +32,7 @@ impl Named for Format {
     ];
 }
 
-impl Format {
+impl SolutionFormat {
     /// The size of the solution that it shows; the main line is always whole.
     pub fn most_moves(self) -> usize {
         if self == Self::Sgf { MOST_SGF_MOVES } else { 0 }
@@ -52,11 +52,11 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    pub fn print(&self, format: Format) -> Result<()> {
+    pub fn print(&self, format: SolutionFormat) -> Result<()> {
         match format {
-            Format::Text => self.print_text(),
-            Format::Json => say!("{}", self.json()),
-            Format::Sgf => say!("{}", self.sgf().trim_end()),
+            SolutionFormat::Text => self.print_text(),
+            SolutionFormat::Json => say!("{}", self.json()),
+            SolutionFormat::Sgf => say!("{}", self.sgf().trim_end()),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Grids without separators, whose cells are found by their order or, where blanks are spaces, by their columns.
 
-use super::line::{Kind, Line};
+use super::line::{Line, LineKind};
 use super::marks::{self, Mark, Row};
 use super::reading::{Reading, side_by_side};
 use crate::formats::{Advice, ReadError};
@@ -42,7 +42,7 @@ pub fn tokens(text: &str, is_spaced: bool) -> Vec<Token> {
 pub fn readings(lines: &[Line], board: Option<Board>) -> Vec<Result<Reading, ReadError>> {
     let is_spaced = lines.iter().any(|line| line.text.trim().contains(' '));
     let lines: Vec<(&Line, Vec<Token>)> = lines.iter().map(|line| (line, tokens(&line.text, is_spaced))).collect();
-    let rows: Vec<_> = lines.iter().filter(|(line, _)| line.kind != Kind::Gap).cloned().collect();
+    let rows: Vec<_> = lines.iter().filter(|(line, _)| line.kind != LineKind::Gap).cloned().collect();
     let cells = || rows.iter().flat_map(|(_, tokens)| tokens);
     let in_order = || {
         let row = |(line, tokens): &(&Line, Vec<Token>)| Row {
@@ -117,7 +117,7 @@ fn placed(rows: &[(&Line, Vec<Token>)], origin: usize, stride: usize) -> Vec<Row
 
 /// Every board of the size of `board`, or every square, that these stones could be standing on.
 fn spaces_as_blanks(lines: &[(&Line, Vec<Token>)], board: Option<Board>) -> Vec<Result<Reading, ReadError>> {
-    let is_row = |(line, _): &(&Line, Vec<Token>)| line.kind != Kind::Gap;
+    let is_row = |(line, _): &(&Line, Vec<Token>)| line.kind != LineKind::Gap;
     let (Some(first), Some(last)) = (lines.iter().position(is_row), lines.iter().rposition(is_row)) else {
         return Vec::new();
     };

@@ -1,7 +1,7 @@
 //! Grids whose cells lie between separators.
 
 use super::frame::Fields;
-use super::line::{Kind, Line};
+use super::line::{Line, LineKind};
 use super::marks::Row;
 use super::reading::Reading;
 use crate::formats::{Advice, ReadError, Warning};
@@ -22,7 +22,7 @@ fn is_blank(row: &Row) -> bool {
 /// `lines` are the rows, and the rules between them.
 pub fn readings(lines: &[Line], separator: char, board: Option<Board>) -> Vec<Result<Reading, ReadError>> {
     let split = |line: &Line| Row { line: line.number, cells: line.text.split(separator).map(str::to_owned).collect() };
-    let bands = lines.split(|line| line.kind == Kind::Rule).filter(|band| !band.is_empty());
+    let bands = lines.split(|line| line.kind == LineKind::Rule).filter(|band| !band.is_empty());
     let bands: Vec<Vec<Row>> = bands.map(|band| band.iter().map(split).collect()).collect();
     let is_boxed = separator == '|' && is_boxed(lines);
     let read = |rows: Vec<Row>| {
@@ -63,7 +63,7 @@ fn tall_rows(bands: &[Vec<Row>]) -> Option<Vec<Row>> {
 /// Whether a rule begins where the rows' first bars are, so that nothing can lie to their left.
 fn is_boxed(lines: &[Line]) -> bool {
     let indent = |line: &Line| line.text.chars().take_while(|c| c.is_whitespace()).count();
-    let (rules, rows): (Vec<&Line>, Vec<&Line>) = lines.iter().partition(|line| line.kind == Kind::Rule);
+    let (rules, rows): (Vec<&Line>, Vec<&Line>) = lines.iter().partition(|line| line.kind == LineKind::Rule);
     let is_corner = |rule: &&Line| rule.text.trim_start().starts_with(['+', '|', '┌', '╔', '┏', '╭', '├']);
     rules.into_iter().filter(is_corner).any(|rule| rows.iter().all(|row| indent(row) == indent(rule)))
 }

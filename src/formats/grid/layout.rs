@@ -1,6 +1,6 @@
 //! Tries each way to tell a grid's cells from its labels and rules, and keeps the one that gives a board.
 
-use super::line::{Kind, Line};
+use super::line::{Line, LineKind};
 use super::marks::{self, Mark};
 use super::reading::Reading;
 use super::{columns, fields, lists};
@@ -35,7 +35,7 @@ pub fn read(lines: &[Line], board: Option<Board>) -> Result<Reading, ReadError> 
 /// Digits that make sense as cells cannot be taken for labels just because that gives a square.
 fn labels_may_be_cells(lines: &[Line]) -> bool {
     rows(lines).len() > 1
-        && !lines.iter().any(|line| line.text.contains(['x', 'X', 'o', 'O']) || line.kind == Kind::Strokes)
+        && !lines.iter().any(|line| line.text.contains(['x', 'X', 'o', 'O']) || line.kind == LineKind::Strokes)
         && row_labels(lines.to_vec()).len() + column_numbers(lines.to_vec()).len() > 2
         && cells(lines.to_vec(), None).iter().flatten().any(|reading| !reading.fits(None))
 }
@@ -106,7 +106,7 @@ fn are_two_games(reading: &Reading) -> bool {
 }
 
 fn rows(lines: &[Line]) -> Vec<&Line> {
-    lines.iter().filter(|line| line.kind == Kind::Row).collect()
+    lines.iter().filter(|line| line.kind == LineKind::Row).collect()
 }
 
 /// Rows that were written on one line, as in `xox|.o.|...` or `x o x / . o . / . . .`, on lines of their own.
@@ -119,7 +119,7 @@ fn unfolded(lines: &[Line]) -> Vec<Line> {
         lists::strings_as_rows(&text.split(['|', ',', ';']).collect::<Vec<_>>()).filter(|_| !text.contains(" | "))
     };
     let line = |text: String| Line {
-        kind: if text.trim().is_empty() { Kind::Gap } else { Kind::Row },
+        kind: if text.trim().is_empty() { LineKind::Gap } else { LineKind::Row },
         text,
         number: only.number,
     };
@@ -161,7 +161,7 @@ fn column_numbers(lines: Vec<Line>) -> Vec<Vec<Line>> {
 fn strokes(lines: Vec<Line>) -> Vec<Vec<Line>> {
     let sure = rows(&lines);
     let all: Vec<&Line> =
-        lines.iter().filter(|line| matches!(line.kind, Kind::Row | Kind::Strokes | Kind::Gap)).collect();
+        lines.iter().filter(|line| matches!(line.kind, LineKind::Row | LineKind::Strokes | LineKind::Gap)).collect();
     let separator = fields::separator(if sure.is_empty() { &all } else { &sure });
     let count = |line: &Line| match separator {
         Some(separator) => line.text.split(separator).count(),
@@ -180,18 +180,18 @@ fn strokes(lines: Vec<Line>) -> Vec<Vec<Line>> {
             || line.text.contains(is_cell)
             || sure.iter().any(|row| row.text.replace("-1", "").contains(stroke))
     };
-    let settled = |doubtful: Kind| {
+    let settled = |doubtful: LineKind| {
         let kind = |line: &Line| match line.kind {
-            Kind::Strokes if !is_shaped(line) => {
+            LineKind::Strokes if !is_shaped(line) => {
                 if line.text.trim_start().starts_with('#') {
-                    Kind::Comment
+                    LineKind::Comment
                 } else {
-                    Kind::Rule
+                    LineKind::Rule
                 }
             }
-            Kind::Strokes => {
+            LineKind::Strokes => {
                 if is_certain(line) {
-                    Kind::Row
+                    LineKind::Row
                 } else {
                     doubtful
                 }
@@ -201,11 +201,11 @@ fn strokes(lines: Vec<Line>) -> Vec<Vec<Line>> {
         lines
             .iter()
             .map(|line| Line { kind: kind(line), ..line.clone() })
-            .filter(|line| line.kind != Kind::Comment)
+            .filter(|line| line.kind != LineKind::Comment)
             .collect()
     };
-    let is_in_doubt = lines.iter().any(|line| line.kind == Kind::Strokes && is_shaped(line) && !is_certain(line));
-    if is_in_doubt { vec![settled(Kind::Row), settled(Kind::Rule)] } else { vec![settled(Kind::Row)] }
+    let is_in_doubt = lines.iter().any(|line| line.kind == LineKind::Strokes && is_shaped(line) && !is_certain(line));
+    if is_in_doubt { vec![settled(LineKind::Row), settled(LineKind::Rule)] } else { vec![settled(LineKind::Row)] }
 }
 
 /// The label that a row begins with, as a number, and the byte after it.
@@ -236,7 +236,7 @@ fn row_labels(lines: Vec<Line>) -> Vec<Vec<Line>> {
     };
     let margin = labels.iter().map(|label| label.1).max().unwrap_or(0);
     let mut bare = lines.clone();
-    let mut cut: Vec<&mut Line> = bare.iter_mut().filter(|line| line.kind == Kind::Row).collect();
+    let mut cut: Vec<&mut Line> = bare.iter_mut().filter(|line| line.kind == LineKind::Row).collect();
     let is_repeated =
         cut.iter().zip(&labels).all(|(row, (number, end))| row.text[*end..].trim_end().ends_with(&number.to_string()));
     for (row, (number, end)) in cut.iter_mut().zip(&labels) {
@@ -248,7 +248,7 @@ fn row_labels(lines: Vec<Line>) -> Vec<Vec<Line>> {
     // The separator after a label may end the label, or an empty first cell.
     let mut closer = bare.clone();
     let mut is_separated = true;
-    for row in closer.iter_mut().filter(|line| line.kind == Kind::Row) {
+    for row in closer.iter_mut().filter(|line| line.kind == LineKind::Row) {
         match row.text.trim_start_matches(' ').strip_prefix(['|', ',', ';', '\t']) {
             Some(rest) => row.text = rest.to_owned(),
             None => is_separated = false,
@@ -270,22 +270,22 @@ fn cells(mut lines: Vec<Line>, board: Option<Board>) -> Vec<Result<Reading, Read
     if sure.iter().all(|row| !inside(row).contains('|'))
         && sure.iter().any(|row| row.text.contains('|') && marks::of_field(&inside(row)).is_none())
     {
-        lines.iter_mut().filter(|line| line.kind == Kind::Row).for_each(|row| row.text = inside(row));
+        lines.iter_mut().filter(|line| line.kind == LineKind::Row).for_each(|row| row.text = inside(row));
     }
     let with_tabs: Vec<&Line> = lines
         .iter()
-        .filter(|line| line.kind == Kind::Row || line.kind == Kind::Gap && line.text.contains('\t'))
+        .filter(|line| line.kind == LineKind::Row || line.kind == LineKind::Gap && line.text.contains('\t'))
         .collect();
     if with_tabs.is_empty() {
         return Vec::new();
     }
     match fields::separator(&with_tabs) {
         Some(separator) => {
-            lines.retain(|line| line.kind != Kind::Gap || line.text.contains(separator));
+            lines.retain(|line| line.kind != LineKind::Gap || line.text.contains(separator));
             fields::readings(&lines, separator, board)
         }
         None => {
-            lines.retain(|line| line.kind != Kind::Rule);
+            lines.retain(|line| line.kind != LineKind::Rule);
             lines.iter_mut().for_each(|line| line.text = line.text.trim_start_matches('\t').to_owned());
             columns::readings(&lines, board)
         }

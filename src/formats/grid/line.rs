@@ -6,7 +6,7 @@ use crate::formats::prose;
 use crate::game::Board;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum LineKind {
     Row,
     /// `---+---` and its kin, or the column letters.
     Rule,
@@ -24,7 +24,7 @@ pub enum Kind {
 pub struct Line {
     pub number: usize,
     pub text: String,
-    pub kind: Kind,
+    pub kind: LineKind,
 }
 
 /// Chat programs' names for emoji, and other spellings of one character.
@@ -69,7 +69,11 @@ pub fn lines(text: &[(usize, String)]) -> Vec<Line> {
     let mut remarks = Vec::new();
     for (number, line) in &mut lines {
         let start = remark_start(line);
-        remarks.extend(start.map(|start| Line { number: *number, text: line.split_off(start), kind: Kind::Comment }));
+        remarks.extend(start.map(|start| Line {
+            number: *number,
+            text: line.split_off(start),
+            kind: LineKind::Comment,
+        }));
     }
     let is_all_remark = |number: usize| remarks.binary_search_by_key(&number, |remark| remark.number).is_ok();
     lines.retain(|(number, line)| !(line.trim().is_empty() && is_all_remark(*number)));
@@ -78,8 +82,8 @@ pub fn lines(text: &[(usize, String)]) -> Vec<Line> {
         Line { number, kind: kind(&text), text }
     };
     let mut rows: Vec<Line> = lists::unfold(lines).into_iter().map(line).collect();
-    if rows.iter().filter(|line| line.kind == Kind::Row).count() > 1 {
-        rows.iter_mut().filter(|line| is_size(&line.text)).for_each(|line| line.kind = Kind::Prose);
+    if rows.iter().filter(|line| line.kind == LineKind::Row).count() > 1 {
+        rows.iter_mut().filter(|line| is_size(&line.text)).for_each(|line| line.kind = LineKind::Prose);
     }
     let mut lines: Vec<Line> = rows.into_iter().chain(remarks).collect();
     lines.sort_by_key(|line| line.number);
@@ -184,7 +188,7 @@ fn is_column_letters(line: &str) -> bool {
     letters.len() > 1 && alphabets.iter().any(|alphabet| alphabet.starts_with(&letters))
 }
 
-fn kind(line: &str) -> Kind {
+fn kind(line: &str) -> LineKind {
     let text = line.trim();
     let is_box = |c: char| ('\u{2500}'..='\u{2572}').contains(&c);
     let is_stroke = |c: char| "-_+*#—–".contains(c);
@@ -192,27 +196,27 @@ fn kind(line: &str) -> Kind {
     let has_cell =
         text.contains(|c: char| c == '|' || "xXoO".contains(c) || !c.is_ascii() && marks::of_char(c).is_some());
     if text.is_empty() {
-        Kind::Gap
+        LineKind::Gap
     } else if is_column_letters(text) {
-        Kind::Rule
+        LineKind::Rule
     } else if text.starts_with("```")
         || text.starts_with("~~~")
         || is_only(&|c| "`\"'".contains(c)) && !text.contains('|')
     {
-        Kind::Prose
+        LineKind::Prose
     } else if text.contains(is_stroke) && is_only(&is_stroke) && !(text.contains('+') && text.contains(['-', '—', '–']))
     {
-        Kind::Strokes
+        LineKind::Strokes
     } else if is_only(&|c| is_stroke(c) || is_box(c) || "=:~".contains(c)) && !is_only(&|_| false) {
-        Kind::Rule
+        LineKind::Rule
     } else if has_word(text) && !is_row_with_words(text) || is_list_number(text) || is_date(text) {
-        Kind::Prose
+        LineKind::Prose
     } else if text.starts_with('#') {
-        Kind::Strokes
+        LineKind::Strokes
     } else if !has_cell && !text.contains([',', ';', '\t']) && is_short_title(text) {
-        Kind::Prose
+        LineKind::Prose
     } else {
-        Kind::Row
+        LineKind::Row
     }
 }
 

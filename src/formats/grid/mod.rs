@@ -10,5 +10,5 @@ mod marks;
 mod reading;
 
 pub use layout::read;
-pub use line::{Kind, Line, lines};
+pub use line::{Line, LineKind, lines};
 pub use reading::Reading;

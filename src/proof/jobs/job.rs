@@ -23,7 +23,7 @@ const JOB_NODES: u64 = 4_000_000;
 const PROBE_NODES: u64 = 200_000;
 
 /// Opens a job's file, if it has one.
-pub type Files<'a> = &'a dyn Fn(&Job) -> io::Result<Option<Box<dyn BufRead>>>;
+pub type JobFiles<'a> = &'a dyn Fn(&Job) -> io::Result<Option<Box<dyn BufRead>>>;
 
 #[derive(Debug, thiserror::Error)]
 #[error("job {job}: {fault}")]
@@ -129,7 +129,7 @@ impl Job {
         if follows_a_reply && self.is_on_open_board() { Budget::UNLIMITED } else { Budget::nodes(JOB_NODES) }
     }
 
-    pub fn state(&self, files: Files) -> Result<JobState, JobError> {
+    pub fn state(&self, files: JobFiles) -> Result<JobState, JobError> {
         let file = files(self).map_err(|cause| self.error(cause))?;
         file.map_or(Ok(JobState::Waiting), |file| self.read(file).map_err(|fault| self.error(fault)))
     }

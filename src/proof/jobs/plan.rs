@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::job::{Files, Job, JobError, JobState};
+use super::job::{Job, JobError, JobFiles, JobState};
 use crate::game::{Cell, Outcome, Position, Symmetry, Verdict};
 use crate::proof::certificate::{Answer, EncodedStep, Lemma, Writer, allows_stealing};
 use crate::verify::{DEFAULT_MEBIBYTES, Verified, verify};
@@ -27,7 +27,7 @@ pub enum JobPlan {
     Proven(Verdict, Vec<Settled>),
 }
 
-pub fn survey(position: &Position, files: Files) -> Result<JobPlan, JobError> {
+pub fn survey(position: &Position, files: JobFiles) -> Result<JobPlan, JobError> {
     let (mut waiting, mut holds) = (Vec::new(), Vec::new());
     for (attacker, verdict) in [(position.to_move(), Verdict::Win), (position.to_move().other(), Verdict::Loss)] {
         match settle(Job::root(position, attacker), files, &mut waiting)? {
@@ -43,7 +43,7 @@ pub fn survey(position: &Position, files: Files) -> Result<JobPlan, JobError> {
 }
 
 /// If the files do not settle `job` yet, it adds to the `waiting` jobs.
-fn settle(job: Job, files: Files, waiting: &mut Vec<Job>) -> Result<Option<Settled>, JobError> {
+fn settle(job: Job, files: JobFiles, waiting: &mut Vec<Job>) -> Result<Option<Settled>, JobError> {
     if let Some(outcome) = job.position.outcome() {
         return Ok(Some(Settled {
             attacker_wins: outcome == Outcome::Won(job.attacker),
@@ -63,7 +63,12 @@ fn settle(job: Job, files: Files, waiting: &mut Vec<Job>) -> Result<Option<Settl
 
 /// The moves of the side that is expected to fail all wait at once, and each of the other's only when those before it
 /// have failed. That side is the defender on an open board, and elsewhere the attacker.
-fn settle_split(job: Job, order: &[Cell], files: Files, waiting: &mut Vec<Job>) -> Result<Option<Settled>, JobError> {
+fn settle_split(
+    job: Job,
+    order: &[Cell],
+    files: JobFiles,
+    waiting: &mut Vec<Job>,
+) -> Result<Option<Settled>, JobError> {
     let mut moves = Symmetry::distinct_moves(&job.position, &job.position.legal_moves().collect::<Vec<_>>());
     moves.sort_by_key(|cell| order.iter().position(|other| other == cell).unwrap_or(order.len()));
     let (is_attack, waiting_before, mut refuted) = (job.is_attackers_turn(), waiting.len(), Vec::new());
@@ -89,7 +94,7 @@ fn settle_split(job: Job, order: &[Cell], files: Files, waiting: &mut Vec<Job>) 
 /// Runs the jobs one after another, until they settle the position.
 pub fn complete<E: From<JobError>>(
     position: &Position,
-    files: Files,
+    files: JobFiles,
     mut run: impl FnMut(&Job) -> Result<JobState, E>,
 ) -> Result<(Verdict, Vec<Settled>), E> {
     loop {
@@ -112,7 +117,7 @@ pub fn join<E: From<JobError> + From<io::Error>>(
     position: &Position,
     verdict: Verdict,
     trees: &[Settled],
-    files: Files,
+    files: JobFiles,
     output: impl Write,
 ) -> Result<(usize, bool), E> {
     let (mut writer, mut rests) = (Writer::new(output, position, verdict..=verdict)?, false);
@@ -127,7 +132,7 @@ pub fn join<E: From<JobError> + From<io::Error>>(
 
 fn write<E: From<JobError> + From<io::Error>>(
     tree: &Settled,
-    files: Files,
+    files: JobFiles,
     writer: &mut Writer<impl Write>,
     rests: &mut bool,
 ) -> Result<Lemma, E> {

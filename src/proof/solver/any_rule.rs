@@ -1,7 +1,7 @@
 //! What can be said about a node under any rule. A `Position` judges wins and fouls; lines only say where to look.
 
 use super::freestyle::{Examined, MoveList};
-use super::node::{ATTACKER, DEFENDER, LineStack, Proof, SolverNode};
+use super::node::{ATTACKER, DEFENDER, Justification, LineStack, SolverNode};
 use crate::game::{Outcome, Player, Position};
 use crate::proof::bits::Bits;
 use crate::proof::certificate::Argument;
@@ -18,7 +18,7 @@ pub fn examine<const N: usize>(
     position: &Position,
     attacker: Player,
 ) -> Examined<N> {
-    let proof = |attacker_wins: bool| Proof::new(attacker_wins == (node.mover == ATTACKER), Bits::ALL);
+    let proof = |attacker_wins: bool| Justification::new(attacker_wins == (node.mover == ATTACKER), Bits::ALL);
     if let Some(outcome) = position.outcome() {
         return Examined::Over(proof(outcome == Outcome::Won(attacker)));
     }

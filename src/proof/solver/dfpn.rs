@@ -6,15 +6,15 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::any_rule;
-use super::expansion::{BUSY_SLOTS, Busy, Child, Choice, ENDLESS, Expansion};
+use super::expansion::{BUSY_SLOTS, Busy, Child, ENDLESS, Expansion, NextChild};
 use super::freestyle::{Examined, FULL, MoveList, Simplifier};
 use super::geometry::Geometry;
 use super::holds::Holds;
 use super::initial_numbers::{self, Parameters, Scorer};
 use super::key::Key;
 use super::log::Log;
-use super::node::{ATTACKER, DEFENDER, LineStack, Proof, ProofNumbers, SolverNode, Status, Variant};
-use super::recorder::{Recorder, Subject};
+use super::node::{ATTACKER, DEFENDER, Justification, LineStack, ProofNumbers, SolverNode, Status, Variant};
+use super::recorder::{KeyedNode, Recorder};
 use super::shortcuts::Shortcuts;
 use super::table::ProofTable;
 use crate::control::{Counter, Halted};
@@ -48,7 +48,7 @@ pub struct Shared<'a, const N: usize> {
 }
 
 /// A key, and the symmetry through which it sees the board.
-type View<const N: usize> = (Key<N>, usize);
+type OrientedKey<const N: usize> = (Key<N>, usize);
 
 pub struct Dfpn<'a, const N: usize> {
     shared: &'a Shared<'a, N>,
@@ -57,7 +57,7 @@ pub struct Dfpn<'a, const N: usize> {
     scorer: Scorer,
     recorder: Recorder<'a>,
     spent: Vec<Expansion<N>>,
-    keys: Vec<View<N>>,
+    keys: Vec<OrientedKey<N>>,
     /// Follows the search in [`Variant::AnyRule`], and judges its moves.
     position: Position,
     attacker: Player,
@@ -135,27 +135,27 @@ impl<'a, const N: usize> Dfpn<'a, N> {
     }
 
     #[inline(always)]
-    fn key(&self, node: &SolverNode<N>) -> View<N> {
+    fn key(&self, node: &SolverNode<N>) -> OrientedKey<N> {
         node.key(self.shared.geometry, self.shared.shortcuts.symmetry)
     }
 
     #[inline(always)]
-    fn recall(&self, &(ref key, view): &View<N>) -> Option<Status<N>> {
+    fn recall(&self, &(ref key, view): &OrientedKey<N>) -> Option<Status<N>> {
         Some(match self.shared.table.get(key)? {
-            Status::Proven(Proof { succeeds, carrier, lemma }) if view != 0 => {
+            Status::Proven(Justification { succeeds, carrier, lemma }) if view != 0 => {
                 let carrier = self.shared.geometry.back_through(view, carrier);
-                Status::Proven(Proof { succeeds, carrier, lemma: lemma.back_through(view) })
+                Status::Proven(Justification { succeeds, carrier, lemma: lemma.back_through(view) })
             }
             as_stored => as_stored,
         })
     }
 
     #[inline(always)]
-    fn store(&self, &(ref key, view): &View<N>, status: Status<N>, nodes: u64) {
+    fn store(&self, &(ref key, view): &OrientedKey<N>, status: Status<N>, nodes: u64) {
         let stored = match status {
-            Status::Proven(Proof { succeeds, carrier, lemma }) if view != 0 => {
+            Status::Proven(Justification { succeeds, carrier, lemma }) if view != 0 => {
                 let carrier = self.shared.geometry.through(view, carrier);
-                Status::Proven(Proof { succeeds, carrier, lemma: lemma.through(view) })
+                Status::Proven(Justification { succeeds, carrier, lemma: lemma.through(view) })
             }
             as_it_is => as_it_is,
         };
@@ -211,7 +211,7 @@ impl<'a, const N: usize> Dfpn<'a, N> {
         }
         counter.visit()?;
         counter.reach(node.stones - self.root_stones);
-        let (nodes_before, subject) = (self.nodes, Subject::of(&node, self.simplifier.pairs.len()));
+        let (nodes_before, subject) = (self.nodes, KeyedNode::of(&node, self.simplifier.pairs.len()));
         self.nodes += 1;
         if let Some(proof) = self.known_hold(&node, &subject)? {
             self.store(&key, Status::Proven(proof), 1);
@@ -237,13 +237,13 @@ impl<'a, const N: usize> Dfpn<'a, N> {
     }
 
     #[inline(always)]
-    fn known_hold(&mut self, node: &SolverNode<N>, subject: &Subject<N>) -> Result<Option<Proof<N>>, Halted> {
+    fn known_hold(&mut self, node: &SolverNode<N>, subject: &KeyedNode<N>) -> Result<Option<Justification<N>>, Halted> {
         if !self.uses_holds || node.variant != Variant::OneSided {
             return Ok(None);
         }
         let spare = node.defender_stones & self.root_empty;
         let Some((carrier, premise)) = self.holds().find(node, spare) else { return Ok(None) };
-        let proof = Proof::new(node.mover == DEFENDER, carrier);
+        let proof = Justification::new(node.mover == DEFENDER, carrier);
         self.recorder.record(subject, proof, Argument::Same, &[], [premise]).map(Some)
     }
 
@@ -251,8 +251,8 @@ impl<'a, const N: usize> Dfpn<'a, N> {
     fn file_hold(
         &mut self,
         node: &SolverNode<N>,
-        subject: &Subject<N>,
-        proof: Proof<N>,
+        subject: &KeyedNode<N>,
+        proof: Justification<N>,
         nodes: u64,
     ) -> Result<(), Halted> {
         if self.uses_holds && node.variant == Variant::OneSided && proof.succeeds == (node.mover == DEFENDER) {
@@ -268,8 +268,8 @@ impl<'a, const N: usize> Dfpn<'a, N> {
     fn search_unknown(
         &mut self,
         node: &mut SolverNode<N>,
-        subject: &Subject<N>,
-        key: &View<N>,
+        subject: &KeyedNode<N>,
+        key: &OrientedKey<N>,
         is_revisit: bool,
         limit: ProofNumbers,
         counter: &mut Counter,
@@ -281,7 +281,7 @@ impl<'a, const N: usize> Dfpn<'a, N> {
                     self.shared.has_met_no_pass.store(true, Relaxed);
                 }
                 if spares_x && is_out_of_moves {
-                    return Ok(Status::Proven(Proof::new(node.mover == DEFENDER, Bits::ALL)));
+                    return Ok(Status::Proven(Justification::new(node.mover == DEFENDER, Bits::ALL)));
                 }
                 any_rule::examine(&self.stack, node, &self.position, attacker)
             }
@@ -340,13 +340,13 @@ impl<'a, const N: usize> Dfpn<'a, N> {
     fn conclude(
         &mut self,
         node: &SolverNode<N>,
-        subject: &Subject<N>,
+        subject: &KeyedNode<N>,
         moves: &mut Expansion<N>,
-    ) -> Result<Proof<N>, Halted> {
+    ) -> Result<Justification<N>, Halted> {
         if let Some((cell, _)) = moves.success.filter(|_| moves.children.len() > 1) {
             self.killers[node.stones] = cell;
         }
-        let proof = Proof::new(moves.success.is_some(), moves.carrier(node.mover));
+        let proof = Justification::new(moves.success.is_some(), moves.carrier(node.mover));
         self.recorder.record_search(subject, proof, moves, &self.simplifier.pairs[subject.first_pair..])
     }
 
@@ -375,7 +375,7 @@ impl<'a, const N: usize> Dfpn<'a, N> {
         self.stack.lines.truncate(top);
         Ok(match status {
             Status::Proven(proof) if proof.succeeds == (node.mover == DEFENDER) => {
-                Some(Status::Proven(Proof { carrier: proof.carrier | also, ..proof }))
+                Some(Status::Proven(Justification { carrier: proof.carrier | also, ..proof }))
             }
             _ => None,
         })
@@ -433,7 +433,7 @@ impl<'a, const N: usize> Dfpn<'a, N> {
     fn descend(
         &mut self,
         node: &SolverNode<N>,
-        key: Option<&View<N>>,
+        key: Option<&OrientedKey<N>>,
         expansion: &mut Expansion<N>,
         limit: ProofNumbers,
         counter: &mut Counter,
@@ -492,7 +492,7 @@ impl<'a, const N: usize> Dfpn<'a, N> {
 fn child_limit<const N: usize>(
     node: &SolverNode<N>,
     limit: ProofNumbers,
-    choice: &Choice,
+    choice: &NextChild,
     numbers: ProofNumbers,
 ) -> ProofNumbers {
     // Staying until the child is clearly harder than its rival saves much going back and forth.

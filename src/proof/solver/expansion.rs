@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::freestyle::MoveList;
-use super::node::{ATTACKER, DEFENDER, Proof, ProofNumbers, Status};
+use super::node::{ATTACKER, DEFENDER, Justification, ProofNumbers, Status};
 use crate::proof::bits::Bits;
 
 /// Proof and disproof numbers stay below this, so a search with it as its limit ends only with a proof.
@@ -30,16 +30,16 @@ pub struct Expansion<const N: usize> {
     /// The moves that no refutation so far covers.
     pub unrefuted: Bits<N>,
     /// Moves that fail, with the proof of the node that each leads to.
-    pub refutations: Vec<(usize, Proof<N>)>,
+    pub refutations: Vec<(usize, Justification<N>)>,
     /// The same for a move that succeeds, once there is one.
-    pub success: Option<(usize, Proof<N>)>,
+    pub success: Option<(usize, Justification<N>)>,
     moves: Bits<N>,
     basis: Bits<N>,
     paired: Bits<N>,
 }
 
 /// The child to search next, the node's numbers, and what the next best child would cost.
-pub struct Choice {
+pub struct NextChild {
     pub index: usize,
     pub numbers: ProofNumbers,
     pub runner_up: u32,
@@ -72,7 +72,7 @@ impl<const N: usize> Expansion<N> {
             Status::Proven(proof) if self.unrefuted.contains(cell) => {
                 let carrier = if uses_carriers { proof.carrier } else { Bits::ALL } & !Bits::one(cell);
                 self.unrefuted &= carrier;
-                self.refutations.push((cell, Proof { carrier, ..proof }));
+                self.refutations.push((cell, Justification { carrier, ..proof }));
             }
             Status::Proven(_) => {}
         }
@@ -80,7 +80,7 @@ impl<const N: usize> Expansion<N> {
 
     /// `None` once a move succeeds or all are refuted.
     #[inline(always)]
-    pub fn choose(&self, busy: Option<&Busy>, crowd_penalty: u32) -> Option<Choice> {
+    pub fn choose(&self, busy: Option<&Busy>, crowd_penalty: u32) -> Option<NextChild> {
         let (mut best, mut runner_up) = (u64::MAX, u64::MAX);
         let (mut proof, mut disproof) = (ENDLESS - 1, 0_u64);
         for (index, child) in self.children.iter().enumerate() {
@@ -94,7 +94,7 @@ impl<const N: usize> Expansion<N> {
             }
         }
         let numbers = ProofNumbers { proof, disproof: disproof.min(u64::from(ENDLESS - 1)) as u32 };
-        let choice = Choice { index: best as u32 as usize, numbers, runner_up: (runner_up >> 32) as u32 };
+        let choice = NextChild { index: best as u32 as usize, numbers, runner_up: (runner_up >> 32) as u32 };
         (best != u64::MAX && self.success.is_none()).then_some(choice)
     }
 

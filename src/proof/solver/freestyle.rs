@@ -1,7 +1,7 @@
 //! What can be said about a node without search when an extra stone never hurts: under freestyle, and in the
 //! one-sided game of any rule. None of this holds in the real game under another rule.
 
-use super::node::{ATTACKER, DEFENDER, Line, LineStack, Proof, SolverNode, Variant};
+use super::node::{ATTACKER, DEFENDER, Justification, LineStack, LiveLine, SolverNode, Variant};
 use super::pairing::Pairer;
 use super::shortcuts::Shortcuts;
 use crate::proof::bits::Bits;
@@ -13,15 +13,15 @@ pub const FULL: u32 = 1 << 20;
 
 /// Rounds up for the longest lines, which keeps the Erdős–Selfridge test sound.
 #[inline(always)]
-pub fn weight(line: Line) -> u32 {
+pub fn weight(line: LiveLine) -> u32 {
     FULL >> line.need.min(20)
 }
 
 /// What a look at a node shows, before any search.
 pub enum Examined<const N: usize> {
     /// The game has ended, so there is nothing to argue.
-    Over(Proof<N>),
-    Settled(Proof<N>, Argument),
+    Over(Justification<N>),
+    Settled(Justification<N>, Argument),
     Open(MoveList<N>),
 }
 
@@ -85,7 +85,7 @@ impl<const N: usize> Simplifier<N> {
     pub fn examine(&mut self, stack: &mut LineStack<N>, node: &mut SolverNode<N>) -> Examined<N> {
         // Under some rules a full window is no win, but in the one-sided game it is.
         if node.variant == Variant::OneSided && stack.of(node, ATTACKER).iter().any(|line| line.need == 0) {
-            return Examined::Over(Proof::new(node.mover == ATTACKER, Bits::NONE));
+            return Examined::Over(Justification::new(node.mover == ATTACKER, Bits::NONE));
         }
         if self.shortcuts.redundant_lines {
             drop_redundant_lines(stack, node, 1 - node.mover);
@@ -103,10 +103,13 @@ impl<const N: usize> Simplifier<N> {
         if self.shortcuts.one_sided
             && let Some(carrier) = self.defence(stack, node)
         {
-            return Examined::Settled(Proof::new(node.mover == DEFENDER, carrier | list.paired), Argument::Potential);
+            return Examined::Settled(
+                Justification::new(node.mover == DEFENDER, carrier | list.paired),
+                Argument::Potential,
+            );
         }
         if node.lines[ATTACKER].is_empty() {
-            return Examined::Settled(Proof::new(node.mover == DEFENDER, list.paired), Argument::Potential);
+            return Examined::Settled(Justification::new(node.mover == DEFENDER, list.paired), Argument::Potential);
         }
         list.moves &= node.empty;
         Examined::Open(list)
@@ -121,12 +124,12 @@ impl<const N: usize> Simplifier<N> {
         let list =
             |moves, basis, is_forced| MoveList { moves, basis, paired: Bits::NONE, is_forced, forcing: ours.forcing };
         if let Some(cell) = ours.winning.into_iter().next() {
-            return Examined::Settled(Proof::new(true, relying_on(Bits::one(cell))), Argument::Move(cell));
+            return Examined::Settled(Justification::new(true, relying_on(Bits::one(cell))), Argument::Move(cell));
         }
         if !theirs.winning.is_empty() {
             let carrier = relying_on(theirs.winning);
             return if theirs.winning.count() > 1 {
-                Examined::Settled(Proof::new(false, carrier), Argument::Replies)
+                Examined::Settled(Justification::new(false, carrier), Argument::Replies)
             } else {
                 Examined::Open(list(theirs.winning, carrier, true))
             };
@@ -136,7 +139,7 @@ impl<const N: usize> Simplifier<N> {
         }
         self.find_partners(stack, node, node.mover, ours.forking);
         if let Some(cell) = ours.forking.into_iter().find(|&cell| self.partners[cell].count() > 2) {
-            return Examined::Settled(Proof::new(true, relying_on(self.partners[cell])), Argument::Move(cell));
+            return Examined::Settled(Justification::new(true, relying_on(self.partners[cell])), Argument::Move(cell));
         }
         self.find_partners(stack, node, 1 - node.mover, theirs.forking);
         let (mut answers, mut basis) = (Bits::ALL, Bits::NONE);
@@ -263,7 +266,7 @@ impl<const N: usize> Simplifier<N> {
 fn drop_redundant_lines<const N: usize>(stack: &mut LineStack<N>, node: &mut SolverNode<N>, side: usize) {
     let windows = &stack.geometry.windows;
     let lines = &mut stack.lines[node.lines[side].clone()];
-    let empty = |line: Line| windows[usize::from(line.window)] & node.empty;
+    let empty = |line: LiveLine| windows[usize::from(line.window)] & node.empty;
     let mut kept = 0;
     for index in 0..lines.len() {
         let line = lines[index];

@@ -2,7 +2,7 @@
 //! wrong. docs/proof-method.md says on which boards the constants were tuned.
 
 use super::freestyle::{FULL, MoveList, Simplifier};
-use super::node::{ATTACKER, Line, LineStack, ProofNumbers, SolverNode, Variant};
+use super::node::{ATTACKER, LineStack, LiveLine, ProofNumbers, SolverNode, Variant};
 
 /// How one side's moves are judged in one game.
 pub struct Parameters {
@@ -123,8 +123,8 @@ impl Scorer {
         promises.fill(1e-9);
         let (mut weights, shrink) = ([power(GROWTH, 3) / 8.0; 8], 1.0 / GROWTH);
         (1..weights.len()).for_each(|need| weights[need] = weights[need - 1] * shrink);
-        let weight = |line: Line| weights[usize::from(line.need).min(7)];
-        let cells = |line: Line| stack.geometry.cells_of_window(line.window);
+        let weight = |line: LiveLine| weights[usize::from(line.need).min(7)];
+        let cells = |line: LiveLine| stack.geometry.cells_of_window(line.window);
         for &line in stack.of(node, ATTACKER) {
             cells(line).for_each(|cell| through[cell] += weight(line));
         }

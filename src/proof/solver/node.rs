@@ -29,7 +29,7 @@ pub enum Variant {
 
 /// That the side to move reaches its aim (the attacker to win, the defender to prevent it), or does not.
 #[derive(Clone, Copy, Debug)]
-pub struct Proof<const N: usize> {
+pub struct Justification<const N: usize> {
     pub succeeds: bool,
     /// The carrier, or relevance zone: the proof would stand even if the losing side had every empty cell outside this set.
     pub carrier: Bits<N>,
@@ -37,7 +37,7 @@ pub struct Proof<const N: usize> {
     pub lemma: Lemma,
 }
 
-impl<const N: usize> Proof<N> {
+impl<const N: usize> Justification<N> {
     #[inline(always)]
     pub fn new(succeeds: bool, carrier: Bits<N>) -> Self {
         Self { succeeds, carrier, lemma: Lemma::NONE }
@@ -54,13 +54,13 @@ pub struct ProofNumbers {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Status<const N: usize> {
-    Proven(Proof<N>),
+    Proven(Justification<N>),
     Open(ProofNumbers),
 }
 
 /// A window that holds no enemy stone.
 #[derive(Clone, Copy, Debug)]
-pub struct Line {
+pub struct LiveLine {
     pub window: u16,
     /// Its empty cells.
     pub need: u16,
@@ -84,7 +84,7 @@ pub struct SolverNode<const N: usize> {
 /// The lines of every node on the current path.
 pub struct LineStack<'g, const N: usize> {
     pub geometry: &'g Geometry<N>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<LiveLine>,
 }
 
 impl<const N: usize> LineStack<'_, N> {
@@ -98,7 +98,7 @@ impl<const N: usize> LineStack<'_, N> {
         let lines = usable.map(|usable| {
             let start = self.lines.len();
             let live = (0..).zip(&geometry.windows).filter(|(_, cells)| cells.is_within(usable));
-            self.lines.extend(live.map(|(window, &cells)| Line { window, need: (cells & empty).count() as u16 }));
+            self.lines.extend(live.map(|(window, &cells)| LiveLine { window, need: (cells & empty).count() as u16 }));
             start..self.lines.len()
         });
         let mover = if position.to_move() == attacker { ATTACKER } else { DEFENDER };
@@ -114,12 +114,12 @@ impl<const N: usize> LineStack<'_, N> {
     }
 
     #[inline(always)]
-    pub fn of(&self, node: &SolverNode<N>, side: usize) -> &[Line] {
+    pub fn of(&self, node: &SolverNode<N>, side: usize) -> &[LiveLine] {
         &self.lines[node.lines[side].clone()]
     }
 
     #[inline(always)]
-    pub fn cells(&self, line: Line) -> Bits<N> {
+    pub fn cells(&self, line: LiveLine) -> Bits<N> {
         self.geometry.windows[usize::from(line.window)]
     }
 

@@ -26,7 +26,7 @@ struct Chain {
     current: usize,
 }
 
-struct Cut<const N: usize> {
+struct ChainCut<const N: usize> {
     /// Where `commons` has its groups.
     groups: Range<usize>,
     cells: Bits<N>,
@@ -38,7 +38,7 @@ pub struct Pairer<const N: usize> {
     matching: Matching<N>,
     lines: Vec<Bits<N>>,
     chains: Vec<Chain>,
-    cuts: Vec<Cut<N>>,
+    cuts: Vec<ChainCut<N>>,
     /// The common cells of each group of each cut, and the sum of the demands of the groups before each.
     commons: Vec<Bits<N>>,
     demands: Vec<u32>,
@@ -152,7 +152,7 @@ impl<const N: usize> Pairer<N> {
                 self.commons.push(common(bounds[group], bounds[group + 1]));
                 cells |= common(bounds[group], bounds[group + 1]);
             }
-            self.cuts.push(Cut { groups: first..self.commons.len(), cells, demand: 0 });
+            self.cuts.push(ChainCut { groups: first..self.commons.len(), cells, demand: 0 });
         }
         match self.cuts.len() - first_cut {
             1 => self
@@ -205,7 +205,7 @@ impl<const N: usize> Pairer<N> {
             sum += demand(common);
             *after = sum;
         }
-        for Cut { groups, cells, demand } in &mut self.cuts {
+        for ChainCut { groups, cells, demand } in &mut self.cuts {
             let together = (2 * (groups.end - groups.start) as u32).saturating_sub((*cells & !crowded).count());
             *demand = together.max(self.demands[groups.end] - self.demands[groups.start]);
         }
@@ -275,12 +275,12 @@ fn members(word: u32) -> impl Iterator<Item = usize> {
 }
 
 #[inline(always)]
-fn with_demand_up_to<const N: usize>(cuts: &[Cut<N>], among: u32, most: u32) -> u32 {
+fn with_demand_up_to<const N: usize>(cuts: &[ChainCut<N>], among: u32, most: u32) -> u32 {
     members(among).fold(0, |kept, cut| kept | u32::from(cuts[cut].demand <= most) << cut)
 }
 
 #[inline(always)]
-fn cheapest<const N: usize>(cuts: &[Cut<N>], among: u32) -> usize {
+fn cheapest<const N: usize>(cuts: &[ChainCut<N>], among: u32) -> usize {
     members(among).min_by_key(|&cut| (cuts[cut].groups.len(), cuts[cut].demand)).unwrap_or(0)
 }
 

@@ -1,7 +1,7 @@
 //! The solver's front: the result of a position, from the answers to "can this side win?".
 
 use super::geometry::Geometry;
-use super::strategy::{Question, Strategy};
+use super::strategy::{ProvenMoves, Question};
 use crate::control::{Counter, Halted};
 use crate::game::{Board, Cell, Outcome, Player, Position, Symmetry, Verdict};
 use crate::proof::Solution;
@@ -30,7 +30,7 @@ macro_rules! with_geometry {
 /// Solves positions of one board under one rule, and remembers what it has proven.
 pub struct Solver {
     geometry: Width,
-    pub(super) strategy: Strategy,
+    pub(super) strategy: ProvenMoves,
     /// If the strategy has a log, the lemma that states each answer so far.
     pub(super) conclusions: Vec<Lemma>,
 }
@@ -43,7 +43,7 @@ impl Solver {
             3 | 4 => Width::Four(Geometry::new(board)),
             _ => Width::Eleven(Geometry::new(board)),
         };
-        Self { geometry, strategy: Strategy::new(table_bytes), conclusions: Vec::new() }
+        Self { geometry, strategy: ProvenMoves::new(table_bytes), conclusions: Vec::new() }
     }
 
     /// The table grows no further than this, but keeps what it has.

@@ -2,14 +2,14 @@
 
 use super::expansion::Expansion;
 use super::log::Log;
-use super::node::{ATTACKER, DEFENDER, Proof, SolverNode, Variant};
+use super::node::{ATTACKER, DEFENDER, Justification, SolverNode, Variant};
 use crate::control::Halted;
 use crate::game::Board;
 use crate::proof::bits::Bits;
 use crate::proof::certificate::{Argument, EncodedStep, Kind, Lemma, Statement};
 
 /// A node as its key sees it, before it is simplified: the lemma must serve every node with that key.
-pub struct Subject<const N: usize> {
+pub struct KeyedNode<const N: usize> {
     variant: Variant,
     mover: usize,
     pub empty: Bits<N>,
@@ -18,14 +18,14 @@ pub struct Subject<const N: usize> {
     pub first_pair: usize,
 }
 
-impl<const N: usize> Subject<N> {
+impl<const N: usize> KeyedNode<N> {
     #[inline(always)]
     pub fn of(node: &SolverNode<N>, first_pair: usize) -> Self {
         Self { variant: node.variant, mover: node.mover, empty: node.live(), usable: node.usable, first_pair }
     }
 
     /// What `proof` shows; nothing, if it is a win in the one-sided game.
-    fn statement(&self, proof: Proof<N>, argument: Argument) -> Option<Statement<N>> {
+    fn statement(&self, proof: Justification<N>, argument: Argument) -> Option<Statement<N>> {
         let prover = if proof.succeeds { self.mover } else { 1 - self.mover };
         let (kind, empty) = match self.variant {
             Variant::OneSided if prover == ATTACKER => return None,
@@ -62,26 +62,26 @@ impl<'a> Recorder<'a> {
     #[inline(always)]
     pub fn record<const N: usize>(
         &mut self,
-        subject: &Subject<N>,
-        proof: Proof<N>,
+        subject: &KeyedNode<N>,
+        proof: Justification<N>,
         argument: Argument,
         cells: &[u16],
         premises: impl IntoIterator<Item = Lemma>,
-    ) -> Result<Proof<N>, Halted> {
+    ) -> Result<Justification<N>, Halted> {
         let Some(log) = self.log else { return Ok(proof) };
         let Some(statement) = subject.statement(proof, argument) else { return Ok(proof) };
         self.step.set(self.area, &statement, argument, cells, premises);
-        Ok(Proof { lemma: log.add(&self.step)?, ..proof })
+        Ok(Justification { lemma: log.add(&self.step)?, ..proof })
     }
 
     /// The same for a proof by the search of `moves`, after these `pairs` were set aside.
     pub fn record_search<const N: usize>(
         &mut self,
-        subject: &Subject<N>,
-        proof: Proof<N>,
+        subject: &KeyedNode<N>,
+        proof: Justification<N>,
         moves: &Expansion<N>,
         pairs: &[u16],
-    ) -> Result<Proof<N>, Halted> {
+    ) -> Result<Justification<N>, Halted> {
         if let Some((cell, child)) = moves.success {
             return self.record(subject, proof, Argument::Move(cell), pairs, [child.lemma]);
         }

@@ -36,7 +36,7 @@ impl Question<'_> {
     }
 }
 
-pub struct Strategy {
+pub struct ProvenMoves {
     pub table: ProofTable,
     pub shortcuts: Shortcuts,
     pub threads: usize,
@@ -46,7 +46,7 @@ pub struct Strategy {
     pub has_met_no_pass: AtomicBool,
 }
 
-impl Strategy {
+impl ProvenMoves {
     pub fn new(table_bytes: usize) -> Self {
         let (table, has_met_no_pass) = (ProofTable::new(table_bytes), AtomicBool::new(false));
         Self { table, shortcuts: Shortcuts::all(true), threads: 1, log: None, has_met_no_pass }

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
 use super::key::Key;
-use super::node::{Proof, ProofNumbers, Status};
+use super::node::{Justification, ProofNumbers, Status};
 use crate::memory::Words;
 use crate::proof::bits::Bits;
 use crate::proof::certificate::Lemma;
@@ -166,7 +166,7 @@ impl ProofTable {
     }
 
     pub fn put_hold<const N: usize>(&self, key: &Key<N>, lemma: Lemma, nodes: u64) {
-        self.put(key, Status::Proven(Proof { succeeds: true, carrier: Bits::NONE, lemma }), nodes);
+        self.put(key, Status::Proven(Justification { succeeds: true, carrier: Bits::NONE, lemma }), nodes);
     }
 
     /// Replaces the key's own entry, or else the one that saves the least work. A proof is never reopened.
@@ -218,7 +218,7 @@ fn load<const N: usize>(words: &[AtomicU64]) -> Bits<N> {
 
 fn encode<const N: usize>(status: Status<N>) -> (u64, Lemma, Bits<N>) {
     match status {
-        Status::Proven(Proof { succeeds, carrier, lemma }) => {
+        Status::Proven(Justification { succeeds, carrier, lemma }) => {
             (if succeeds { SlotHeader::SUCCEEDS } else { SlotHeader::FAILS }, lemma, carrier)
         }
         Status::Open(numbers) => {
@@ -233,8 +233,10 @@ fn decode<const N: usize>(header: SlotHeader, payload: Bits<N>) -> Status<N> {
         SlotHeader::OPEN => {
             Status::Open(ProofNumbers { proof: (payload.0[0] >> 32) as u32, disproof: payload.0[0] as u32 })
         }
-        state => {
-            Status::Proven(Proof { succeeds: state == SlotHeader::SUCCEEDS, carrier: payload, lemma: header.lemma() })
-        }
+        state => Status::Proven(Justification {
+            succeeds: state == SlotHeader::SUCCEEDS,
+            carrier: payload,
+            lemma: header.lemma(),
+        }),
     }
 }

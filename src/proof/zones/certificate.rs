@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::lemmas::{Attack, Defence};
-use super::proof::{Root, WinProof};
+use super::proof::{RootStrategy, WinProof};
 use crate::game::{Board, Cell, Player};
 use crate::proof::certificate::{Kind, Statement, Writer, push_number};
 
@@ -22,10 +22,10 @@ impl WinProof {
                 encoder.end(&mut writer)?;
             }
         }
-        encoder.begin(self.attacker, matches!(self.root, Root::Attack(_)), |cell| self.position.stone(cell));
+        encoder.begin(self.attacker, matches!(self.root, RootStrategy::Attack(_)), |cell| self.position.stone(cell));
         match &self.root {
-            Root::Attack(attack) => encoder.attack(attack),
-            Root::Defences(defences) => encoder.defences(defences),
+            RootStrategy::Attack(attack) => encoder.attack(attack),
+            RootStrategy::Defences(defences) => encoder.defences(defences),
         }
         encoder.end(&mut writer)?;
         writer.finish()
@@ -38,8 +38,8 @@ impl WinProof {
         }
         let mut is_needed = vec![false; self.lemmas.all.len()];
         let mut waiting: Vec<&Attack> = match &self.root {
-            Root::Attack(attack) => vec![attack],
-            Root::Defences(defences) => attacks(defences).collect(),
+            RootStrategy::Attack(attack) => vec![attack],
+            RootStrategy::Defences(defences) => attacks(defences).collect(),
         };
         while let Some(attack) = waiting.pop() {
             match *attack {

@@ -13,7 +13,7 @@ mod windows;
 mod zone;
 
 use parameters::*;
-use proof::Root;
+use proof::RootStrategy;
 pub use proof::WinProof;
 use walk::{Effort, Walk};
 
@@ -74,8 +74,8 @@ impl<'a> WinProver<'a> {
         }
         let moves = CellSet::of(moves.iter().copied());
         let root = match walk.position.to_move() == walk.attacker {
-            true => walk.attack_with(moves, *effort, counter)?.map(|(attack, _)| Root::Attack(attack)),
-            false => walk.defend(moves, *effort, counter)?.map(|(defences, _)| Root::Defences(defences)),
+            true => walk.attack_with(moves, *effort, counter)?.map(|(attack, _)| RootStrategy::Attack(attack)),
+            false => walk.defend(moves, *effort, counter)?.map(|(defences, _)| RootStrategy::Defences(defences)),
         };
         effort.nodes = effort.nodes.saturating_mul(EFFORT_GROWTH);
         effort.guesses = if effort.nodes >= GUESSING_EFFORT { GUESSES } else { 0 };

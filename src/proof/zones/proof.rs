@@ -8,7 +8,7 @@ use crate::game::{Cell, Game, Player, Position, Symmetry, Verdict};
 use crate::proof::{Solution, Variations};
 
 /// The strategy in the proof's own position.
-pub enum Root {
+pub enum RootStrategy {
     Attack(Attack),
     Defences(Box<[Defence]>),
 }
@@ -17,7 +17,7 @@ pub enum Root {
 pub struct WinProof {
     pub(super) position: Position,
     pub(super) attacker: Player,
-    pub(super) root: Root,
+    pub(super) root: RootStrategy,
     pub(super) lemmas: Lemmas,
 }
 
@@ -76,11 +76,11 @@ impl WinProof {
         let mut tree = Variations::new(&self.position);
         let mut waiting = VecDeque::new();
         match &self.root {
-            Root::Attack(attack) => {
+            RootStrategy::Attack(attack) => {
                 let (cell, defences) = self.resolve((attack, Symmetry::IDENTITY));
                 waiting.push_back((tree.add(Game::ROOT, cell), self.position.after(cell), defences));
             }
-            Root::Defences(defences) => {
+            RootStrategy::Defences(defences) => {
                 waiting.push_back((Game::ROOT, self.position.clone(), (&defences[..], Symmetry::IDENTITY)));
             }
         }

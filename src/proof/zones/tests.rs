@@ -167,7 +167,8 @@ fn replay_elsewhere(position: &Position, tries: usize, rng: &mut impl Rng) -> [u
     lemmas.add(attack, win, &stones(position, &windows));
     for (other, symmetry) in (0..tries).filter_map(|_| varied(position, rng)) {
         let context = format!("{} {position} for {other}", position.rule());
-        let proof = WinProof { position: other, attacker, root: Root::Attack(Attack::Lemma(index, symmetry)), lemmas };
+        let proof =
+            WinProof { position: other, attacker, root: RootStrategy::Attack(Attack::Lemma(index, symmetry)), lemmas };
         let fits = verify(&certificate(&proof)[..], 64).is_ok();
         assert_eq!(fits, zone.admits(&stones(&proof.position, &windows), symmetry.inverse(), &windows), "{context}");
         if fits {

@@ -9,7 +9,7 @@ use super::block::OpenBlock;
 use super::blocked::Blocked;
 use super::conditions::PlayConditions;
 use super::error::GomocupError;
-use super::parse::{BadLine, BlockKind, Command, Sequel, parse};
+use super::parse::{BlockKind, Command, Rejection, Sequel, parse};
 use super::stones::ManagerBoard;
 use crate::control::Limits;
 use crate::engine::{Engine, Progress, Reply, SearchAnswer, Task};
@@ -181,8 +181,8 @@ impl Gomocup {
         }
         match command {
             Ok(command) => self.carry_out(command, received, engine, output),
-            Err(BadLine::Malformed(cause)) => Err(cause.into()),
-            Err(BadLine::Unknown(what)) => {
+            Err(Rejection::Malformed(cause)) => Err(cause.into()),
+            Err(Rejection::Unknown(what)) => {
                 output.line(format_args!("UNKNOWN {what}"));
                 Ok(())
             }

@@ -90,12 +90,12 @@ pub enum BlockKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum BadLine {
+pub enum Rejection {
     Unknown(String),
     Malformed(Complaint),
 }
 
-pub fn parse(line: &str) -> Result<Command, BadLine> {
+pub fn parse(line: &str) -> Result<Command, Rejection> {
     let (input, name) = word(line).unwrap_or_default();
     let bare = |command| Ok((input, command));
     let parsed: Parsed<Command> = match name.to_ascii_uppercase().as_str() {
@@ -137,9 +137,9 @@ pub fn parse(line: &str) -> Result<Command, BadLine> {
         "STOP" | "YXSTOP" => bare(Command::Stop),
         "YXHASHCLEAR" => bare(Command::ClearHash),
         "YXSHOWFORBID" => bare(Command::ShowForbidden),
-        _ => return Err(BadLine::Unknown(format!("command {}", Quoted::new(name)))),
+        _ => return Err(Rejection::Unknown(format!("command {}", Quoted::new(name)))),
     };
-    finish(parsed).map_err(BadLine::Malformed)
+    finish(parsed).map_err(Rejection::Malformed)
 }
 
 /// Numbers with commas or spaces between them.

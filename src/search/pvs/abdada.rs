@@ -42,7 +42,7 @@ pub struct Subsearch {
 
 /// Another thread's result for a subsearch.
 #[derive(Clone)]
-pub struct Answer {
+pub struct SharedResult {
     level: usize,
     pub score: RawScore,
     pub continuation: Vec<Cell>,
@@ -53,7 +53,7 @@ impl Subsearch {
         self.node.is_pv() && score > self.node.alpha
     }
 
-    fn find_answer(self, busy: BusyView, level: usize, key: u64) -> Option<Answer> {
+    fn find_answer(self, busy: BusyView, level: usize, key: u64) -> Option<SharedResult> {
         let Node { depth, alpha, beta, .. } = self.node;
         let report = busy.reports(level, key).find(|report| {
             let is_deep_enough =
@@ -62,7 +62,7 @@ impl Subsearch {
         })?;
         let score = report.score;
         let continuation = if self.needs_continuation(score) { busy.continuation(level, key, report)? } else { vec![] };
-        Some(Answer { level, score, continuation })
+        Some(SharedResult { level, score, continuation })
     }
 }
 
@@ -74,7 +74,7 @@ pub struct Abdada<'a> {
     /// The shared subsearches on the current line, each with the key that it is reported under.
     open: ArrayVec<(u64, Subsearch), MAX_PLY>,
     /// Set while the search returns to the open subsearch that it answers.
-    answer: Option<Answer>,
+    answer: Option<SharedResult>,
 }
 
 impl<'a> Abdada<'a> {
@@ -96,7 +96,7 @@ impl<'a> Abdada<'a> {
 
     /// Claims the position `key` for `subsearch`, unless another thread has its result already.
     #[inline(always)]
-    pub fn begin(&mut self, busy: BusyView, subsearch: Subsearch, key: u64, root_depth: usize) -> Option<Answer> {
+    pub fn begin(&mut self, busy: BusyView, subsearch: Subsearch, key: u64, root_depth: usize) -> Option<SharedResult> {
         // With the tolerance, one iteration's reports would otherwise answer the next.
         let (level, report_key) = (self.open.len(), key ^ root_depth as u64);
         // Every thread walks the principal variation, though not always at the same time.
@@ -112,7 +112,7 @@ impl<'a> Abdada<'a> {
 
     /// Ends the latest subsearch: reports its score, or returns the answer for which it was interrupted.
     #[inline(always)]
-    pub fn end(&mut self, busy: BusyView, score: Option<RawScore>, continuation: &[Cell]) -> Option<Answer> {
+    pub fn end(&mut self, busy: BusyView, score: Option<RawScore>, continuation: &[Cell]) -> Option<SharedResult> {
         let (key, subsearch) = self.open.pop()?;
         let level = self.open.len();
         if let Some(score) = score {
