@@ -151,7 +151,7 @@ def measure_open(arguments: argparse.Namespace) -> None:
 
 def prove(inarow: str, words: list[str], file: Path) -> dict[str, Any]:
     """What `solve --json` says, once any certificate is verified."""
-    command = [inarow, "solve", *words, "--json", "--nodes", "5000000", "--proof", str(file)]
+    command = [inarow, "solve", *words, "--json", "--nodes", "5000000", "--proof", str(file), "--force"]
     found: dict[str, Any] = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
     if found["result"] != "unknown" and after(run(inarow, "verify", file).output, "verified") != found["result"]:
         raise ValueError(f"the certificate of {words} is for another result")

@@ -17,3 +17,17 @@ find_inarow() {
         inarow=$root/target/release/inarow
     fi
 }
+
+# Puts a python3 with PyTorch on the path: the one that is there if it has it, or else one in this checkout.
+find_trainer() {
+    local has='from importlib.util import find_spec; exit(not all(map(find_spec, ["torch", "safetensors", "numpy"])))'
+    ! python3 -c "$has" || return 0
+    local venv=$root/target/trainer pins=$root/scripts/trainer/requirements.txt
+    if ! cmp -s "$pins" "$venv/requirements.txt"; then
+        echo "Installing PyTorch, which takes 6 GB, in $venv" >&2
+        python3 -m venv "$venv"
+        "$venv/bin/pip" install --quiet --disable-pip-version-check --no-cache-dir --no-compile --requirement "$pins"
+        cp "$pins" "$venv"
+    fi
+    PATH=$venv/bin:$PATH
+}

@@ -6,4 +6,4 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 [[ $# -le 1 && ${1:-} != -* ]] || usage
 
-exec cargo test --release --manifest-path "$root/Cargo.toml" --lib --test cli -- --ignored --nocapture "$@"
+exec cargo test --release --manifest-path "$root/Cargo.toml" --lib --test cli -- --ignored --skip trainer:: --nocapture "$@"

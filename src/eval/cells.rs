@@ -1,7 +1,7 @@
 //! The network's first layer: a vector for each cell from each player's side, and their sums, updated move by move.
 
 use super::Model;
-use super::model::Rows;
+use super::model::{Rows, rows};
 use super::simd::{Lanes, Simd};
 use crate::game::{Cell, GRID, Player};
 use crate::tactics::{COMBINATIONS, Pattern, ThreatBoard, slot};
@@ -16,11 +16,17 @@ pub fn look_up(simd: impl Simd, rows: &Rows, patterns: [Pattern; 2], player: usi
     simd.add(rows[0][combination(player)], rows[1][combination(1 - player)])
 }
 
+/// One vector's worth of every cell's width.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub struct Sheet {
+    /// A cell that is taken, or far from all stones, is zero.
+    pub planes: Planes,
+    pub pools: [Lanes; 2],
+}
+
 #[derive(Clone)]
 pub struct Cells {
-    /// A cell that is taken, or far from all stones, is zero.
-    pub planes: Box<Planes>,
-    pub pools: [Lanes; 2],
+    pub sheets: Vec<Sheet>,
     /// What each cell's vectors stand for, or will once the stale ones are done.
     patterns: Box<[[Pattern; 2]; GRID]>,
     stale: Box<[Cell; GRID]>,
@@ -34,10 +40,9 @@ pub struct Cells {
 
 impl Cells {
     /// `board` must be at its starting position.
-    pub fn new(board: &ThreatBoard) -> Self {
+    pub fn new(board: &ThreatBoard, vectors: usize) -> Self {
         Self {
-            planes: bytemuck::zeroed_box(),
-            pools: [Lanes::ZERO; 2],
+            sheets: bytemuck::zeroed_vec(vectors),
             patterns: Box::new([Default::default(); GRID]),
             stale: Box::new([Cell::default(); GRID]),
             stale_count: 0,
@@ -67,18 +72,21 @@ impl Cells {
         self.mark_stale(board, kept);
         self.fresh = board.ply();
 
-        let (mut pools, planes) = (self.pools, &mut *self.planes);
-        let floors = [models[0].floor, models[1].floor];
-        for &cell in &self.stale[..std::mem::take(&mut self.stale_count)] {
-            let patterns = self.patterns[cell.index()];
-            for player in Player::BOTH.map(Player::index) {
-                let new = look_up(simd, &models[player].cell_rows, patterns, player);
-                let old = std::mem::replace(&mut planes[player][slot(cell)], new);
-                let change = simd.sub(simd.max(new, floors[player]), simd.max(old, floors[player]));
-                pools[player] = simd.add(pools[player], change);
+        let stale = &self.stale[..std::mem::take(&mut self.stale_count)];
+        for (vector, sheet) in self.sheets.iter_mut().enumerate() {
+            let (mut pools, floors) = (sheet.pools, [models[0].floor[vector], models[1].floor[vector]]);
+            let rows = [rows(&models[0].cell_rows, vector), rows(&models[1].cell_rows, vector)];
+            for &cell in stale {
+                let patterns = self.patterns[cell.index()];
+                for player in Player::BOTH.map(Player::index) {
+                    let new = look_up(simd, rows[player], patterns, player);
+                    let old = std::mem::replace(&mut sheet.planes[player][slot(cell)], new);
+                    let change = simd.sub(simd.max(new, floors[player]), simd.max(old, floors[player]));
+                    pools[player] = simd.add(pools[player], change);
+                }
             }
+            sheet.pools = pools;
         }
-        self.pools = pools;
     }
 
     /// Lists the cells of the trail, from `first` on, that no longer have the patterns last seen.

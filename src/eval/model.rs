@@ -1,20 +1,24 @@
-//! The learned numbers for one rule and one player.
+//! The learned numbers for one rule and one player. The engine, the weights file and the trainer all take the
+//! network's shape from here.
 //!
 //! ```text
 //! the two patterns of each empty cell
 //!   │ cell_rows                                   │ move_rows
 //!   ▼                                             ▼
 //! cell ──sum of four, ReLU──► window ──sum, ReLU──► move ──► its score
-//!   │ ReLU, sum                 │ sum                    ▲ move_weights
+//!   │ ReLU, sum                 │ sum                    ▲ attack, defence
 //!   ▼                           ▼                        │
 //!  six pools ──────────────────────────────────────► hidden ──► second ──► value
 //! ```
 //!
 //! Cells, windows and moves exist once from each player's side, and use that player's rows. All else is the mover's.
 
-use bytemuck::{Pod, Zeroable};
+use std::borrow::Cow;
 
-use super::layer::{Layer, WEIGHT_SCALE};
+use bytemuck::cast_slice;
+
+use super::Architecture;
+use super::layer::{INPUT_SCALE, WEIGHT_SCALE};
 use super::policy::POLICY_WEIGHTS;
 use super::simd::{LANES, Lanes};
 use crate::tactics::COMBINATIONS;
@@ -29,30 +33,105 @@ pub const VALUE_SCALE: i32 = 200;
 /// For a player's own pattern and for the other's, by combination of shapes. The quiet combinations are zero.
 pub type Rows = [[Lanes; COMBINATIONS]; 2];
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Model {
-    pub cell_rows: Rows,
+/// The embedded weights are borrowed, so that only the pages in use take memory.
+pub type Tensor = Cow<'static, [Lanes]>;
+
+pub struct TensorSpec {
+    pub name: &'static str,
+    pub shape: Vec<usize>,
+    /// What 1.0 is.
+    pub scale: i32,
+}
+
+impl TensorSpec {
+    pub fn vectors(&self) -> usize {
+        self.shape.iter().product::<usize>() / LANES
+    }
+}
+
+macro_rules! model {
+    (|$cells:ident, $hidden:ident, $second:ident| $($(#[$doc:meta])* $name:ident: $shape:expr, $scale:expr;)*) => {
+        #[derive(Clone, PartialEq)]
+        pub struct Model {
+            pub architecture: Architecture,
+            $($(#[$doc])* pub $name: Tensor,)*
+        }
+
+        impl Model {
+            pub fn specs(architecture: Architecture) -> Vec<TensorSpec> {
+                let [$cells, $hidden, $second] = architecture.vectors();
+                vec![$(TensorSpec { name: stringify!($name), shape: $shape.to_vec(), scale: $scale }),*]
+            }
+
+            /// Asks for each tensor in the order of [`Self::specs`].
+            pub fn try_from_fn<E>(
+                architecture: Architecture,
+                mut tensor: impl FnMut(&TensorSpec) -> Result<Tensor, E>,
+            ) -> Result<Self, E> {
+                let [$cells, $hidden, $second] = architecture.vectors();
+                Ok(Self {
+                    architecture,
+                    $($name: tensor(&TensorSpec { name: stringify!($name), shape: $shape.to_vec(), scale: $scale })?,)*
+                })
+            }
+
+            #[cfg(feature = "cli")]
+            pub fn tensors(&self) -> impl Iterator<Item = (TensorSpec, &[i16])> {
+                Self::specs(self.architecture).into_iter().zip([$(cast_slice(&self.$name)),*])
+            }
+        }
+    };
+}
+
+/// By vector of units, by pair of inputs, by unit, and within the pair: the order in which vector code wants them.
+fn dense(inputs: usize, outputs: usize) -> [usize; 4] {
+    [outputs, inputs * LANES / 2, LANES, 2]
+}
+
+// Sizes are in vectors. Version 2 of the weights file has the tensors in this order.
+model! { |cells, hidden, second|
+    cell_rows: [cells, 2, COMBINATIONS, LANES], POLICY_SCALE;
     /// The least that a cell adds to its pool: 0 for a ReLU, and `i16::MIN` for a lane that is a plain table.
-    pub floor: Lanes,
+    floor: [cells, LANES], POLICY_SCALE;
     /// For the mover's windows and the opponent's, far and near.
-    pub window_bias: [[Lanes; 2]; 2],
-    pub pool_bias: [Lanes; POOLS],
-    pub hidden: Layer<POOLS>,
-    pub second: Layer<1>,
-    /// What the pools, unclipped, and the two layers add to the value.
-    pub pool_weights: [Lanes; POOLS],
-    pub layer_weights: [Lanes; 2],
-    pub move_rows: Rows,
-    /// From the hidden layer to what a move's lanes are worth, on the mover's side and on the opponent's.
-    pub move_weights: [Layer<1>; 2],
-    pub move_tables: [i16; POLICY_WEIGHTS],
+    window_bias: [cells, 4, LANES], POLICY_SCALE;
+    pool_bias: [cells, POOLS, LANES], INPUT_SCALE;
+    hidden_weights: dense(cells * POOLS, hidden), WEIGHT_SCALE;
+    hidden_bias: [hidden, LANES], INPUT_SCALE;
+    second_weights: dense(hidden, second), WEIGHT_SCALE;
+    second_bias: [second, LANES], INPUT_SCALE;
+    /// What the pools, unclipped, add to the value.
+    pool_weights: [cells, POOLS, LANES], WEIGHT_SCALE;
+    /// What the two layers add to it.
+    layer_weights: [hidden + second, LANES], WEIGHT_SCALE;
+    move_rows: [cells, 2, COMBINATIONS, LANES], POLICY_SCALE;
+    /// From the hidden layer to what a move's lanes are worth on the mover's side.
+    attack_weights: dense(hidden, cells), WEIGHT_SCALE;
+    attack_bias: [cells, LANES], INPUT_SCALE;
+    /// The same on the opponent's side.
+    defence_weights: dense(hidden, cells), WEIGHT_SCALE;
+    defence_bias: [cells, LANES], INPUT_SCALE;
+    move_tables: [POLICY_WEIGHTS], POLICY_SCALE;
 }
 
 impl Model {
-    /// Makes the value the sum of lane 0 over the cells, plus what the layers add.
-    pub fn use_plain_tables(&mut self) {
-        self.floor = Lanes([i16::MIN; LANES]);
-        self.pool_weights[0].0[0] = WEIGHT_SCALE as i16;
+    /// All zeros, except that the value is the sum of lane 0 over the cells, plus what the layers add.
+    pub fn plain_tables(architecture: Architecture) -> Self {
+        let zeros = |spec: &TensorSpec| Ok::<_, std::convert::Infallible>(bytemuck::zeroed_vec(spec.vectors()).into());
+        let Ok(mut model) = Self::try_from_fn(architecture, zeros);
+        model.floor.to_mut().fill(Lanes([i16::MIN; LANES]));
+        model.pool_weights.to_mut()[0].0[0] = WEIGHT_SCALE as i16;
+        model
     }
+
+    #[inline(always)]
+    pub fn move_tables(&self) -> &[i16; POLICY_WEIGHTS] {
+        &cast_slice::<_, i16>(&self.move_tables).as_chunks().0[0]
+    }
+}
+
+/// Those of `cell_rows` or `move_rows` for one vector of a cell.
+#[inline(always)]
+pub fn rows(tensor: &[Lanes], vector: usize) -> &Rows {
+    &tensor.as_chunks().0.as_chunks().0[vector]
 }

@@ -1,18 +1,20 @@
 //! Untrained weights, which only know that longer shapes are better: enough to start self-play from.
 
-use super::Model;
 use super::policy::{BOTH, PER_SITUATION};
+use super::{Architecture, Model};
 use crate::tactics::{COMBINATIONS, QUIET_COMBINATIONS, Shape, combination_shapes};
 
 impl Model {
-    pub fn seed(&mut self) {
-        self.use_plain_tables();
+    pub fn seed() -> Self {
+        let mut model = Self::plain_tables(Architecture::NARROW);
+        let rows = model.cell_rows.to_mut();
         for combination in QUIET_COMBINATIONS..COMBINATIONS {
             let worth = seed_worth(combination);
-            self.cell_rows[0][combination].0[0] = worth * 3 / 2;
-            self.cell_rows[1][combination].0[0] = -worth;
+            rows[combination].0[0] = worth * 3 / 2;
+            rows[COMBINATIONS + combination].0[0] = -worth;
         }
-        seed_policy(&mut self.move_tables, |combination| 3 * seed_worth(combination));
+        seed_policy(bytemuck::cast_slice_mut(model.move_tables.to_mut()), |combination| 3 * seed_worth(combination));
+        model
     }
 }
 

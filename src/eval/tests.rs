@@ -1,9 +1,12 @@
 use rand::seq::IteratorRandom;
 
+use super::simd::InstructionSet;
 use super::*;
 use crate::game::testing::{RULES, board, position, random_position, rng};
 use crate::game::{Position, Rule};
 use crate::tactics::ThreatBoard;
+
+const WIDE: &[u8] = include_bytes!("../../tests/data/weights-v3.safetensors");
 
 /// From scratch, and by portable code.
 fn fresh_value(weights: &Weights, position: &Position) -> i32 {
@@ -14,11 +17,12 @@ fn fresh_value(weights: &Weights, position: &Position) -> i32 {
 
 #[test]
 fn incremental_vector_code_gives_the_fresh_portable_value_and_scores() {
-    let (weights, mut rng) = (Weights::embedded(), rng(1));
+    let (wide, mut rng) = (Weights::read(WIDE).unwrap(), rng(1));
     let others = ["26x26", "20x6x5", "11x11x6", "12x12x4"].map(|text| (board(text), Rule::Standard));
     let games: Vec<_> = RULES.map(|rule| (board("15x15"), rule)).into_iter().chain(others).collect();
     for (instructions, &(board, rule)) in InstructionSet::available().flat_map(|set| std::iter::repeat(set).zip(&games))
     {
+        let weights = if rule == Rule::CaroExact || board.k() == 6 { &wide } else { Weights::embedded() };
         let mut position = random_position(board, rule, board.area() - 12, &mut rng);
         let mut threats = ThreatBoard::new(&position);
         let mut evaluator = Evaluator::new(weights.models(rule), &position, &threats).with_instructions(instructions);
@@ -69,36 +73,68 @@ fn the_embedded_weights_prefer_two_open_twos_to_scattered_stones() {
 fn version_1_weights_open_whole_and_mean_the_same() {
     let bytes = include_bytes!("../../tests/data/weights-v1.bin");
     let weights = Weights::read(&bytes[..]).unwrap();
-    assert!(Weights::read(&weights.to_bytes()[..]).unwrap() == weights);
+    assert!(Weights::read(&weights.to_bytes().unwrap()[..]).unwrap() == weights);
     let text = "15/15/15/15/15/8o6/6xo7/6xx7/8o6/15/15/15/15/15/15 x";
     let value = |rule| fresh_value(&weights, &Position::parse(text, rule).unwrap());
     assert_eq!([Rule::Freestyle, Rule::Standard, Rule::Renju].map(value), [470, 625, 331]);
+}
+
+/// The value of one position, and the sum of its moves' scores.
+fn opinion(weights: &Weights) -> (i32, i32) {
+    let position = position("15/15/15/15/15/8o6/6xo7/6xx7/8o6/15/15/15/15/15/15 x");
+    let threats = ThreatBoard::new(&position);
+    let scores = Evaluator::new(weights.models(Rule::Freestyle), &position, &threats).all_scores(&threats);
+    (fresh_value(weights, &position), scores.iter().sum())
 }
 
 #[test]
 fn version_2_weights_open_whole_and_mean_the_same() {
     let bytes = include_bytes!("../../tests/data/weights-v2.bin");
     let weights = Weights::read(&bytes[..]).unwrap();
-    assert!(weights.to_bytes() == bytes);
-    let position = position("15/15/15/15/15/8o6/6xo7/6xx7/8o6/15/15/15/15/15/15 x");
-    let threats = ThreatBoard::new(&position);
-    let scores = Evaluator::new(weights.models(Rule::Freestyle), &position, &threats).all_scores(&threats);
-    assert_eq!((fresh_value(&weights, &position), scores.iter().sum::<i32>()), (142, -61633));
+    assert!(weights.identifying_bytes().eq(bytes.iter().copied()));
+    assert!(Weights::read(&weights.to_bytes().unwrap()[..]).unwrap() == weights);
+    assert_eq!(opinion(&weights), (142, -61633));
+}
+
+#[test]
+fn version_3_weights_open_whole_and_mean_the_same() {
+    let weights = Weights::read(WIDE).unwrap();
+    assert!(weights.to_bytes().unwrap() == WIDE);
+    assert_eq!(weights.architecture().to_string(), "windows-64-96-64");
+    assert_eq!(opinion(&weights), (0, 0));
 }
 
 #[test]
 fn damaged_weights_are_refused_with_the_cause() {
-    let bytes = Weights::seed().to_bytes();
     let error = |bytes: &[u8]| Weights::read(bytes).err().unwrap().to_string();
     assert!(error(b"hello").contains("not a weights file"));
-    assert!(error(&bytes[..1000]).contains("cut short"));
-    assert!(error(&[&bytes[..12], &[9, 0, 0, 0], &bytes[16..]].concat()).contains("version 9"));
-    assert!(error(&[&bytes[..16], b"lattice", &bytes[23..]].concat()).contains("lattice-32-32-32"));
-    assert!(error(&[&bytes[..48], &[200], &bytes[49..]].concat()).contains("header is damaged"));
-    assert!(error(&[&bytes[..], &[0]].concat()).contains("too long"));
+    assert!(error(&[255; 100]).contains("not a weights file"));
+    let old: &[u8] = include_bytes!("../../tests/data/weights-v2.bin");
+    for bytes in [old, WIDE] {
+        assert!([1000, bytes.len() - 1].iter().all(|&length| error(&bytes[..length]).contains("cut short")));
+        assert!(error(&[bytes, &[0]].concat()).contains("too long"));
+    }
+    assert!(error(&[&old[..12], &[9, 0, 0, 0], &old[16..]].concat()).contains("version 9"));
+    assert!(error(&[&old[..16], b"lattice", &old[23..]].concat()).contains("lattice-32-32-32"));
+    assert!(error(&[&old[..48], &[200], &old[49..]].concat()).contains("header is damaged"));
+    for (from, to, cause) in [
+        (r#"version\":3"#, r#"version\":4"#, "version 4"),
+        ("-64-96-", "-64-97-", "windows-64-97-64"),
+        ("-64-96-", "-32-96-", "does not fit"),
+        ("[[0,0]", "[[0,1]", "1.cell_rows"),
+        ("0.floor", "0.flour", "0.flour"),
+        ("I16", "F16", "does not fit"),
+        ("inarow", "others", "not a weights file"),
+    ] {
+        let at = WIDE.windows(from.len()).position(|found| found == from.as_bytes()).unwrap();
+        let refusal = error(&[&WIDE[..at], to.as_bytes(), &WIDE[at + to.len()..]].concat());
+        assert!(refusal.contains(cause), "{to}: {refusal}");
+    }
 }
 
 #[test]
-fn the_embedded_weights_are_those_of_their_file() {
-    assert!(*Weights::embedded() == Weights::read(&include_bytes!("weights.bin")[..]).unwrap());
+fn the_embedded_weights_are_those_of_their_file_and_are_not_copied() {
+    assert!(*Weights::embedded() == Weights::read(&include_bytes!("weights.safetensors")[..]).unwrap());
+    let is_borrowed = matches!(Weights::embedded().models(Rule::Renju)[1].move_rows, std::borrow::Cow::Borrowed(_));
+    assert_eq!(is_borrowed, cfg!(target_endian = "little"));
 }

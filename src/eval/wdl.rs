@@ -4,8 +4,8 @@ use super::{Score, VALUE_SCALE};
 use crate::game::Position;
 
 // From `scripts/fit_wdl.py`: the log-odds of a draw in a level position, which grow as the board fills.
-const DRAW_WHEN_EMPTY: f64 = -2.0;
-const DRAW_GROWTH: f64 = 8.0;
+const DRAW_WHEN_EMPTY: f64 = -0.7;
+const DRAW_GROWTH: f64 = 10.8;
 
 fn logistic(log_odds: f64) -> f64 {
     1.0 / (1.0 + (-log_odds).exp())

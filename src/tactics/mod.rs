@@ -16,8 +16,6 @@ pub use pattern::{COMBINATIONS, Pattern, Threat};
 #[cfg(feature = "cli")]
 pub use pattern::{QUIET_COMBINATIONS, combination_shapes};
 pub use replies::Pressure;
-#[cfg(feature = "cli")]
-pub use shape::SHAPES;
 pub use shape::{MAX_K, Shape};
 pub use threat_board::{MAX_PLY, ThreatBoard, next_key, zobrist};
 pub use window_counts::{WindowCounts, erdos_selfridge_holds};

@@ -1,15 +1,20 @@
 //! Fits the models of a weights file to a set of games.
 
-use rand::SeedableRng;
+use anyhow::{Result, ensure};
 use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::gradient::{Opinion, Pass};
-use super::network::Network;
-use super::samples::{Replayer, Sample, sigmoid};
+use super::batch::Batch;
+use super::samples::{Replayer, Sample};
 use super::self_play::TrainingGame;
-use crate::eval::{InstructionSet, Kernel, Model, Simd, Weights};
-use crate::game::Rule;
+use super::trainer::{Arrays, Trainer};
+use crate::eval::{
+    Architecture, Evaluator, INPUT_SCALE, Lanes, MAX_ACTIVATION, MAX_VALUE, Model, POLICY_SCALE, TensorSpec,
+    VALUE_SCALE, Weights,
+};
+use crate::game::{Position, Rule};
+use crate::tactics::{COMBINATIONS, QUIET_COMBINATIONS, ThreatBoard, combination_shapes};
 
 const BATCH: usize = 1024;
 /// The greatest learning rate, and the share of the fit that it takes to get there.
@@ -21,6 +26,8 @@ const FOLLOWING_RATE: f32 = RATE / 3.0;
 const STRIDE: usize = 5;
 /// One game in this many is kept out of training, to measure the fit on.
 const HELD_OUT: u64 = 25;
+/// So many games show how near the engine's arithmetic comes to the trainer's.
+const COMPARED_GAMES: usize = 20;
 
 /// The rules that share a model. Under renju the players' rules differ, so each has its own.
 const FAMILIES: [&[Rule]; 4] = [&[Rule::Freestyle], &[Rule::Standard], &[Rule::Renju], &[Rule::Caro, Rule::CaroExact]];
@@ -28,6 +35,9 @@ const FAMILIES: [&[Rule]; 4] = [&[Rule::Freestyle], &[Rule::Standard], &[Rule::R
 pub struct FitSettings<'a> {
     pub epochs: usize,
     pub seed: u64,
+    pub threads: usize,
+    /// These two are for a fit from nothing.
+    pub architecture: Architecture,
     pub tables_only: bool,
     /// The weights to go on from.
     pub start: Option<&'a Weights>,
@@ -38,137 +48,155 @@ pub struct FitSettings<'a> {
 }
 
 /// From nothing, the first rule with games is learned first. The others start from it, or share it if they have none.
-pub fn fit(games: &[TrainingGame], settings: &FitSettings) -> Weights {
-    let mut rng = ChaCha8Rng::seed_from_u64(settings.seed);
-    let (mut weights, mut spreads) = (settings.start.cloned(), settings.spreads);
+pub fn fit(games: &[TrainingGame], settings: &FitSettings) -> Result<Weights> {
+    let (trainer, rng) = (Trainer::start(settings.threads)?, ChaCha8Rng::seed_from_u64(settings.seed));
+    let mut fit = Fit { settings, trainer, rng, replayer: Replayer::default() };
+    let mut weights = settings.start.cloned().unwrap_or_else(|| Weights::uniform(blank(settings)));
+    let (mut is_blank, mut spreads) = (settings.start.is_none(), settings.spreads);
     for rules in FAMILIES {
         let games: Vec<&TrainingGame> = games.iter().filter(|game| rules.contains(&game.rule)).collect();
         if games.is_empty() {
             continue;
         }
-        let start = |player: usize| match &weights {
-            Some(weights) => Network::from_model(weights.models(rules[0])[player]),
-            None if settings.tables_only => Network::tables_only(),
-            None => Network::random(&mut rng),
-        };
-        let networks = (0..if rules == [Rule::Renju] { 2 } else { 1 }).map(start).collect();
-        let mut trainer = Trainer { networks, pass: Pass::new(), replayer: Replayer::default() };
-        let rate = if weights.is_some() { FOLLOWING_RATE } else { RATE };
-        trainer.train(&games, rate, settings, &mut rng);
-        let mut models: Vec<Model> = bytemuck::zeroed_vec(trainer.networks.len());
-        trainer.networks.iter_mut().zip(&mut models).for_each(|(network, model)| network.export(model));
-        let replaces_all = std::mem::take(&mut spreads);
-        weights = Some(match weights.filter(|_| !replaces_all) {
-            Some(weights) => weights.with_models(rules, &models),
-            None => Weights::seed().with_models(&FAMILIES.concat(), &models),
-        });
+        let count = if rules == [Rule::Renju] { 2 } else { 1 };
+        fit.load(&weights.models(rules[0])[..count], is_blank && !settings.tables_only)?;
+        fit.train(&games, count, if std::mem::take(&mut is_blank) { RATE } else { FOLLOWING_RATE })?;
+        let models = fit.rounded(weights.architecture(), count)?;
+        fit.compare(&games, &models)?;
+        let all = FAMILIES.concat();
+        weights = weights.with_models(if std::mem::take(&mut spreads) { &all } else { rules }, &models);
     }
-    weights.unwrap_or_else(Weights::seed)
+    Ok(weights)
 }
 
-#[derive(Default)]
-struct Losses {
-    positions: usize,
-    value: f64,
-    moves: usize,
-    policy: f64,
+/// One lane of plain pattern tables. All else is switched off, where no gradient reaches it until it is scattered.
+fn blank(settings: &FitSettings) -> Model {
+    let mut model = Model::plain_tables(settings.architecture);
+    bytemuck::cast_slice_mut(model.floor.to_mut())[1..].fill(0_i16);
+    if settings.tables_only {
+        model.window_bias.to_mut().fill(Lanes([-100 * POLICY_SCALE as i16; _]));
+    }
+    model
 }
 
-impl Losses {
-    fn add(&mut self, sample: &Sample, opinion: Opinion) {
-        self.positions += 1;
-        self.value += f64::from(sigmoid(opinion.logit) - sample.target).powi(2);
-        self.moves += usize::from(opinion.policy_loss.is_some());
-        self.policy += f64::from(opinion.policy_loss.unwrap_or(0.0));
-    }
-
-    fn means(&self) -> (f64, f64) {
-        (self.value / self.positions.max(1) as f64, self.policy / self.moves.max(1) as f64)
-    }
-}
-
-struct Trainer {
-    networks: Vec<Network>,
-    pass: Pass,
+struct Fit<'a> {
+    settings: &'a FitSettings<'a>,
+    trainer: Trainer,
+    rng: ChaCha8Rng,
     replayer: Replayer,
 }
 
-impl Trainer {
-    fn train(&mut self, games: &[&TrainingGame], peak: f32, settings: &FitSettings, rng: &mut ChaCha8Rng) {
-        let (Self { networks, pass, replayer }, instructions) = (self, InstructionSet::fastest());
+impl Fit<'_> {
+    /// Gives the trainer its models, in floating point and with one more axis. It may first `scatter` them at random.
+    fn load(&mut self, models: &[&Model], scatter: bool) -> Result<()> {
+        let mut arrays = Arrays::default();
+        for (index, spec) in Model::specs(models[0].architecture).iter().enumerate() {
+            let numbers = models.iter().filter_map(|model| model.tensors().nth(index)).flat_map(|(_, numbers)| numbers);
+            let shape = [&[models.len()], &spec.shape[..]].concat();
+            arrays.floats(spec.name, shape, numbers.map(|&number| f32::from(number) / spec.scale as f32));
+        }
+        let shapes = (0..COMBINATIONS).flat_map(combination_shapes).map(|shape| shape as i32);
+        arrays.integers("shapes", &shapes.collect::<Vec<_>>());
+        arrays.number("quiet", QUIET_COMBINATIONS as f32);
+        arrays.number("clip", MAX_ACTIVATION as f32 / INPUT_SCALE as f32);
+        arrays.number("pool_share", POLICY_SCALE as f32 / INPUT_SCALE as f32);
+        arrays.integers("scatter", scatter.then(|| self.rng.random_range(0..i32::MAX)).as_slice());
+        self.trainer.tell("load", &arrays)
+    }
+
+    fn rounded(&mut self, architecture: Architecture, count: usize) -> Result<Vec<Model>> {
+        let reply = self.trainer.ask("weights", &Arrays::default())?;
+        let tensor = |number: usize, spec: &TensorSpec| {
+            let (floats, mut vectors) = (reply.floats(spec.name)?, bytemuck::zeroed_vec::<Lanes>(spec.vectors()));
+            let numbers: &mut [i16] = bytemuck::cast_slice_mut(&mut vectors);
+            let is_whole = floats.len() == count * numbers.len() && floats.iter().all(|float| float.is_finite());
+            ensure!(is_whole, "the fit failed: {} is not all numbers", spec.name);
+            let own = &floats[number * numbers.len()..];
+            numbers
+                .iter_mut()
+                .zip(own)
+                .for_each(|(number, float)| *number = (float * spec.scale as f32).round() as i16);
+            Ok(vectors.into())
+        };
+        (0..count).map(|number| Model::try_from_fn(architecture, |spec| tensor(number, spec))).collect()
+    }
+
+    fn train(&mut self, games: &[&TrainingGame], model_count: usize, peak: f32) -> Result<()> {
         let (held_out, mut training): (Vec<_>, Vec<_>) =
             games.iter().enumerate().partition(|(_, game)| game.index % HELD_OUT == HELD_OUT - 1);
-        let (epochs, mut replays, mut waiting) = (settings.epochs, 0_u64, 0);
+        let (epochs, mut replays, mut batch) = (self.settings.epochs, 0_u64, Batch::new(model_count));
         let all_replays = (epochs * STRIDE * training.len()) as f32;
         for epoch in 1..=epochs {
-            let (mut learned, mut unseen) = (Losses::default(), Losses::default());
             for share in 0..STRIDE {
-                training.shuffle(rng);
+                training.shuffle(&mut self.rng);
                 for &(number, game) in &training {
-                    replayer.replay(
-                        game,
-                        |turn| (turn + number) % STRIDE == share,
-                        |sample| {
-                            learned.add(sample, instructions.run(Observation { pass, networks, sample, learn: true }));
-                            waiting += 1;
-                        },
-                    );
+                    self.replayer.replay(game, |turn| (turn + number) % STRIDE == share, |sample| batch.push(sample));
                     replays += 1;
                     // A small set needs small batches, or there would be no steps.
-                    if waiting >= BATCH.min(training.len()) {
-                        let done = replays as f32 / all_replays;
-                        instructions.run(Update { networks, rate: peak * (done / WARM_UP).min(1.0) * (1.0 - done) });
-                        waiting = 0;
+                    if batch.samples() >= BATCH.min(training.len()) {
+                        let (done, mut arrays) = (replays as f32 / all_replays, batch.take());
+                        arrays.number("rate", peak * (done / WARM_UP).min(1.0) * (1.0 - done));
+                        self.trainer.tell("learn", &arrays)?;
                     }
                 }
             }
-            for (_, game) in &held_out {
-                replayer.replay(
-                    game,
-                    |_| true,
-                    |sample| {
-                        unseen.add(sample, instructions.run(Observation { pass, networks, sample, learn: false }));
-                    },
-                );
+            let [positions, value, policy] = self.losses()?;
+            let mut unseen = Batch::new(model_count);
+            for (index, (_, game)) in held_out.iter().enumerate() {
+                self.replayer.replay(game, |_| true, |sample| unseen.push(sample));
+                if unseen.samples() >= if index + 1 == held_out.len() { 1 } else { BATCH } {
+                    self.trainer.ask("judge", &unseen.take())?;
+                }
             }
-            let ((value, policy), (unseen_value, unseen_policy)) = (learned.means(), unseen.means());
-            (settings.report)(format!(
-                "{}, epoch {epoch} of {epochs}: {} positions, value loss {value:.5}, held out {unseen_value:.5}; \
-                 policy loss {policy:.4}, held out {unseen_policy:.4}",
-                games[0].rule, learned.positions
+            let [_, unseen_value, unseen_policy] = self.losses()?;
+            (self.settings.report)(format!(
+                "{}, epoch {epoch} of {epochs}: {positions} positions, value loss {value:.5}, held out \
+                 {unseen_value:.5}; policy loss {policy:.4}, held out {unseen_policy:.4}",
+                games[0].rule
             ));
         }
+        Ok(())
     }
-}
 
-struct Observation<'a> {
-    pass: &'a mut Pass,
-    networks: &'a mut [Network],
-    sample: &'a Sample<'a>,
-    learn: bool,
-}
-
-impl Kernel for Observation<'_> {
-    type Output = Opinion;
-
-    #[inline(always)]
-    fn run(self, _: impl Simd) -> Opinion {
-        self.pass.observe(self.networks, self.sample, self.learn)
+    /// Since the last call: the number of positions, and the mean losses of value and policy.
+    fn losses(&mut self) -> Result<[f32; 3]> {
+        let losses = self.trainer.ask("losses", &Arrays::default())?.floats("losses")?;
+        losses.try_into().map_err(|_| anyhow::anyhow!("the trainer's answer is damaged"))
     }
-}
 
-struct Update<'a> {
-    networks: &'a mut [Network],
-    rate: f32,
-}
-
-impl Kernel for Update<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run(self, _: impl Simd) {
-        for network in self.networks {
-            network.step(self.rate);
+    /// Reports how far the engine's integers are from the trainer's floats, given the same rounded models.
+    fn compare(&mut self, games: &[&TrainingGame], models: &[Model]) -> Result<()> {
+        let (mut batch, mut values, mut scores) = (Batch::new(models.len()), Vec::new(), Vec::new());
+        for game in games.iter().rev().take(COMPARED_GAMES) {
+            let empty = Position::empty(game.board, game.rule);
+            let mut evaluator =
+                Evaluator::new([&models[0], &models[models.len() - 1]], &empty, &ThreatBoard::new(&empty));
+            let judge = |sample: &Sample| {
+                batch.push(sample);
+                values.push(evaluator.value(sample.board));
+                if sample.best.is_some() {
+                    evaluator
+                        .score_moves(sample.board, sample.pressure, &sample.candidates, |_, score| scores.push(score));
+                }
+            };
+            self.replayer.replay(game, |_| true, judge);
         }
+        if values.is_empty() {
+            return Ok(());
+        }
+        self.load(&models.iter().collect::<Vec<_>>(), false)?;
+        let reply = self.trainer.ask("judge", &batch.take())?;
+        let compared = |name, integers: &[i32], scale: i32, limit: i32| {
+            let floats = reply.floats(name)?;
+            ensure!(floats.len() == integers.len(), "the trainer's answer is damaged");
+            let exact = floats.iter().map(|float| (float * scale as f32).clamp(-limit as f32, limit as f32));
+            let error = exact.zip(integers).map(|(exact, &integer)| (exact - integer as f32).abs()).fold(0.0, f32::max);
+            let largest = integers.iter().map(|integer| integer.abs()).max().unwrap_or(0);
+            Ok(format!("{error:.1} in {name} of up to {largest}"))
+        };
+        let values = compared("values", &values, VALUE_SCALE, MAX_VALUE)?;
+        let scores = compared("scores", &scores, POLICY_SCALE, i16::MAX.into())?;
+        (self.settings.report)(format!("{}: integer arithmetic errs by {values}, and by {scores}", games[0].rule));
+        Ok(())
     }
 }

@@ -1,16 +1,14 @@
-//! Learning from nothing but self-play: the weights by gradient descent, and the search's numbers by SPSA.
+//! Learning from nothing but self-play: the weights by the trainer in `scripts/trainer`, and the search's numbers by SPSA.
 
+mod batch;
 mod duel;
 mod fit;
-mod gradient;
-mod network;
-mod parameters;
-mod row;
 mod samples;
 mod self_play;
 mod spsa;
 #[cfg(test)]
 mod tests;
+mod trainer;
 
 pub use duel::Duel;
 pub use fit::{FitSettings, fit};

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::self_play::{TrainingGame, WON};
-use crate::eval::VALUE_SCALE;
+use crate::eval::{Score, win_rate};
 use crate::game::{Cell, History, Player, Position};
 use crate::tactics::{CellSet, Gaps, LiveWindows, MAX_PLY, Pressure, ThreatBoard};
 
@@ -23,10 +23,6 @@ pub struct Sample<'a> {
     pub best: Option<usize>,
 }
 
-pub fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
-}
-
 impl TrainingGame {
     /// Refuses a game that could not have been played.
     pub fn check(&self) -> Result<()> {
@@ -43,7 +39,7 @@ impl TrainingGame {
         let next_mover = Player::BOTH[(self.opening.len() + self.turns.len()) % 2];
         let mut later = self.winner.map_or(0.5, |winner| f32::from(winner == next_mover));
         let blend = |&(played, best, value): &(Cell, Cell, i32)| {
-            let own = sigmoid(value as f32 / VALUE_SCALE as f32);
+            let own = win_rate(Score::Value(value)) as f32;
             let hindsight = if played == best && value.unsigned_abs() < WON as u32 { HINDSIGHT } else { 0.0 };
             later = own + hindsight * (1.0 - later - own);
             later

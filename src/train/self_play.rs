@@ -56,7 +56,7 @@ impl JournalLine for TrainingGame {
 
 /// Tells sets of weights apart.
 pub fn fingerprint(weights: &Weights) -> String {
-    storage::checksum(weights.to_bytes())
+    storage::checksum(weights.identifying_bytes())
 }
 
 fn is_drawn(turns: &[(Cell, Cell, i32)]) -> bool {

@@ -1,6 +1,6 @@
-//! `bench`, `solve`, `play`, `train`, and the engine's own flags.
+//! `bench`, `solve`, `play`, and the engine's own flags.
 
-use crate::harness::{Engine, data, failure, output, scratch};
+use crate::harness::{failure, output, scratch};
 
 /// Changes whenever a search or the weights do. Update it in the same commit, on purpose.
 const BENCH_NODES: &str = "1138052";
@@ -62,33 +62,4 @@ fn a_person_can_mistype_undo_ask_for_help_lose_and_play_again() {
         }
         assert!(!text.contains('\u{1b}'), "colour on a pipe");
     });
-}
-
-#[test]
-fn training_is_repeatable_resumable_and_gives_weights_that_play() {
-    let (_folder, path) = scratch("run");
-    let play = |name: &str, extra: &str| {
-        output(&format!("train selfplay --board 9x9 --nodes 200 --seed 3 --out {path}{name} {extra}"), "")
-    };
-    play("a", "--games 30 --threads 2");
-    play("b", "--games 10");
-    play("b", "--games 30 --resume");
-    let fit = |name: &str| {
-        output(&format!("train fit {path}{name} --epochs 2 --out {path}{name}.bin"), "");
-        std::fs::read(format!("{path}{name}.bin")).unwrap()
-    };
-    assert!(fit("a") == fit("b"));
-    assert!(failure(&format!("train fit {path}a --out {path}a.bin")).contains("exists"));
-    let mut engine = Engine::start("setoption name Board value 15x15;position startpos moves h8 h9");
-    let value = |engine: &mut Engine| crate::harness::field(&engine.go("depth 3").0, "value").unwrap().to_owned();
-    let embedded = value(&mut engine);
-    engine.send(&format!("setoption name Weights value {path}a.bin"));
-    assert_ne!(value(&mut engine), embedded);
-}
-
-#[test]
-fn version_1_training_games_open_whole() {
-    let (_folder, path) = scratch("games");
-    std::fs::write(&path, data("selfplay-v1.jsonl")).unwrap();
-    assert!(output(&format!("train fit {path} --epochs 1 --out {path}.bin"), "").contains("fitted to 3 games"));
 }

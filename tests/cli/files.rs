@@ -1,9 +1,8 @@
 //! No command destroys a file, or mixes two runs in one.
 
-use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use crate::harness::{INAROW, data, failure, output, run, scratch, spawn, words};
+use crate::harness::{INAROW, data, failure, output, run, scratch};
 
 const MATCH: &str = "match --engine depth=1 --engine depth=2 --games 2 --seed 1";
 const SELF_PLAY: &str = "train selfplay --board 7x7 --games 1 --nodes 100";
@@ -24,14 +23,12 @@ fn assert_kept(path: &str, command: &str, cause: &str) {
 #[test]
 fn only_force_replaces_a_file() {
     let (folder, path) = scratch("file");
-    let games = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/selfplay-v1.jsonl");
     for command in [
         "solve 3x3 --proof".to_owned(),
         "solve xxx/oo./... --proof".to_owned(),
         format!("solve 3x3 --jobs {path}-jobs --proof"),
         "book build 2x2 --all --out".to_owned(),
         "book build 3x3 --plies 1 --nodes 100 --out".to_owned(),
-        format!("train fit '{games}' --epochs 1 --out"),
         format!("{MATCH} --out"),
         format!("{SELF_PLAY} --out"),
         format!("{TUNE} --out"),
@@ -72,31 +69,6 @@ fn not_even_force_replaces_an_input_under_any_name() {
     let mut solve = std::process::Command::new(INAROW);
     solve.args(["solve", "--force", "--proof", &path]).stdin(std::fs::File::open(&path).unwrap());
     assert!(!solve.output().unwrap().status.success() && text(&path) == "3x3");
-}
-
-#[test]
-fn a_fit_leaves_a_file_named_partial_alone() {
-    let (_folder, path) = scratch("g");
-    std::fs::write(format!("{path}.partial"), data("selfplay-v1.jsonl")).unwrap();
-    output(&format!("train fit {path}.partial --out {path} --epochs 1"), "");
-    assert_eq!(text(&format!("{path}.partial")), data("selfplay-v1.jsonl"));
-}
-
-#[test]
-#[cfg(unix)]
-fn a_file_that_appears_during_the_work_is_kept_and_so_is_the_work() {
-    let (_folder, path) = scratch("weights");
-    assert!(std::process::Command::new("mkfifo").arg(format!("{path}.pipe")).status().unwrap().success());
-    let call = words(&format!("train fit {path}.pipe --out {path} --epochs 1"));
-    let mut fit = spawn(INAROW, &call.iter().map(String::as_str).collect::<Vec<_>>());
-    // The pipe opens once the fit has checked the name and wants its games.
-    let mut pipe = std::fs::File::options().write(true).open(format!("{path}.pipe")).unwrap();
-    std::fs::write(&path, "another run's").unwrap();
-    std::io::Write::write_all(&mut pipe, data("selfplay-v1.jsonl").as_bytes()).unwrap();
-    drop(pipe);
-    let last = BufReader::new(fit.stderr.take().unwrap()).lines().map(Result::unwrap).last().unwrap();
-    assert!(!fit.wait().unwrap().success() && text(&path) == "another run's");
-    assert!(text(last.split_once("the result is in ").unwrap().1).starts_with("inarow model"));
 }
 
 #[test]

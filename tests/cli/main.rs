@@ -26,4 +26,6 @@ mod proofs;
 mod renju;
 mod review;
 mod round_trips;
+#[cfg(unix)]
+mod trainer;
 mod training;

@@ -161,7 +161,7 @@ fn solve_chooses_its_moves_by_the_weights_that_it_is_given() {
     for mode in [String::new(), format!("--force --proof {path}")] {
         let nodes =
             |flags: &str| json(&format!("solve 15x15 --moves h8 a1 i9 a3 --json {mode} {flags}"))["nodes"].clone();
-        assert_eq!(nodes(""), nodes(&weights("src/eval/weights.bin")));
+        assert_eq!(nodes(""), nodes(&weights("src/eval/weights.safetensors")));
         assert_ne!(nodes(""), nodes(&weights("tests/data/weights-v1.bin")));
     }
 }

@@ -1,6 +1,6 @@
 //! Resuming and sharding self-play, self-play with odd weights, and tuning.
 
-use crate::harness::{data, failure, output, run, scratch, sharded};
+use crate::harness::{INAROW, data, failure, output, run, scratch, sharded};
 
 /// A weights file whose numbers repeat `pattern`.
 fn write_weights(path: &str, pattern: &[i16]) {
@@ -28,13 +28,28 @@ fn self_play_resumes_only_with_the_same_nodes_and_weights() {
 }
 
 #[test]
-fn games_that_do_not_record_their_settings_are_fitted_but_not_continued() {
+fn games_that_do_not_record_their_settings_are_not_continued() {
     let (_folder, path) = scratch("games");
     std::fs::write(&path, data("selfplay-v1.jsonl")).unwrap();
     let refusal = failure(&format!("train selfplay --seed 103 --nodes 100 --games 4 --out {path} --resume"));
     assert!(refusal.contains("not recorded"), "{refusal}");
     assert_eq!(std::fs::read_to_string(&path).unwrap(), data("selfplay-v1.jsonl"));
-    assert!(output(&format!("train fit {path} --epochs 1 --out {path}.bin"), "").contains("3 games"));
+}
+
+#[test]
+fn a_fit_without_python_says_what_to_install_and_writes_nothing() {
+    let (folder, path) = scratch("games");
+    std::fs::write(&path, data("selfplay-v1.jsonl")).unwrap();
+    let mut fit = std::process::Command::new(INAROW);
+    let done = fit
+        .args(["train", "fit", &path, "--out", "new"])
+        .env("PATH", folder.path())
+        .current_dir(&folder)
+        .output()
+        .unwrap();
+    assert!(!done.status.success() && String::from_utf8(done.stderr).unwrap().contains("pip install torch=="));
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+    assert!(failure(&format!("train fit {path} --out {path}.new --architecture windows-33-32-32")).contains("32, 64"));
 }
 
 #[test]
@@ -45,7 +60,10 @@ fn self_play_uses_the_embedded_weights_unless_told_otherwise() {
         std::fs::read_to_string(format!("{path}{name}")).unwrap()
     };
     let usual = play("usual", "");
-    assert_eq!(usual, play("named", concat!("--weights '", env!("CARGO_MANIFEST_DIR"), "/src/eval/weights.bin'")));
+    assert_eq!(
+        usual,
+        play("named", concat!("--weights '", env!("CARGO_MANIFEST_DIR"), "/src/eval/weights.safetensors'"))
+    );
     assert_ne!(usual, play("untrained", "--untrained"));
 }
 

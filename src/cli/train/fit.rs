@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::cli::shared::{self, say};
-use crate::eval::Weights;
+use crate::eval::{Architecture, Weights};
 use crate::storage::{Destination, journal};
 use crate::train::{self, FitSettings, TrainingGame};
 
@@ -25,12 +25,18 @@ pub struct Args {
     epochs: u16,
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// For PyTorch, where there is no GPU
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: u16,
     /// Go on from these weights; a rule with no games keeps its model [default: start from nothing]
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// The first rule with games passes its new model on to all others, as it does without --from
     #[arg(long, requires = "from")]
     spread: bool,
+    /// The widths of a cell and of the two layers, each 32, 64, 96 or 128
+    #[arg(long, conflicts_with = "from", default_value_t = Architecture::NARROW)]
+    architecture: Architecture,
     /// Fit plain pattern tables alone, without the rest of the network
     #[arg(long, conflicts_with = "from")]
     tables_only: bool,
@@ -50,11 +56,13 @@ pub fn run(args: &Args) -> Result<()> {
     let settings = FitSettings {
         epochs: args.epochs.into(),
         seed: args.seed,
+        threads: args.threads.into(),
+        architecture: args.architecture,
         tables_only: args.tables_only,
         start: start.as_ref(),
-        spreads: args.spread,
+        spreads: args.spread || start.is_none(),
         report: &report,
     };
-    out.write_bytes(&train::fit(&games, &settings).to_bytes())?;
+    out.write_bytes(&train::fit(&games, &settings)?.to_bytes()?)?;
     say!("{}: fitted to {} games", args.out.display(), games.len())
 }

@@ -9,7 +9,7 @@ mod tune;
 pub enum Args {
     /// Play games against itself, and append them to a file
     Selfplay(self_play::Args),
-    /// Fit new weights to games
+    /// Fit new weights to games; it needs Python with PyTorch
     Fit(fit::Args),
     /// Tune the search's numbers by SPSA, and print them
     Tune(tune::Args),
