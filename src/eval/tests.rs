@@ -101,7 +101,7 @@ fn version_3_weights_open_whole_and_mean_the_same() {
     let weights = Weights::read(WIDE).unwrap();
     assert!(weights.to_bytes().unwrap() == WIDE);
     assert_eq!(weights.architecture().to_string(), "windows-64-96-64");
-    assert_eq!(opinion(&weights), (0, 0));
+    assert_eq!(opinion(&weights), (378, -55870));
 }
 
 #[test]

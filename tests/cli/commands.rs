@@ -1,6 +1,6 @@
 //! `bench`, `solve`, `play`, and the engine's own flags.
 
-use crate::harness::{failure, output, scratch};
+use crate::harness::{failure, output};
 
 /// Changes whenever a search or the weights do. Update it in the same commit, on purpose.
 const BENCH_NODES: &str = "1138052";
