@@ -31,7 +31,7 @@ class Incidence:
         return Incidence(self.backward, self.forward)
 
     def __matmul__(self, rows: Tensor) -> Tensor:
-        product: Tensor = Product.apply(rows, self)  # type: ignore[no-untyped-call]
+        product: Tensor = Product.apply(rows, self)
         return product
 
 
