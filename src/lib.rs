@@ -4,11 +4,13 @@
 //! |---|---|
 //! | parse, play and print positions, and list legal moves | [`Position`] |
 //! | hold a game with its variations and notes | [`Game`] |
-//! | read and write games | [`records`], [`write_sgf`], [`write_psq`] |
-//! | choose a move, or find the best few | [`Searcher::search`], [`Settings::with_multi_pv`] |
+//! | read and write games | [`records`], [`write_sgf`]; [`Converter`] for any format |
+//! | choose a move | [`Searcher::search`] |
+//! | find a position's best lines or defences, and keep them in a study | [`Searcher::analyse`], [`Candidates::add_to`] |
 //! | judge every move of a game | [`Searcher::review`] |
 //! | look a position up in a book, or play from one | [`Book`] |
 //! | prove a win, draw or loss; with a certificate | [`Searcher::solve`]; [`Searcher::prove`] |
+//! | show a puzzle's solution as a tree | [`Searcher::solve_tree`] |
 //! | check a certificate | [`verify()`] |
 //! | hear each step of minimax or alpha-beta | [`Textbook::run`] |
 //! | lay such a search out for people | [`explain`] |
@@ -35,6 +37,7 @@ mod protocol;
 mod review;
 mod search;
 mod searcher;
+mod study;
 mod tactics;
 mod textbook;
 mod verify;
@@ -62,7 +65,8 @@ pub use control::{Limits, StopSignal, with_pauses};
 pub use engine::{JobReport, SearchJob, bench};
 pub use eval::{Eval, Score, Value};
 pub use formats::{
-    Advice, Given, ReadError, Record, Warning, WriteError, moves_and_passes, records, write_psq, write_sgf,
+    Advice, Converter, Encoding, Given, ReadError, Record, RecordFormat, Warning, WriteError, moves_and_passes,
+    records, write_sgf,
 };
 pub use game::{
     Action, Board, Cell, Game, GameError, Info, Move, NodeId, Notes, Outcome, Player, Position, Property, Rule, Verdict,
@@ -72,6 +76,7 @@ pub use protocol::Session;
 pub use review::{Judgement, MoveMark, Review, ReviewError, ScoredLine};
 pub use search::{Analysis, Bound, SearchError};
 pub use searcher::{Searcher, Settings};
+pub use study::{CandidateMove, Candidates, Inquiry, OtherPosition};
 pub use textbook::{Method, Role, Step, StepKind, Textbook};
 pub use verify::{Claim, Claimed, Verified, VerifyError, verify};
 pub use words::{Named, Quoted, UnknownWord};

@@ -19,7 +19,7 @@ pub fn read(path: &Path) -> io::Result<String> {
 pub fn decode(bytes: &[u8]) -> String {
     let mut text = String::new();
     // Neither memory nor the decoder can fail.
-    crate::formats::decoded(bytes).read_to_string(&mut text).ok();
+    crate::formats::Encoding::default().decoded(bytes).read_to_string(&mut text).ok();
     // A mark may also be in the middle, where files were joined; DOS ends a file with Ctrl-Z.
     text.replace(['\u{feff}', '\u{1a}'], "").replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -20,8 +20,9 @@ struct Branch {
 }
 
 pub struct Growth {
+    /// No position in the book has this many stones.
     plies: usize,
-    /// The empty board comes first.
+    /// The start comes first.
     nodes: Vec<Branch>,
     numbers: HashMap<String, usize>,
     pub searched: usize,
@@ -37,10 +38,11 @@ fn merit(score: Score) -> i64 {
 }
 
 impl Growth {
-    /// The book will have the first `plies` moves of a game.
-    pub fn new(empty: Position, plies: usize) -> Self {
-        let mut growth = Self { plies, nodes: Vec::new(), numbers: HashMap::new(), searched: 0 };
-        growth.node_for(&empty);
+    /// The book will have the first `plies` moves from `start`.
+    pub fn new(start: &Position, plies: usize) -> Self {
+        let mut growth =
+            Self { plies: start.stone_count() + plies, nodes: Vec::new(), numbers: HashMap::new(), searched: 0 };
+        growth.node_for(start);
         growth
     }
 

@@ -52,7 +52,7 @@ fn search_of(position: &Position, values: [i32; 2]) -> BookEntry {
 #[test]
 fn a_book_grows_along_the_likely_line_and_learns_from_below() {
     let empty = position("5x5x4");
-    let mut growth = Growth::new(empty.clone(), 9);
+    let mut growth = Growth::new(&empty, 9);
     let mut grow = |values| {
         let next = growth.next_positions(1).remove(0);
         growth.add(&next, search_of(&next, values));

@@ -18,7 +18,7 @@ pub struct Args {
     #[command(flatten)]
     input: Input,
     /// A tree of numbers such as '[[3,12,8],[2,4,6]]', or its file; with --random, a shape such as 3x2x2
-    #[arg(long, value_name = "TEXT|FILE", conflicts_with_all = ["moves", "board", "rule", "to_move", "game", "max"])]
+    #[arg(long, value_name = "TEXT|FILE", conflicts_with_all = ["moves", "board", "rule", "to_move", "game", "at", "max"])]
     tree: Option<Option<String>>,
     /// Who chooses at the root [default: max]
     #[arg(long, value_parser = named::<Role>(), ignore_case = true, conflicts_with = "max")]

@@ -8,10 +8,10 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::advice;
 use super::shared::named;
-use crate::formats::{self, Given, ReadError, Record};
-use crate::game::{Board, Player, Position, Rule};
+use crate::formats::{self, Advice, Encoding, Given, ReadError, Record};
+use crate::game::{Board, Game, Player, Position, Rule};
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Input {
     /// A position such as 'oxo/x.x/.o. o', an empty board such as 3x3, moves, or a file with a grid or games; - is stdin
     #[arg(value_name = "POSITION|FILE")]
@@ -28,36 +28,105 @@ pub struct Input {
     /// Whose move it is, before any moves [default: as the input says, or the side with fewer stones]
     #[arg(long, value_parser = named::<Player>(), ignore_case = true, value_name = "SIDE")]
     pub to_move: Option<Player>,
-    /// Which game or board of a file, counted from 1
-    #[arg(long, value_name = "N", value_delimiter = ',', value_parser = numbers)]
-    pub game: Vec<RangeInclusive<usize>>,
+    /// Which game or board of a file, counted from 1; or id:N for a database's own number
+    #[arg(long, value_name = "N", value_delimiter = ',', value_parser = pick)]
+    pub game: Vec<GameChoice>,
+    /// Take the position after the game's first N moves
+    #[arg(long, value_name = "N")]
+    pub at: Option<usize>,
+    /// The character set of text that names none, such as gbk, shift_jis or big5 [default: utf-8]
+    #[arg(long, value_name = "LABEL")]
+    pub encoding: Option<Encoding>,
 }
 
-fn numbers(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+#[derive(Clone, PartialEq)]
+pub enum GameChoice {
+    Numbers(RangeInclusive<usize>),
+    Id(usize),
+}
+
+impl GameChoice {
+    fn takes(&self, number: usize, record: &Result<Record, ReadError>) -> bool {
+        match (self, record) {
+            (Self::Numbers(range), _) => range.contains(&number),
+            (Self::Id(id), Ok(record)) => record.game.info.title.parse() == Ok(*id),
+            (Self::Id(id), Err(cause)) => matches!(cause, ReadError::At("id", own, _) if own == id),
+        }
+    }
+}
+
+/// Games of one file tend to share their warnings, so each is shown once for a run of them.
+#[derive(Default)]
+pub struct Warner(Vec<String>);
+
+impl Warner {
+    pub fn warn(&mut self, game: &str, warnings: Vec<String>) {
+        let fresh = warnings.iter().filter(|warning| !self.0.contains(warning));
+        fresh.for_each(|warning| eprintln!("warning: {game}: {warning}"));
+        self.0 = warnings;
+    }
+}
+
+fn pick(text: &str) -> Result<GameChoice, &'static str> {
+    if let Some(id) = text.strip_prefix("id:") {
+        return id.trim().parse().map(GameChoice::Id).map_err(|_| "expected a number after id:");
+    }
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     let last = if last.is_empty() { Some(usize::MAX) } else { last.trim().parse().ok() };
     let range = first.trim().parse().ok().zip(last).map(|(first, last)| first..=last);
     range
         .filter(|range| *range.start() > 0 && !range.is_empty())
-        .ok_or("expected a number from 1, or a range such as 5-7")
+        .map(GameChoice::Numbers)
+        .ok_or("expected a number from 1, a range such as 5-7, or an id such as id:12345")
 }
 
 /// Each chosen game with its number in the file.
 pub type Chosen<'a> = Box<dyn Iterator<Item = (usize, Result<Record>)> + 'a>;
 
 impl Input {
+    /// The help for `--game`, in a command that takes several.
+    pub const SEVERAL_GAMES: &str =
+        "Which games of a file, counted from 1, such as 3, 2,5-7 or 100-; or id:N for a database's own number";
+
     /// The one board or game that is meant. Its warnings are shown.
     pub fn one(&self) -> Result<Record> {
+        self.numbered().map(|(_, record)| record)
+    }
+
+    /// The same, with its number in the file.
+    pub fn numbered(&self) -> Result<(usize, Record)> {
         let mut games = self.games()?;
         let (number, record) = games.next().ok_or_else(|| self.nothing_found())?;
         if let Some((_, next)) = games.next() {
-            ensure!(self.game.is_empty(), "--game picks several, which only review takes: expected one number");
+            ensure!(
+                self.game.is_empty(),
+                "--game picks several, which only review and convert take: expected one number"
+            );
             let fault = record.and(next).err().map(|error| format!(" ({error:#})")).unwrap_or_default();
             bail!("there is more than one board or game{fault}: pick one, as in --game 1 or --game 2");
         }
         let record = if self.game.is_empty() { record } else { record.with_context(|| format!("game {number}")) }?;
         record.warnings.iter().for_each(|warning| eprintln!("warning: {}", advice::warning(warning)));
-        Ok(record)
+        Ok((number, record))
+    }
+
+    /// One input for each file. Words that name none are one position, as in other commands.
+    pub fn each_file(&self) -> Vec<Self> {
+        match self.source.iter().any(|name| Path::new(name).is_file()) && !self.path().exists() {
+            true => self.source.iter().map(|name| Self { source: vec![name.clone()], ..self.clone() }).collect(),
+            false => vec![self.clone()],
+        }
+    }
+
+    pub fn given(&self) -> Given {
+        Given { board: self.board, rule: self.rule, encoding: self.encoding, ..Given::default() }
+    }
+
+    /// For a command that writes a record's text out again. Once its character set is named, what is left is damage.
+    pub fn check_decoded(&self, record: &Record) -> Result<()> {
+        let is_undecoded = record.warnings.iter().any(|warning| warning.advice() == Some(Advice::Encoding));
+        ensure!(!is_undecoded || self.encoding.is_some(), advice::undecoded());
+        Ok(())
     }
 
     /// The file that is read, if the argument names one; `-` for standard input.
@@ -66,13 +135,14 @@ impl Input {
     }
 
     pub fn nothing_found(&self) -> anyhow::Error {
-        match self.game.iter().map(RangeInclusive::start).min() {
-            Some(number) => anyhow!("there is no game {number}: the input has fewer"),
+        match self.game.first() {
+            Some(GameChoice::Numbers(range)) => anyhow!("there is no game {}: the input has fewer", range.start()),
+            Some(GameChoice::Id(id)) => anyhow!("there is no game with the id {id}"),
             None => anyhow!("the input holds no game"),
         }
     }
 
-    /// The chosen games, read one at a time, each with `--moves` played on.
+    /// The chosen games, read one at a time, each cut at `--at`, and with `--moves` played on.
     pub fn games(&self) -> Result<Chosen<'_>> {
         let mut moves = self.moves.join(" ");
         let argument = self.source.join(" ");
@@ -83,14 +153,35 @@ impl Input {
             open(Path::new(&argument))?
         };
         let moves = formats::moves_and_passes(&moves).context("--moves")?;
-        let given = Given { board: self.board, rule: self.rule, to_move: self.to_move, is_argument: name.is_none() };
+        let given = Given { to_move: self.to_move, is_argument: name.is_none(), ..self.given() };
         let name = name.filter(|name| name != "-");
         let named = move |cause: ReadError| name.iter().cloned().fold(advice::error(cause), anyhow::Error::context);
-        let last = self.game.iter().map(|range| *range.end()).max().unwrap_or(usize::MAX);
-        let is_chosen = |number: &usize| self.game.is_empty() || self.game.iter().any(|range| range.contains(number));
-        let records = (1..=last).zip(formats::records(source, given).map_err(&named)?);
-        Ok(Box::new(records.filter(move |(number, _)| is_chosen(number)).map(move |(number, record)| {
+        let (mut records, mut left) = ((1..).zip(formats::records(source, given).map_err(&named)?), self.game.clone());
+        let chosen = std::iter::from_fn(move || {
+            // Nothing is read after the last game that is wanted.
+            while self.game.is_empty() || !left.is_empty() {
+                let Some((number, record)) = records.next() else {
+                    let missing =
+                        left.drain(..).filter_map(|pick| if let GameChoice::Id(id) = pick { Some(id) } else { None });
+                    missing
+                        .filter(|_| self.game.len() > 1)
+                        .for_each(|id| eprintln!("warning: there is no game with the id {id}"));
+                    break;
+                };
+                let is_chosen = self.game.is_empty() || left.iter().any(|pick| pick.takes(number, &record));
+                left.retain(|pick| match pick {
+                    GameChoice::Numbers(range) => number < *range.end(),
+                    GameChoice::Id(_) => !pick.takes(number, &record),
+                });
+                if is_chosen {
+                    return Some((number, record));
+                }
+            }
+            None
+        });
+        Ok(Box::new(chosen.map(move |(number, record)| {
             let played = record.map_err(&named).and_then(|mut record| {
+                self.at.map_or(Ok(()), |at| cut(&mut record.game, at))?;
                 for &action in &moves {
                     record.game.play(action).with_context(|| format!("move {}", record.game.moves().len() + 1))?;
                 }
@@ -99,6 +190,16 @@ impl Input {
             (number, played)
         })))
     }
+}
+
+fn cut(game: &mut Game, at: usize) -> Result<()> {
+    let moves = game.moves();
+    ensure!(at <= moves.len(), "--at {at} is past the end of the game: expected at most {}", moves.len());
+    if let Some(node) = moves.get(at).and_then(|next| game.parent(next.node)) {
+        game.cut(node);
+        game.info.result.clear();
+    }
+    Ok(())
 }
 
 /// The lines of a match's openings, from a file, standard input or the argument itself.
@@ -125,7 +226,8 @@ fn open(path: &Path) -> Result<(Option<String>, Box<dyn Read>)> {
     let is_rows = !argument.contains(|c: char| c.is_alphabetic() && !"xoXO".contains(c));
     ensure!(is_rows || !path.is_dir(), "{argument} is a folder: expected a file");
     let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
-    let is_file_name = extension.len() > 1 && extension.chars().all(|c| c.is_ascii_alphabetic());
+    let is_file_name =
+        !argument.contains("://") && extension.len() > 1 && extension.chars().all(|c| c.is_ascii_alphabetic());
     ensure!(is_rows || !is_file_name, "{argument}: there is no such file");
     Ok((None, Box::new(std::io::Cursor::new(argument))))
 }

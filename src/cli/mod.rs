@@ -1,15 +1,18 @@
 //! The command line: one file for each subcommand.
 
 mod advice;
+mod analyse;
 mod arena;
 mod bench;
 mod book;
 mod console;
+mod convert;
 mod engine;
 mod experiments;
 mod explain;
 mod input;
 mod play;
+mod progress;
 mod report;
 mod review;
 mod serve;
@@ -45,6 +48,11 @@ enum Subcommand {
     Explain(explain::Args),
     /// Judge every move of a game, and show where it was lost
     Review(review::Args),
+    /// Show the best lines of a position, or its defences, and keep them in a study
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
+    /// Write games in another format
+    Convert(convert::Args),
     /// Play engines against each other
     Match(Box<arena::Args>),
     /// Sum up or export the files of a match
@@ -85,6 +93,8 @@ pub fn run() -> ExitCode {
         Some(Subcommand::Experiments(args)) => experiments::run(&args),
         Some(Subcommand::Solve(args)) => solve::run(&args),
         Some(Subcommand::Review(args)) => review::run(&args),
+        Some(Subcommand::Analyse(args)) => analyse::run(&args),
+        Some(Subcommand::Convert(args)) => convert::run(&args),
         Some(Subcommand::Verify(args)) => verify::run(&args),
         Some(Subcommand::Book(args)) => book::run(&args),
         Some(Subcommand::Bench) => bench::run(),

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
 use super::advice;
-use super::input::Input;
+use super::input::{Input, Warner};
 use super::shared::named;
 use crate::control::StopSignal;
 use crate::formats::{self, Record};
@@ -38,14 +38,15 @@ impl Named for ReviewFormat {
 }
 
 #[derive(clap::Args)]
-#[command(mut_arg("game", |game| game.help("Which games of a file, counted from 1, such as 3, 2,5-7 or 100-")))]
+#[command(mut_arg("game", |game| game.help(Input::SEVERAL_GAMES)))]
 pub struct Args {
     #[command(flatten)]
     input: Input,
     /// The effort for each position; boards of up to 25 cells are solved whatever it is
     #[arg(long, default_value_t = Review::DEFAULT_NODES, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
-    #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
+    /// Positions searched at the same time. With the same number, a review repeats exactly
+    #[arg(long, default_value_t = 2, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
     threads: u16,
     #[arg(long, value_parser = named::<ReviewFormat>(), ignore_case = true, default_value = "text")]
     format: ReviewFormat,
@@ -64,14 +65,9 @@ pub fn run(args: &Args) -> Result<()> {
         ReviewFormat::Text => (String::new(), "\n"),
         _ => (String::new(), ""),
     };
-    let (mut written, mut faulty, mut errors, mut warned) = (0_u64, 0_u64, Vec::new(), Vec::new());
+    let (mut written, mut faulty, mut errors, mut warner) = (0_u64, 0_u64, Vec::new(), Warner::default());
     for (number, record) in args.input.games()? {
-        // Games of one file tend to share their warnings.
-        if let Ok(record) = &record {
-            let before = std::mem::replace(&mut warned, warnings(record, args.format));
-            let fresh = warned.iter().filter(|warning| !before.contains(*warning));
-            fresh.for_each(|warning| eprintln!("warning: game {number}: {warning}"));
-        }
+        record.iter().for_each(|record| warner.warn(&format!("game {number}"), warnings(record, args.format)));
         match record.and_then(|record| reviewer.render(number, record)) {
             Ok(text) => {
                 write!(out, "{}{text}", if written == 0 { &opening } else { between })?;
@@ -109,6 +105,9 @@ struct Reviewer<'a> {
 
 impl Reviewer<'_> {
     fn render(&mut self, number: usize, record: Record) -> Result<String> {
+        if matches!(self.args.format, ReviewFormat::Sgf | ReviewFormat::Psq) {
+            self.args.input.check_decoded(&record)?;
+        }
         let reminder = advice::side_reminder(&record);
         Ok(match self.args.format {
             ReviewFormat::Text => self.review(number, record)?.text(number, reminder),

@@ -12,6 +12,6 @@ pub use counter::{Budget, Counter, Halted, Totals};
 pub use limits::{Allowance, LONGEST_TIME, Limits};
 pub use pause::{pace_trace, with_pauses};
 pub use reporter::Reporter;
-pub use threads::race;
 #[cfg(feature = "cli")]
 pub use threads::{STACK_BYTES, thread};
+pub use threads::{race, side_by_side};

@@ -1,6 +1,8 @@
 //! Several threads on one search. Where there are none to be had, as in a browser, the caller's does it all.
 
 use std::panic::resume_unwind;
+use std::sync::{Mutex, PoisonError};
+use std::thread::ScopedJoinHandle;
 
 use super::{Counter, StopSignal};
 
@@ -41,6 +43,28 @@ pub fn race<R: Send, T: Send>(
         let own = run(first, counter);
         let theirs = helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
         std::iter::once(own).chain(theirs).collect()
+    })
+}
+
+/// Runs `work` for each of `workers` to its end. What gets no thread of its own, as the first never does, runs on this
+/// one, and only there does `work` get to call `tick`.
+pub fn side_by_side<W: Send, T: Send>(
+    workers: Vec<W>,
+    work: impl Fn(&mut W, &mut dyn FnMut()) -> T + Sync,
+    tick: &mut dyn FnMut(),
+) -> Vec<T> {
+    let workers: Vec<_> = workers.into_iter().map(Mutex::new).collect();
+    let run = |worker: &Mutex<W>, tick: &mut dyn FnMut()| {
+        work(&mut worker.lock().unwrap_or_else(PoisonError::into_inner), tick)
+    };
+    std::thread::scope(|scope| {
+        let start = |worker| thread("helper").spawn_scoped(scope, move || run(worker, &mut || ())).ok();
+        let helpers: Vec<_> = std::iter::once(None).chain(workers.iter().skip(1).map(start)).collect();
+        let finish = |(worker, helper): (_, Option<ScopedJoinHandle<T>>)| match helper {
+            Some(helper) => helper.join().unwrap_or_else(|panic| resume_unwind(panic)),
+            None => run(worker, tick),
+        };
+        workers.iter().zip(helpers).map(finish).collect()
     })
 }
 

@@ -68,6 +68,9 @@ pub enum NumberError {
     /// This closing bracket is missing.
     #[error("a bracket is still open: expected '{0}'")]
     Unclosed(char),
+    /// This node of a dictionary is at fault.
+    #[error("{0} {1}")]
+    Node(Quoted, &'static str),
     /// The lists are at fault in some other way.
     #[error("{0}")]
     Malformed(&'static str),

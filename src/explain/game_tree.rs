@@ -7,7 +7,7 @@ use std::rc::Rc;
 use serde::{Serialize, Serializer};
 
 use super::number::Scale;
-use super::number_tree::{self, NumberTree};
+use super::number_tree::{NodeName, NumberTree};
 use crate::control::{Counter, Halted};
 use crate::eval::{Heuristic, Value};
 use crate::game::{Cell, MoveCursor, Player, Position};
@@ -17,14 +17,14 @@ use crate::textbook::{Method, Role, Tree};
 pub enum Edge {
     Cell(Cell),
     /// In a tree of numbers, a move is named by the node that it leads to.
-    Node(u16),
+    Node(u16, NodeName),
 }
 
 impl fmt::Display for Edge {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::Cell(cell) => cell.fmt(f),
-            Self::Node(node) => f.write_str(&number_tree::name(node)),
+            Self::Node(_, name) => f.write_str(&name),
         }
     }
 }
@@ -111,7 +111,10 @@ impl Tree for GameTree<'_> {
     fn next_move(&self, moves: &mut Edges) -> Option<Edge> {
         match moves {
             Edges::Cells(cursor) => cursor.next(self.position()?).map(Edge::Cell),
-            Edges::Nodes(nodes) => nodes.next().map(Edge::Node),
+            Edges::Nodes(nodes) => {
+                let Self::Numbers { tree, .. } = self else { return None };
+                nodes.next().map(|node| Edge::Node(node, tree.node(node).name))
+            }
         }
     }
 
@@ -121,7 +124,7 @@ impl Tree for GameTree<'_> {
                 position.play_unchecked(cell);
                 *plies_left -= 1;
             }
-            (Self::Numbers { node, .. }, Edge::Node(child)) => *node = child,
+            (Self::Numbers { node, .. }, Edge::Node(child, _)) => *node = child,
             _ => unreachable!("a move comes from its own tree"),
         }
     }

@@ -34,6 +34,7 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tree_text;
 mod wording;
 
 pub use conventions::{Conventions, Cut, Order};

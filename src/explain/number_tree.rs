@@ -1,10 +1,10 @@
 //! A game tree given by its leaves, as nested lists: `[[3,12,8],[2,4,6],[14,5,2]]`.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::fmt;
 use std::ops::Range;
-use std::str::FromStr;
 
+use arrayvec::ArrayString;
 use serde::Serialize;
 
 use super::error::NumberError;
@@ -13,9 +13,11 @@ use crate::words::Quoted;
 
 pub const MOST_PLIES: usize = 32;
 pub const MOST_NODES: usize = 10_000;
-const BRACKETS: [(char, char); 3] = [('[', ']'), ('(', ')'), ('{', '}')];
 
-/// A game tree given by its leaves. As text it is nested lists, such as `[[3,12,8],[2,4,6]]`.
+pub type NodeName = ArrayString<12>;
+
+/// A game tree given by its leaves. As text it is nested lists, such as `[[3,12,8],[2,4,6]]`, or a dictionary of named
+/// nodes, such as `{'A': ['B', 'C'], 'B': [3, 12], 'C': [2, 4]}`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NumberTree {
     /// Numbered level by level from the root, which is 0.
@@ -24,6 +26,7 @@ pub struct NumberTree {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct NumberNode {
+    pub name: NodeName,
     pub parent: u16,
     pub ply: usize,
     pub children: Range<u16>,
@@ -36,26 +39,37 @@ pub struct NumberNode {
 pub enum Nested {
     Leaf(Number),
     List(Vec<Nested>),
+    /// Only while a text is read.
+    #[serde(skip)]
+    Named(NodeName, Box<Nested>),
 }
 
 /// A to Z, then AA, AB and so on.
-pub fn name(node: u16) -> String {
+fn letters(node: usize) -> String {
     let letter = char::from(b'A' + (node % 26) as u8);
-    if node < 26 { letter.to_string() } else { format!("{}{letter}", name(node / 26 - 1)) }
+    if node < 26 { letter.to_string() } else { format!("{}{letter}", letters(node / 26 - 1)) }
 }
 
 impl NumberTree {
-    fn new(root: Nested) -> Self {
+    /// Nodes without a name take the letters that the others leave.
+    pub(super) fn new(root: Nested) -> Self {
         let (mut nodes, mut waiting) = (Vec::new(), VecDeque::from([(root, 0, 0)]));
-        while let Some((nested, parent, ply)) = waiting.pop_front() {
+        while let Some((mut nested, parent, ply)) = waiting.pop_front() {
             let (own, first) = (nodes.len() as u16, (nodes.len() + 1 + waiting.len()) as u16);
-            let (number, list) = match nested {
-                Nested::Leaf(number) => (Some(number), Vec::new()),
-                Nested::List(list) => (None, list),
+            let mut name = NodeName::new();
+            let (number, list) = loop {
+                match nested {
+                    Nested::Named(given, inner) => (name, nested) = (given, *inner),
+                    Nested::Leaf(number) => break (Some(number), Vec::new()),
+                    Nested::List(list) => break (None, list),
+                }
             };
-            nodes.push(NumberNode { parent, ply, children: first..first + list.len() as u16, number });
+            nodes.push(NumberNode { name, parent, ply, children: first..first + list.len() as u16, number });
             waiting.extend(list.into_iter().map(|child| (child, own, ply + 1)));
         }
+        let taken: HashSet<NodeName> = nodes.iter().map(|node| node.name).collect();
+        let free = (0..).flat_map(|number| NodeName::from(&letters(number)).ok()).filter(|name| !taken.contains(name));
+        nodes.iter_mut().filter(|node| node.name.is_empty()).zip(free).for_each(|(node, name)| node.name = name);
         Self { nodes }
     }
 
@@ -99,109 +113,18 @@ impl fmt::Display for Nested {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Leaf(number) => number.fmt(f),
+            Self::Named(_, inner) => inner.fmt(f),
             Self::List(list) => write!(f, "[{}]", list.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
         }
     }
 }
 
-impl FromStr for NumberTree {
-    type Err = NumberError;
-
-    fn from_str(text: &str) -> Result<Self, NumberError> {
-        let mut parser = Parser { rest: text, nodes: 0 };
-        let root = match parser.peek() {
-            Some(first) if closer(first).is_some() => parser.item(0),
-            _ => Err(NumberError::Malformed("expected nested lists of numbers, such as [[3,12,8],[2,4,6]]")),
-        };
-        let root = root.and_then(|root| match parser.peek() {
-            None => Ok(root),
-            Some(_) => {
-                Err(NumberError::Malformed("the tree has ended: expected one pair of brackets around all of it"))
-            }
-        });
-        root.map(Self::new).map_err(|cause| match parser.rest.trim_end() {
-            "" => cause,
-            rest => NumberError::At(Quoted::new(rest.lines().next().unwrap_or(rest)), Box::new(cause)),
-        })
-    }
-}
-
-fn check_size(plies: usize, nodes: usize) -> Result<(), NumberError> {
+pub fn check_size(plies: usize, nodes: usize) -> Result<(), NumberError> {
     if plies > MOST_PLIES {
         Err(NumberError::TooDeep)
     } else if nodes > MOST_NODES {
         Err(NumberError::TooLarge)
     } else {
         Ok(())
-    }
-}
-
-fn closer(opener: char) -> Option<char> {
-    BRACKETS.iter().find(|pair| pair.0 == opener).map(|pair| pair.1)
-}
-
-fn is_closer(c: char) -> bool {
-    BRACKETS.iter().any(|pair| pair.1 == c)
-}
-
-struct Parser<'t> {
-    rest: &'t str,
-    nodes: usize,
-}
-
-impl Parser<'_> {
-    /// The next character that is neither space nor comment.
-    fn peek(&mut self) -> Option<char> {
-        self.rest = self.rest.trim_start();
-        while self.rest.starts_with('#') {
-            self.rest = self.rest.trim_start_matches(|c| c != '\n' && c != '\r').trim_start();
-        }
-        self.rest.chars().next()
-    }
-
-    fn take(&mut self, wanted: char) -> bool {
-        let is_next = self.peek() == Some(wanted);
-        self.rest = &self.rest[if is_next { wanted.len_utf8() } else { 0 }..];
-        is_next
-    }
-
-    fn item(&mut self, ply: usize) -> Result<Nested, NumberError> {
-        self.nodes += 1;
-        check_size(ply, self.nodes)?;
-        if let Some((_, closer)) = BRACKETS.into_iter().find(|pair| self.take(pair.0)) {
-            return self.list(ply, closer);
-        }
-        let ends = |c: char| c.is_whitespace() || c == ',' || c == '#' || is_closer(c) || closer(c).is_some();
-        let (word, rest) = self.rest.split_at(self.rest.find(ends).unwrap_or(self.rest.len()));
-        if word.is_empty() {
-            return Err(NumberError::Malformed("expected a number or a list"));
-        }
-        let number = word.parse()?;
-        self.rest = rest;
-        Ok(Nested::Leaf(number))
-    }
-
-    fn list(&mut self, ply: usize, closer: char) -> Result<Nested, NumberError> {
-        let (mut list, mut has_comma, mut uses_commas) = (Vec::new(), false, None);
-        while !self.take(closer) {
-            if self.peek().is_none_or(is_closer) {
-                return Err(NumberError::Unclosed(closer));
-            }
-            let item = self.item(ply + 1)?;
-            // `(1,5 2,5)` could be four numbers or two.
-            if let (Some(Nested::Leaf(_)), Nested::Leaf(_)) = (list.last(), &item)
-                && *uses_commas.get_or_insert(has_comma) != has_comma
-            {
-                return Err(NumberError::Malformed(
-                    "commas and spaces both part these numbers: expected one kind, and decimals such as 2.5",
-                ));
-            }
-            list.push(item);
-            has_comma = self.take(',');
-        }
-        if list.is_empty() {
-            return Err(NumberError::Malformed("an empty list has no value: expected a number or a list in it"));
-        }
-        Ok(Nested::List(list))
     }
 }

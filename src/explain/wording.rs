@@ -64,7 +64,7 @@ impl Explanation<'_> {
                     max.other().capital()
                 )
             }
-            None => format!("The root, A, is {}.", capitals(request.root())),
+            None => format!("The root, {}, is {}.", self.name(&[]), capitals(request.root())),
         };
         let rule = request.position().map(|position| position.rule()).unwrap_or_default();
         let unusual_rule = format!(" The rule is {rule}.");
@@ -147,7 +147,7 @@ impl Explanation<'_> {
 
     /// The node at the end of `path`.
     pub fn name(&self, path: &[Edge]) -> String {
-        let root = if self.request.position().is_some() { "root" } else { "A" };
+        let root = if let Subject::Numbers(tree) = &self.request.subject { tree.node(0).name.as_str() } else { "root" };
         path.last().map_or_else(|| root.to_owned(), Edge::to_string)
     }
 
@@ -199,7 +199,7 @@ impl Explanation<'_> {
 
     fn skipped(&self, moves: &[Edge]) -> String {
         let describe = |&action: &Edge| match (&self.request.subject, action) {
-            (Subject::Numbers(tree), Edge::Node(node)) if let Some(number) = tree.node(node).number => {
+            (Subject::Numbers(tree), Edge::Node(node, _)) if let Some(number) = tree.node(node).number => {
                 format!("{action} ({})", number.pretty())
             }
             _ => action.to_string(),

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::Encoding;
+use super::encoding::UNDECODED;
 use crate::game::{Board, GameError, Player};
 use crate::words::Quoted;
 
@@ -17,6 +19,8 @@ pub enum Advice {
     ToMove(Option<Player>),
     /// Moves to play on from the text, apart from it.
     Moves,
+    /// The character set.
+    Encoding,
 }
 
 impl Advice {
@@ -33,7 +37,7 @@ pub enum ReadError {
     /// A board, a position or a move is against the rules.
     #[error(transparent)]
     Game(GameError),
-    /// The fault is in this numbered `line`, `move`, `game` or `board`.
+    /// The fault is in this numbered `line`, `byte`, `move`, `game` or `board`, or in the game with this `id`.
     #[error("{0} {1}: {2}")]
     At(&'static str, usize, Box<ReadError>),
     /// The text is past a limit: what is so, and the limit.
@@ -64,10 +68,10 @@ impl ReadError {
     pub fn advice(&self) -> Option<Advice> {
         match self {
             Self::At(_, _, cause) => cause.advice(),
-            Self::Ambiguous(_, advice) => advice.clone(),
+            Self::Ambiguous(_, Some(advice)) => Some(advice.clone()),
             Self::OtherBoard(..) => Some(Advice::ANY_BOARD),
             Self::OtherSide(_) => Some(Advice::ToMove(None)),
-            _ => None,
+            _ => self.to_string().contains(UNDECODED).then_some(Advice::Encoding),
         }
     }
 
@@ -105,11 +109,25 @@ impl From<std::io::Error> for ReadError {
 pub struct Warning {
     text: String,
     advice: Option<Advice>,
+    is_loss: bool,
 }
 
 impl Warning {
     pub(super) fn new(text: impl Into<String>, advice: impl Into<Option<Advice>>) -> Self {
-        Self { text: text.into(), advice: advice.into() }
+        Self { text: text.into(), advice: advice.into(), is_loss: false }
+    }
+
+    pub(super) fn loss(text: impl Into<String>) -> Self {
+        Self::new(text, None).losing()
+    }
+
+    pub(super) fn losing(self) -> Self {
+        Self { is_loss: true, ..self }
+    }
+
+    /// Whether the game lacks something that its file held, so that it must not be saved over that file.
+    pub fn is_loss(&self) -> bool {
+        self.is_loss
     }
 
     /// What would remove the doubt.
@@ -128,7 +146,10 @@ impl fmt::Display for Warning {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WriteError {
-    /// The game needs SGF.
-    #[error(".psq cannot hold a pass, set-up stones or a first move by O: use SGF")]
-    BeyondPsq,
+    /// This format cannot hold that.
+    #[error("{0} cannot hold {1}: use SGF")]
+    Beyond(&'static str, &'static str),
+    /// This text has a character that the character set lacks.
+    #[error("{0} cannot be written in {1}")]
+    Unencodable(Quoted, Encoding),
 }

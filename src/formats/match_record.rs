@@ -1,13 +1,14 @@
 //! The file of a match: JSON Lines, a header and then one line for each finished game.
 
-use std::io::BufRead;
-
 use serde::{Deserialize, Serialize};
 
+use super::Encoding;
 #[cfg(feature = "cli")]
 use super::Given;
 use super::draft::Draft;
 use super::lines::Lines;
+use super::reader::Drafts;
+use super::text::Text;
 use super::{Advice, ReadError, Warning, result};
 use crate::game::notation::Setup;
 #[cfg(feature = "cli")]
@@ -82,7 +83,7 @@ impl GameRecord {
             ..Draft::new(Setup::parse(&self.start, None)?)
         };
         draft.play(self.opening.iter().map(|&cell| cell.into()));
-        draft.nodes.iter_mut().for_each(|node| node.notes.comment = Game::GIVEN.to_owned());
+        draft.nodes.iter_mut().for_each(|node| node.notes.get_or_insert_default().add_comment(Game::GIVEN));
         draft.play(self.moves.iter().map(|played| played.cell.into()));
         Ok(draft)
     }
@@ -141,16 +142,17 @@ impl Reason {
     }
 }
 
-pub(super) fn begins(line: &str) -> bool {
+pub(super) fn claims(text: &Text) -> bool {
+    let line = text.first();
     line.starts_with('{') && line.contains("\"version\"") && line.contains("\"type\"")
 }
 
-pub(super) fn games(source: impl BufRead) -> impl Iterator<Item = Result<Draft, ReadError>> {
+pub(super) fn games(text: Text<'_>) -> Drafts<'_> {
     let mut rule = None;
-    Lines::new(source).filter_map(move |line| {
+    Box::new(Lines::new(text.stream(Some(Encoding::default()))).filter_map(move |line| {
         let read = |(number, line): (usize, String)| game(&line, &mut rule).map_err(|cause| cause.at("line", number));
         line.and_then(read).transpose()
-    })
+    }))
 }
 
 fn game(line: &str, rule: &mut Option<Rule>) -> Result<Option<Draft>, ReadError> {

@@ -15,13 +15,15 @@ use nom::{IResult, Parser};
 use super::draft::Draft;
 use super::lines::Lines;
 use super::prose::Statements;
-use super::{Advice, ReadError, Warning};
+use super::reader::Drafts;
+use super::text::Text;
+use super::{Advice, ReadError, Warning, sheet};
 use crate::game::notation::cell;
 use crate::game::{Action, Board, Cell, GameError, MOST_MOVES};
 use crate::words::Quoted;
 
 fn separators(input: &str) -> IResult<&str, &str> {
-    take_while(|c: char| c.is_whitespace() || ",;\"'[]|".contains(c)).parse(input)
+    take_while(|c: char| c.is_whitespace() || ",;\"'[]|_，、；。・".contains(c)).parse(input)
 }
 
 fn move_number(input: &str) -> IResult<&str, &str> {
@@ -76,7 +78,7 @@ pub fn uncommented(line: &str) -> &str {
 /// The line without its comment, and without a label such as `Moves:`.
 pub fn content(line: &str) -> &str {
     let line = uncommented(line);
-    let after_label = line.split_once([':', '=']).filter(|(label, _)| leading_moves(label).0.is_empty());
+    let after_label = line.split_once([':', '：', '=']).filter(|(label, _)| leading_moves(label).0.is_empty());
     let listed = after_label.map(|(_, rest)| rest).filter(|rest| !leading_moves(rest).0.is_empty());
     listed.filter(|_| !is_numbered(line)).or_else(|| line.strip_prefix("moves ")).unwrap_or(line)
 }
@@ -86,7 +88,7 @@ fn is_numbered(line: &str) -> bool {
 }
 
 /// The result, as SGF writes it, if `text` is nothing else.
-fn result(text: &str) -> Option<&'static str> {
+pub fn result(text: &str) -> Option<&'static str> {
     match text.trim_matches(|c: char| c.is_whitespace() || "().!".contains(c)).to_lowercase().as_str() {
         "1-0" | "1:0" | "x wins" | "black wins" => Some("B+"),
         "0-1" | "0:1" | "o wins" | "white wins" => Some("W+"),
@@ -123,14 +125,14 @@ pub fn apparent_moves(line: &str) -> usize {
     if moves > others { moves } else { 0 }
 }
 
+pub fn claims(text: &Text) -> bool {
+    sheet::is_move_list(&text.head, &text.given)
+}
+
 /// The games of a file. A blank line or the move number 1 starts another, and so may each line: see [`Layout`].
-pub fn games<R: BufRead>(source: R, head: &[(usize, String)], board: Option<Board>) -> MoveLists<R> {
-    MoveLists {
-        lines: Lines::new(source).peekable(),
-        layout: Layout::of(head),
-        board,
-        statements: Statements::default(),
-    }
+pub fn games(text: Text<'_>) -> Drafts<'_> {
+    let (layout, board) = (Layout::of(&text.head), text.given.board);
+    Box::new(MoveLists { lines: text.lines().peekable(), layout, board, statements: Statements::default() })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -163,7 +165,7 @@ impl Layout {
     }
 }
 
-pub struct MoveLists<R: BufRead> {
+struct MoveLists<R: BufRead> {
     lines: Peekable<Lines<R>>,
     layout: Layout,
     board: Option<Board>,
@@ -221,17 +223,7 @@ impl<R: BufRead> MoveLists<R> {
 
     fn draft(&self, game: Listed) -> Result<Draft, ReadError> {
         game.fault.map_or(Ok(()), Err)?;
-        let stated = self.board.or(self.statements.board);
-        let mut draft = Draft::empty(stated.map_or_else(|| usual_board(&game.moves), Ok)?);
-        if let Some(k) = self.statements.k {
-            draft.set_k(k)?;
-        }
-        if stated.is_none() {
-            draft.warnings.push(Warning::new(
-                format!("a move list names no board: assumed {}", draft.setup.board),
-                Advice::ANY_BOARD,
-            ));
-        }
+        let mut draft = empty_draft(self.board, &self.statements, &game.moves)?;
         match self.layout {
             Layout::LineEach => {
                 draft.warnings.push(Warning::new("each line was read as a game, since they share cells", None))
@@ -243,15 +235,28 @@ impl<R: BufRead> MoveLists<R> {
             }
             _ => {}
         }
-        draft.rule = self.statements.rule;
+        draft.setup.to_move = self.statements.starter;
         draft.info.result = game.result.to_owned();
         draft.play(game.moves);
         Ok(draft)
     }
 }
 
+/// The board and the rule for these moves: as given, as the text states, or as usual.
+pub fn empty_draft(given: Option<Board>, statements: &Statements, moves: &[Action]) -> Result<Draft, ReadError> {
+    let stated = given.or(statements.board);
+    let mut draft = Draft::empty(stated.map_or_else(|| usual_board(moves), Ok)?);
+    if let Some(k) = statements.k {
+        draft.set_k(k)?;
+    }
+    let assumed = Warning::new(format!("a move list names no board: assumed {}", draft.setup.board), Advice::ANY_BOARD);
+    draft.warnings.extend(stated.is_none().then_some(assumed));
+    draft.rule = statements.rule;
+    Ok(draft)
+}
+
 /// Tic-tac-toe if the moves fit on it, or else gomoku.
-fn usual_board(moves: &[Action]) -> Result<Board, ReadError> {
+pub fn usual_board(moves: &[Action]) -> Result<Board, ReadError> {
     let boards = [3, 15].into_iter().filter_map(|side| Board::new(side, side, None).ok());
     boards
         .into_iter()
@@ -264,6 +269,7 @@ impl<R: BufRead> Iterator for MoveLists<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let (mut game, mut is_after_blank) = (Listed::default(), false);
+        self.statements.starter = None;
         while !(game.has_begun() && self.is_at_boundary(is_after_blank)) {
             let (number, line) = match self.lines.next()? {
                 Ok(line) => line,

@@ -2,10 +2,9 @@
 
 use std::io::Read;
 
-use super::lines::Lines;
 use super::moves::{is_move_line, move_list, uncommented};
-use super::reader::Text;
 use super::sheet::split_notation;
+use super::text::Text;
 use super::{Advice, Given, ReadError, Record};
 use crate::game::{Board, Cell, History, Position, join_cells};
 
@@ -14,23 +13,23 @@ const LARGEST: usize = 32 << 20;
 /// Each opening, checked against the match's `empty` board, as a line for [`opening`]. That is far smaller than a game.
 pub fn openings(source: impl Read, empty: &Position) -> Result<Vec<String>, ReadError> {
     let given = Given { board: Some(empty.board()), rule: Some(empty.rule()), ..Given::default() };
-    let text = Text::open(source)?;
-    let lines = if text.is_game_record() {
-        gather("game", as_lines(text.records(given)?), empty)?
-    } else if holds_grids(&text, &given, empty) {
-        gather("board", as_lines(text.boards(&given)?), empty)?
+    let text = Text::open(source, given)?;
+    let lines = if text.reader().is_some() {
+        gather("game", as_lines(text.records()?), empty)?
+    } else if holds_grids(text.checked()?, empty) {
+        gather("board", as_lines(text.boards()?.into_iter().map(|draft| draft?.judge(&given))), empty)?
     } else {
-        gather("line", Lines::new(text.stream()).map(|line| line.map(|(_, line)| bare(&line))), empty)?
+        gather("line", text.lines().map(|line| line.map(|(_, line)| bare(&line))), empty)?
     };
     if lines.is_empty() { Err(ReadError::malformed("it holds no opening")) } else { Ok(lines) }
 }
 
 /// Among grids a line of words is a caption, so any sign of one opening to a line rules them out.
-fn holds_grids(text: &Text, given: &Given, empty: &Position) -> bool {
+fn holds_grids(text: &Text, empty: &Position) -> bool {
     let lines = || text.head.iter().map(|(_, line)| bare(line)).filter(|line| !line.is_empty());
     let is_listed = lines().next().is_some_and(|line| opening(&line, empty).is_ok())
         || lines().any(|line| is_move_line(&line) || line.contains('/') && !line.starts_with("fen"));
-    !is_listed && text.boards(given).is_ok_and(|mut boards| boards.any(|board| board.is_ok()))
+    !is_listed && text.boards().into_iter().flatten().flatten().any(|draft| draft.judge(&text.given).is_ok())
 }
 
 fn bare(line: &str) -> String {

@@ -36,15 +36,15 @@ const TURNS: [&str; 27] = [
 ];
 
 /// Each run of letters and digits, in lower case, with the byte at which it starts.
-fn words(line: &str) -> Vec<(usize, String)> {
-    let words = line.split(|c: char| !c.is_alphanumeric() && !"❌⭕".contains(c)).filter(|word| !word.is_empty());
+pub fn words(line: &str) -> Vec<(usize, String)> {
+    let words = line.split(|c: char| !c.is_alphanumeric() && !"❌⭕●○".contains(c)).filter(|word| !word.is_empty());
     words.map(|word| (word.as_ptr() as usize - line.as_ptr() as usize, word.to_lowercase())).collect()
 }
 
-fn side(word: &str) -> Option<Player> {
+pub fn side(word: &str) -> Option<Player> {
     match word {
-        "x" | "❌" | "black" | "crosses" => Some(Player::X),
-        "o" | "⭕" | "white" | "noughts" => Some(Player::O),
+        "x" | "❌" | "●" | "black" | "crosses" | "黑" | "黑方" | "黑棋" | "黒" => Some(Player::X),
+        "o" | "⭕" | "○" | "white" | "noughts" | "白" | "白方" | "白棋" => Some(Player::O),
         _ => None,
     }
 }
@@ -89,6 +89,8 @@ pub struct Statements {
     pub rule: Option<Rule>,
     /// Both, if they contradict each other.
     pub sides: Vec<Player>,
+    /// Who made the first of the moves that follow.
+    pub starter: Option<Player>,
 }
 
 impl Statements {
@@ -109,6 +111,14 @@ impl Statements {
             self.k = k.parse().ok().or(self.k);
             self.rule = rule_at(4).or(self.rule);
         }
+        let starter = texts.windows(2).enumerate().find_map(|(index, pair)| match (pair[1], texts.get(index + 2)) {
+            ("first" | "starts" | "started" | "begins" | "began", _) => side(pair[0]),
+            ("goes" | "went" | "moves" | "moved" | "plays" | "played", Some(&"first")) => side(pair[0]),
+            _ => None,
+        });
+        // The heading of two columns of moves.
+        let heading = <[&str; 2]>::try_from(&texts[..]).ok().and_then(|[left, right]| side(right).and(side(left)));
+        self.starter = starter.or(heading).or(self.starter);
         let named = texts.iter().position(|word| matches!(*word, "rule" | "rules"));
         self.rule = named.and_then(|index| rule_at(index + 1)).or(self.rule);
         if let Some((word, board)) = texts.iter().find_map(|word| Some((word, word.parse::<Board>().ok()?))) {

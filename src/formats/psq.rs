@@ -1,13 +1,12 @@
 //! Piskvork's `.psq`: `Piskvorky WxH, …`, a line `x,y,ms` for each move from 1,1 at the top left, then names.
 
-use std::io::BufRead;
-
 use super::draft::Draft;
-use super::lines::Lines;
 use super::moves::{apparent_moves, uncommented};
 use super::prose::{self, Statements};
+use super::reader::Drafts;
+use super::text::Text;
 use super::{ReadError, WriteError};
-use crate::game::{Board, Cell, Game, GameError, MOST_MOVES, Player};
+use crate::game::{Board, Cell, Game, GameError, MOST_MOVES, Player, Rule};
 use crate::words::one_line;
 
 const HEADING: &str = "piskvorky";
@@ -33,14 +32,18 @@ fn looks_like_moves(line: &str) -> bool {
     matches!(numbers.as_deref(), Some([1..=26, 1..=26] | [_, _, _])) || apparent_moves(uncommented(line)) > 1
 }
 
+pub fn claims(text: &Text) -> bool {
+    text.filled().any(begins)
+}
+
 /// Several games may follow one another, each with its heading.
-pub fn games(source: impl BufRead) -> impl Iterator<Item = Result<Draft, ReadError>> {
+pub fn games(text: Text<'_>) -> Drafts<'_> {
     let is_no_heading = |line: &Result<(usize, String), ReadError>| line.as_ref().is_ok_and(|(_, line)| !begins(line));
     let is_title = move |line: &Result<(usize, String), ReadError>| {
         is_no_heading(line) && !line.as_ref().is_ok_and(|(_, line)| looks_like_moves(line))
     };
-    let mut lines = Lines::new(source).skip_while(is_title).peekable();
-    std::iter::from_fn(move || {
+    let mut lines = text.lines().skip_while(is_title).peekable();
+    Box::new(std::iter::from_fn(move || {
         let mut game = lines.next()?.and_then(|(number, line)| match begins(&line) {
             true => PsqGame::new(&line),
             false => {
@@ -54,7 +57,7 @@ pub fn games(source: impl BufRead) -> impl Iterator<Item = Result<Draft, ReadErr
             }
         }
         Some(game.map(|game| game.draft))
-    })
+    }))
 }
 
 struct PsqGame {
@@ -128,7 +131,10 @@ impl PsqGame {
         self.trailers = 2;
         let mut statements = Statements::default();
         statements.hear(line);
-        self.draft.rule = statements.rule.or_else(|| prose::rule(line)).or(self.draft.rule);
+        // In Gomocup's Caro league, a run of six does not win.
+        let is_league = line.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+        let named = prose::rule(line).map(|rule| if is_league && rule == Rule::Caro { Rule::CaroExact } else { rule });
+        self.draft.rule = statements.rule.or(named).or(self.draft.rule);
         if let Some((_, result)) = line.split_once(", result ") {
             self.draft.info.result = result.to_owned();
         }
@@ -156,7 +162,7 @@ pub fn fits(game: &Game) -> bool {
 pub fn write(game: &Game) -> Result<String, WriteError> {
     let (start, board) = (game.start(), game.start().board());
     let cells = game.cells().filter(|_| start.stone_count() == 0 && start.to_move() == Player::X);
-    let cells = cells.ok_or(WriteError::BeyondPsq)?;
+    let cells = cells.ok_or(WriteError::Beyond(".psq", "a pass, set-up stones or a first move by O"))?;
     let mut lines = vec![format!("Piskvorky {}x{}, 11:11, 0", board.columns(), board.rows())];
     lines.extend(cells.iter().map(|cell| format!("{},{},0", cell.column() + 1, board.rows() - cell.row())));
     lines.extend(game.info.names.iter().map(|name| {

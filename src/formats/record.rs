@@ -1,6 +1,6 @@
 //! What a reader gives: a game, and how sure the reading is.
 
-use super::{Advice, Warning};
+use super::{Advice, Encoding, Warning};
 use crate::game::{Board, Game, Player, Rule};
 
 /// What the user said about a text, apart from it. It fills in what the text leaves open.
@@ -13,6 +13,8 @@ pub struct Given {
     pub rule: Option<Rule>,
     /// The side to move before any moves.
     pub to_move: Option<Player>,
+    /// For text that names no character set of its own, or the wrong one. The default is UTF-8.
+    pub encoding: Option<Encoding>,
     /// Whether the text was typed on one line. One row of cells is then a board of one row, and no flattened square.
     pub is_argument: bool,
 }

@@ -1,4 +1,5 @@
-//! renju.net's RIF database: XML, with tables of rules and players before the games.
+//! Databases in XML: renju.net's RIF, with tables of rules, players and tournaments before the games, and
+//! renjuoffline's, whose games hold all their own fields.
 
 use std::collections::HashMap;
 use std::io::{BufRead, Take};
@@ -7,9 +8,11 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use super::ReadError;
-use super::draft::Draft;
+use super::draft::{Draft, OFFERS, SWAP};
 use super::moves::moves_and_passes;
+use super::reader::Drafts;
+use super::text::Text;
+use super::{Encoding, ReadError};
 use crate::game::{Board, Player, Rule};
 
 /// The most bytes in a game, or in any one tag or text outside the games.
@@ -19,22 +22,27 @@ const DEEPEST: usize = 32;
 const MOST_ENTRIES: usize = 100_000;
 const LONGEST_ENTRY: usize = 100;
 
-pub fn begins(line: &str) -> bool {
-    ["<?xml", "<database", "<game", "<!"].iter().any(|start| line.starts_with(start))
+pub fn claims(text: &Text) -> bool {
+    ["<?xml", "<database", "<game", "<!"].iter().any(|start| text.first().starts_with(start))
 }
 
-pub fn games<R: BufRead>(source: R) -> RifGames<R> {
-    let mut reader = Reader::from_reader(source.take(LARGEST));
+pub fn games(text: Text<'_>) -> Drafts<'_> {
+    let prolog = text.first().strip_prefix("<?xml").and_then(|rest| rest.split("?>").next()?.split_once("encoding"));
+    let own = prolog.and_then(|(_, rest)| Encoding::named_in_file(rest.split(['"', '\'']).nth(1)?.as_bytes()));
+    let mut reader = Reader::from_reader(std::io::Read::take(text.stream(own), LARGEST));
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
-    RifGames { reader, depth: 0, rules: HashMap::new(), players: HashMap::new(), has_failed: false }
+    let (rules, players, events, dates) = Default::default();
+    Box::new(RifGames { reader, depth: 0, rules, players, events, dates, has_failed: false })
 }
 
-pub struct RifGames<R> {
+struct RifGames<R> {
     reader: Reader<Take<R>>,
     depth: usize,
     rules: HashMap<String, String>,
     players: HashMap<String, String>,
+    events: HashMap<String, String>,
+    dates: HashMap<String, String>,
     has_failed: bool,
 }
 
@@ -42,6 +50,40 @@ pub struct RifGames<R> {
 struct Element {
     draft: Draft,
     moves: Option<String>,
+}
+
+impl Element {
+    fn fill(&mut self, field: &str, text: &str) {
+        let draft = &mut self.draft;
+        match field {
+            "move" | "moves" | "board" => {
+                *self.moves.get_or_insert_default() += &format!(" {}", text.replace("--", "pass"))
+            }
+            "info" => draft.info.comment = text.to_owned(),
+            "id" => (draft.id, draft.info.title) = (text.parse().ok(), text.to_owned()),
+            "black" | "white" => draft.info.names[usize::from(field == "white")] = text.to_owned(),
+            "winner" => draft.info.result = result(text),
+            "rule" => draft.rule = Some(rule(&text.to_lowercase())),
+            "alt" | "alt5" => draft.keep(OFFERS, text),
+            "swap" => draft.keep(SWAP, text),
+            _ => {}
+        }
+    }
+}
+
+/// The rules are opening rules of renju, but for those that are named for gomoku.
+fn rule(name: &str) -> Rule {
+    match (name.contains("gomoku") && !name.starts_with("renju"), name.contains("free")) {
+        (true, true) => Rule::Freestyle,
+        (true, false) => Rule::Standard,
+        (false, _) => Rule::Renju,
+    }
+}
+
+/// From Black's points, or the winner's colour.
+fn result(text: &str) -> String {
+    let results = [("1", "B+"), ("black", "B+"), ("0", "W+"), ("white", "W+"), ("0.5", "0"), ("draw", "0")];
+    results.iter().find(|own| own.0.eq_ignore_ascii_case(text)).map_or("", |own| own.1).to_owned()
 }
 
 fn attribute(tag: &BytesStart, name: &str) -> String {
@@ -83,8 +125,7 @@ impl<R: BufRead> RifGames<R> {
                     self.depth = self.depth.saturating_sub(1);
                     match (tag.name().as_ref(), &mut game) {
                         ("game", Some(_)) => return Ok(game),
-                        ("move" | "moves", Some(game)) => *game.moves.get_or_insert_default() += &format!(" {text}"),
-                        ("info", Some(game)) => game.draft.info.comment = text.trim().to_owned(),
+                        (name, Some(game)) => game.fill(name, text.trim()),
                         _ => {}
                     }
                 }
@@ -104,7 +145,18 @@ impl<R: BufRead> RifGames<R> {
         }
         let get = |name| attribute(tag, name);
         match tag.name().as_ref() {
-            "rule" => remember(&mut self.rules, get("id"), &get("name").to_lowercase()),
+            "rule" => {
+                let category = [("1", "renju "), ("2", "gomoku ")].into_iter().find(|own| own.0 == get("category"));
+                remember(
+                    &mut self.rules,
+                    get("id"),
+                    &(category.unwrap_or_default().1.to_owned() + &get("name").to_lowercase()),
+                );
+            }
+            "tournament" => {
+                remember(&mut self.events, get("id"), &get("name"));
+                remember(&mut self.dates, get("id"), &get("start"));
+            }
             "player" => remember(&mut self.players, get("id"), &format!("{} {}", get("name"), get("surname"))),
             "game" if game.is_some() => {
                 return Err(ReadError::malformed("a game is inside another: expected </game> first"));
@@ -118,22 +170,17 @@ impl<R: BufRead> RifGames<R> {
     fn begin(&self, tag: &BytesStart) -> Result<Draft, ReadError> {
         let mut draft = Draft::empty(Board::new(15, 15, None)?);
         draft.setup.to_move = Some(Player::X);
-        // The rules are opening rules of renju, but for those that are named for gomoku.
-        draft.rule = Some(match self.rules.get(&attribute(tag, "rule")) {
-            Some(name) if name.contains("gomoku") && name.contains("free") => Rule::Freestyle,
-            Some(name) if name.contains("gomoku") => Rule::Standard,
-            _ => Rule::Renju,
-        });
-        draft.info.title = attribute(tag, "id");
-        draft.info.names =
-            ["black", "white"].map(|side| self.players.get(&attribute(tag, side)).cloned().unwrap_or_default());
-        draft.info.result = match attribute(tag, "bresult").as_str() {
-            "1" => "B+",
-            "0" => "W+",
-            "0.5" => "0",
-            _ => "",
-        }
-        .to_owned();
+        let get = |name| attribute(tag, name);
+        let look_up = |table: &HashMap<String, String>, name| table.get(&get(name)).cloned().unwrap_or_default();
+        draft.rule = Some(rule(&look_up(&self.rules, "rule")));
+        (draft.id, draft.info.title) = (get("id").parse().ok(), get("id"));
+        draft.info.names = ["black", "white"].map(|side| look_up(&self.players, side));
+        draft.info.result = result(&get("bresult"));
+        draft.keep("EV", &look_up(&self.events, "tournament"));
+        draft.keep("DT", &look_up(&self.dates, "tournament"));
+        [("RO", "round"), (OFFERS, "alt"), (SWAP, "swap")]
+            .into_iter()
+            .for_each(|(name, own)| draft.keep(name, &get(own)));
         Ok(draft)
     }
 }
@@ -148,8 +195,9 @@ impl<R: BufRead> Iterator for RifGames<R> {
         let element = self.element().transpose()?;
         self.has_failed = element.is_err();
         Some(element.and_then(|Element { mut draft, moves }| {
-            let moves = moves.ok_or_else(|| ReadError::malformed("the game has no moves: expected a move element"))?;
-            draft.play(moves_and_passes(&moves)?);
+            let moves = moves.ok_or_else(|| ReadError::malformed("the game has no moves: expected a move element"));
+            let moves = moves.and_then(|moves| Ok(moves_and_passes(&moves)?));
+            draft.play(moves.map_err(|cause| Draft::blame(draft.id, cause))?);
             Ok(draft)
         }))
     }

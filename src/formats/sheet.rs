@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::grid::{self, Line, LineKind, Reading};
 use super::moves::{apparent_moves, cells, content, is_move_line, leading_moves, moves_and_passes};
 use super::prose::Statements;
-use super::{Advice, Given, ReadError, Warning};
+use super::{Advice, Given, ReadError, Warning, numbers};
 use crate::game::notation::Setup;
 use crate::game::{Board, GameError};
 
@@ -68,6 +68,9 @@ pub fn boards(text: &[(usize, String)], given: &Given) -> Result<Vec<Result<Draf
     let mut drafts: Vec<Result<Draft, ReadError>> = Vec::new();
     let mut was_notation = false;
     let lines = grid::lines(text);
+    if !lines.iter().any(|line| is_notation(line, given)) {
+        numbers::refuse_ambiguous(text, &lines, given)?;
+    }
     let is_words = |line: &&Line| line.kind == LineKind::Prose && !is_notation(line, given);
     let listings: Vec<Line> =
         lines.iter().filter(is_words).filter(|line| apparent_moves(content(&line.text)) > 1).cloned().collect();

@@ -33,6 +33,31 @@ pub struct Notes {
     pub properties: Vec<Property>,
 }
 
+impl Notes {
+    /// Adds a value to the property of that name, or begins one.
+    pub fn add(&mut self, name: &str, value: impl Into<String>) {
+        // A faulty file can have any number of names in one node, so only the latest are looked at.
+        match self.properties.iter_mut().rev().take(64).find(|property| property.name == name) {
+            Some(property) => property.values.push(value.into()),
+            None => {
+                // Most have one, and a library has millions.
+                self.properties.reserve_exact(usize::from(self.properties.is_empty()));
+                self.properties.push(Property { name: name.to_owned(), values: vec![value.into()] });
+            }
+        }
+    }
+
+    /// Adds a text to the comment, on a line of its own.
+    pub fn add_comment(&mut self, text: &str) {
+        self.comment.extend((!self.comment.is_empty() && !text.is_empty()).then_some('\n'));
+        self.comment.push_str(text);
+    }
+
+    pub(crate) fn boxed(self) -> Option<Box<Self>> {
+        (self != Self::default()).then(|| Box::new(self))
+    }
+}
+
 /// A note under its SGF name: `BM` marks a bad move, `LB` labels cells, `DT` is the date.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Property {
@@ -64,7 +89,7 @@ struct GameNode {
     first_child: u32,
     last_child: u32,
     next_sibling: u32,
-    notes: Notes,
+    notes: Option<Box<Notes>>,
 }
 
 /// A starting position and a tree of legal actions from it. The first child of each node makes the main line, and the
@@ -98,8 +123,19 @@ impl Game {
     pub const ROOT: NodeId = NodeId(0);
     /// The comment by which an arena marks the moves that it gave the players.
     pub(crate) const GIVEN: &str = "opening move";
+    /// The property by which an analysis marks the moves that it added to a study, and may take out again.
+    pub(crate) const SUGGESTED: &str = "XA";
 
-    /// A game with no moves yet.
+    /// A game with no moves yet. Its start can have any stones, as a puzzle does.
+    ///
+    /// ```
+    /// use inarow::{Game, Player, Position, Rule, write_sgf};
+    ///
+    /// let stones = [("h8".parse()?, Player::X), ("h9".parse()?, Player::X)];
+    /// let puzzle = Game::new(Position::from_stones("15x15".parse()?, Rule::Renju, stones, Some(Player::O))?);
+    /// assert!(write_sgf(&puzzle).contains("AB[hg][hh]PL[W]"));
+    /// # Ok::<(), inarow::GameError>(())
+    /// ```
     pub fn new(start: Position) -> Self {
         Self { info: Info::default(), end: start.clone(), start, nodes: vec![GameNode::default()], last: Self::ROOT }
     }
@@ -139,12 +175,13 @@ impl Game {
 
     /// What is said at a node.
     pub fn notes(&self, id: NodeId) -> &Notes {
-        &self.node(id).notes
+        static NONE: Notes = Notes { comment: String::new(), properties: Vec::new() };
+        self.node(id).notes.as_deref().unwrap_or(&NONE)
     }
 
     /// The same, to change it.
     pub fn notes_mut(&mut self, id: NodeId) -> &mut Notes {
-        &mut self.node_mut(id).notes
+        self.node_mut(id).notes.get_or_insert_default()
     }
 
     /// The node before; the root has none.
@@ -223,7 +260,96 @@ impl Game {
         Ok(self.attach(parent, Some(action)))
     }
 
-    /// The same for a move that is known to be legal, or for a node without one.
+    /// The node at which this move follows a node, if the game has it there.
+    pub fn child(&self, parent: NodeId, action: Action) -> Option<NodeId> {
+        // Nodes that only hold notes may lie between the two.
+        let mut places = vec![parent];
+        while let Some(place) = places.pop() {
+            if let Some(found) = self.children(place).find(|&child| self.action(child) == Some(action)) {
+                return Some(found);
+            }
+            places.extend(self.children(place).filter(|&child| self.action(child).is_none()));
+        }
+        None
+    }
+
+    /// Follows a line from a node, adds those of its moves that the game lacks, and returns the node at its end. If
+    /// one of them cannot be played, nothing changes.
+    ///
+    /// ```
+    /// use inarow::{Game, Position, Rule, moves_and_passes};
+    ///
+    /// let mut game = Game::new(Position::parse_start("3x3", Rule::Freestyle)?);
+    /// let first = game.follow(Game::ROOT, &moves_and_passes("b2 a1 c3")?)?;
+    /// let other = game.follow(Game::ROOT, &moves_and_passes("b2 a2")?)?;
+    /// assert_eq!((game.last(), game.nodes().count()), (first, 5));
+    /// game.promote(other);
+    /// assert_eq!(game.last(), other);
+    /// game.remove(other);
+    /// assert_eq!((game.last(), game.nodes().count()), (first, 4));
+    /// # Ok::<(), inarow::GameError>(())
+    /// ```
+    pub fn follow(&mut self, from: NodeId, line: &[Action]) -> Result<NodeId, GameError> {
+        if self.line(from).len() + line.len() > MOST_MOVES {
+            return Err(GameError::TooLong);
+        }
+        let played = |position: Position, action: &Action| action.check(&position).map(|()| action.after(&position));
+        line.iter().try_fold(self.position(from), played)?;
+        let from = self.known(from);
+        let end = line
+            .iter()
+            .fold(from, |node, &action| self.child(node, action).unwrap_or_else(|| self.attach(node, Some(action))));
+        self.adopt(end);
+        Ok(end)
+    }
+
+    /// Makes the way to a node the main line. The other variations keep their order.
+    pub fn promote(&mut self, id: NodeId) {
+        for node in self.path(id) {
+            self.reorder(node, |siblings, place| siblings[..=place].rotate_right(1));
+        }
+        self.find_last();
+        self.adopt(self.last);
+    }
+
+    pub(crate) fn is_suggested(&self, id: NodeId) -> bool {
+        self.notes(id).properties.iter().any(|property| property.name == Self::SUGGESTED)
+    }
+
+    /// Makes the moves up to a node the user's own.
+    pub(crate) fn adopt(&mut self, id: NodeId) {
+        for node in self.path(id) {
+            let notes = self.node_mut(node).notes.as_mut();
+            notes.into_iter().for_each(|notes| notes.properties.retain(|property| property.name != Self::SUGGESTED));
+        }
+    }
+
+    /// Drops a node, and all that follows it. The root stays.
+    pub fn remove(&mut self, id: NodeId) {
+        self.reorder(id, |siblings, place| _ = siblings.remove(place));
+        self.find_last();
+    }
+
+    /// Changes the list of a node and its siblings, given the node's place in it.
+    fn reorder(&mut self, id: NodeId, change: impl FnOnce(&mut Vec<NodeId>, usize)) {
+        let Some(parent) = self.parent(id) else { return };
+        let mut siblings: Vec<NodeId> = self.children(parent).collect();
+        let Some(place) = siblings.iter().position(|&sibling| sibling == id) else { return };
+        self.node_mut(id).next_sibling = 0;
+        change(&mut siblings, place);
+        self.node_mut(parent).last_child = siblings.last().map_or(0, |last| last.0);
+        self.node_mut(parent).first_child = siblings.iter().rev().fold(0, |next, &sibling| {
+            self.node_mut(sibling).next_sibling = next;
+            sibling.0
+        });
+    }
+
+    fn find_last(&mut self) {
+        let last = std::iter::successors(Some(Self::ROOT), |&id| self.children(id).next()).last().unwrap_or(Self::ROOT);
+        (self.last, self.end) = (last, self.position(last));
+    }
+
+    /// As [`Self::add`], for a move that is known to be legal, or for a node without one.
     pub(crate) fn attach(&mut self, parent: NodeId, action: Option<Action>) -> NodeId {
         let new = NodeId(self.nodes.len() as u32);
         self.nodes.push(GameNode { action, parent: parent.0, ..GameNode::default() });

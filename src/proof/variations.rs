@@ -27,6 +27,12 @@ impl Variations {
         !self.is_cut_short
     }
 
+    pub fn into_game(mut self) -> Game {
+        let note = format!("Variations after the first {} moves are left out.", self.size);
+        self.game.notes_mut(Game::ROOT).add_comment(if self.is_cut_short { &note } else { "" });
+        self.game
+    }
+
     pub fn main_line(&self) -> Vec<Cell> {
         self.game.cells().unwrap_or_default()
     }

@@ -1,11 +1,13 @@
 //! Searches every position of a game, from the last to the first, so that the table knows what came later.
 
-use super::judgement::{INACCURACY, Judgement, MISTAKE, MoveMark, Review, ScoredLine, with_distance};
-use crate::control::{Limits, StopSignal};
+use super::crew::Crew;
+use super::judgement::{INACCURACY, Judgement, MISTAKE, MoveMark, Review, ScoredLine};
+use crate::control::StopSignal;
 use crate::eval::Score;
 use crate::eval::win_rate;
 use crate::formats::Record;
-use crate::game::{Cell, Game, GameError, Move, Position, Symmetry, Verdict};
+use crate::game::{Cell, Game, GameError, Move, Position, Symmetry};
+use crate::search::root_moves;
 use crate::searcher::Searcher;
 
 /// Boards of at most this many cells get the nodes that it takes to solve them, whatever was asked.
@@ -28,7 +30,8 @@ pub enum ReviewError {
 
 impl Searcher {
     /// Judges every move of a game's main line, with about `nodes` for each position; boards of up to 25 cells are
-    /// solved whatever it is. `on_progress` hears the steps done and their total.
+    /// solved whatever it is. `on_progress` hears the steps done and their total. With the same number of threads, a
+    /// review repeats exactly.
     ///
     /// ```
     /// use inarow::{Given, MoveMark, Review, Searcher, StopSignal, records, write_sgf};
@@ -48,57 +51,102 @@ impl Searcher {
     ) -> Result<Review, ReviewError> {
         let record = record.into();
         record.game.start().check_playable()?;
-        analyse(record, self, nodes, stop, &mut on_progress).ok_or(ReviewError::Stopped)
+        let is_small = record.game.start().board().area() <= SMALL_BOARD;
+        // How many searches will follow the first of each position is not known, so the last steps may be quick.
+        let (total, mut done) = (record.game.moves().len() * 5 / 4 + 2, 0);
+        let mut reach = |steps: usize| {
+            (done + 1..=steps).for_each(|step| on_progress(step, total));
+            done = done.max(steps);
+        };
+        // The threads' own tables take the place of these.
+        self.clear();
+        let (nodes, hear) = (if is_small { nodes.max(SMALL_BOARD_NODES) } else { nodes }, &mut |done: usize| {
+            reach(done.min(total - 1))
+        });
+        let review = analyse(record, &mut Crew::new(&self.settings, nodes, stop, hear)).ok_or(ReviewError::Stopped)?;
+        reach(total);
+        Ok(review)
     }
 }
 
-fn analyse(
-    record: Record,
-    searcher: &mut Searcher,
-    nodes: u64,
-    stop: &StopSignal,
-    on_progress: &mut dyn FnMut(usize, usize),
-) -> Option<Review> {
-    let positions: Vec<Position> = record.game.positions().collect();
-    let (game_moves, given) = (record.game.moves(), record.game.given());
-    let is_small = record.game.start().board().area() <= SMALL_BOARD;
-    // What an earlier game left in the tables would change the result.
-    searcher.clear();
-    let mut analyst = Analyst { searcher, nodes: if is_small { nodes.max(SMALL_BOARD_NODES) } else { nodes }, stop };
-    let (total, mut done) = (positions.len() + game_moves.len(), 0);
-    let mut step = || {
-        done += 1;
-        on_progress(done, total);
-    };
+fn analyse(record: Record, crew: &mut Crew) -> Option<Review> {
+    let (positions, game_moves) = (record.game.positions().collect::<Vec<_>>(), record.game.moves());
 
-    // 1. Search each position on its own.
-    let searched = positions.iter().rev().map(|position| analyst.search(position, &[], 1).inspect(|_| step()));
-    let mut found: Vec<ScoredLine> = searched.collect::<Option<_>>()?;
-    found.reverse();
+    // 1. Search each position on its own. One that left no choice is worth what the next is.
+    let found = crew.settled(|crew| {
+        let mut found: Vec<Option<ScoredLine>> = Vec::new();
+        for (index, position) in positions.iter().enumerate().rev() {
+            found.push(match game_moves.get(index).filter(|played| is_only_move(position, played)) {
+                Some(played) => found.last()?.as_ref().map(|next| next.preceded_by(played.action.cell())),
+                None => crew.search_played(position, game_moves.get(index).and_then(|played| played.action.cell())),
+            });
+        }
+        found.into_iter().rev().collect::<Option<Vec<_>>>()
+    })?;
 
     // 2. A forced result must still be there after the winner's right move, and after any move of the loser.
-    for (index, played) in game_moves.iter().enumerate() {
-        let is_kept =
-            matches!(found[index].score, Score::Loss(_)) || is_played(&positions[index], &found[index], played);
-        if found[index].is_forced() && is_kept && !found[index + 1].is_forced() {
-            found[index + 1] = analyst.search(&positions[index + 1], &[], SECOND_LOOK)?;
+    let found = crew.settled(|crew| {
+        let mut found = found.clone();
+        for (index, played) in game_moves.iter().enumerate() {
+            let is_kept =
+                matches!(found[index].score, Score::Loss(_)) || is_played(&positions[index], &found[index], played);
+            if found[index].is_forced() && is_kept && !found[index + 1].is_forced() {
+                let again = crew.search(&positions[index + 1], &[], SECOND_LOOK);
+                again.into_iter().for_each(|again| found[index + 1] = again);
+            }
         }
-    }
+        Some(found)
+    })?;
 
     // 3. Back the scores up along the game: a position is worth the better of the move found and the move played.
-    let outlook = analyst.completed(record.game.end(), found.pop()?)?;
-    let (mut moves, mut reply) = (Vec::new(), outlook.clone());
-    for (index, (played, found)) in game_moves.iter().zip(found).enumerate().rev() {
-        let judged;
-        (judged, reply) = analyst.judge(index + 1, &positions[index..=index + 1], played, found, reply)?;
-        let (is_given, comment) = (index < given, record.game.comment(played.node));
-        let comment =
-            comment.strip_prefix(Game::GIVEN).filter(|_| is_given).map_or(comment.as_str(), str::trim_start).to_owned();
-        moves.push(Judgement { is_given, comment, mark: judged.mark.filter(|_| !is_given), ..judged });
-        step();
+    let judged = crew.settled(|crew| {
+        let (mut moves, mut reply) = (Vec::new(), found.last()?.clone());
+        for (index, (played, found)) in game_moves.iter().zip(&found).enumerate().rev() {
+            let judged = crew.judge(index + 1, &positions[index], played, found.clone(), reply);
+            // While a search is awaited, the earlier moves go on from a guess, so that theirs can run beside it.
+            reply = judged.as_ref().map_or(found, |judged| &judged.best).clone();
+            moves.push(judged);
+        }
+        moves.into_iter().rev().collect::<Option<Vec<_>>>()
+    })?;
+
+    // 4. Follow the forced lines that will be shown to the end of the game.
+    let (outlook, lines) = crew.settled(|crew| {
+        let outlook = crew.completed(record.game.end(), found.last()?.clone());
+        let mut lines = Vec::new();
+        for (judged, after) in judged.iter().zip(&positions[1..]).rev().filter(|(judged, _)| judged.mark.is_some()) {
+            let best = crew.completed(&judged.before, judged.best.clone());
+            lines.push(best.zip(crew.completed(after, judged.reply.clone())));
+        }
+        outlook.zip(lines.into_iter().collect::<Option<Vec<_>>>())
+    })?;
+    let (mut moves, given) = (judged, record.game.given());
+    for (judged, lines) in moves.iter_mut().rev().filter(|judged| judged.mark.is_some()).zip(lines) {
+        (judged.best, judged.reply) = lines;
     }
-    moves.reverse();
+    for judged in &mut moves {
+        let (is_given, comment) = (judged.number <= given, record.game.comment(judged.played.node));
+        comment
+            .strip_prefix(Game::GIVEN)
+            .filter(|_| is_given)
+            .map_or(&*comment, str::trim_start)
+            .clone_into(&mut judged.comment);
+        (judged.is_given, judged.mark) = (is_given, judged.mark.filter(|_| !is_given));
+    }
     Some(Review { record, moves, outlook })
+}
+
+/// Whether the move blocks a four, and every other loses at once.
+fn is_only_move(position: &Position, played: &Move) -> bool {
+    let (mover, legal) = (position.to_move(), position.legal_moves().collect::<Vec<_>>());
+    position.board().area() > SMALL_BOARD
+        && played.action.cell().is_some_and(|cell| {
+            let next = position.after(cell);
+            position.wins_at(cell, mover.other())
+                && next.outcome().is_none()
+                && !next.empty_cells().any(|other| next.wins_at(other, mover.other()))
+                && root_moves(position, &legal, 1) == [cell]
+        })
 }
 
 /// The move and its mirror images.
@@ -111,42 +159,17 @@ fn is_played(position: &Position, line: &ScoredLine, played: &Move) -> bool {
     line.cells.first().is_some_and(|cell| images(position, played).contains(cell))
 }
 
-struct Analyst<'a> {
-    searcher: &'a mut Searcher,
-    nodes: u64,
-    stop: &'a StopSignal,
-}
-
-impl Analyst<'_> {
-    /// The best line among `moves`, or among all if there are none.
-    fn search(&mut self, position: &Position, moves: &[Cell], effort: u64) -> Option<ScoredLine> {
-        if let Some(outcome) = position.outcome() {
-            let score = match Verdict::of(outcome, position.to_move()) {
-                Verdict::Win => Score::Win(0),
-                Verdict::Draw => Score::Value(0),
-                Verdict::Loss => Score::Loss(0),
-            };
-            return Some(ScoredLine { score, is_proven: true, rests_on_no_pass: Some(false), cells: Vec::new() });
-        }
-        let limits = Limits::default().with_nodes(self.nodes.saturating_mul(effort)).with_moves(moves.iter().copied());
-        let found =
-            self.searcher.search(position, &limits, self.stop, |_| {}).ok().filter(|_| !self.stop.is_raised())?;
-        let score =
-            if found.verdict == Some(Verdict::Draw) { Score::Value(0) } else { with_distance(found.score, position) };
-        let rests_on_no_pass = self.searcher.rests_on_no_pass(position, &limits, &found, self.stop);
-        Some(ScoredLine { score, is_proven: found.verdict.is_some(), rests_on_no_pass, cells: found.pv().to_vec() })
-    }
-
-    /// Judges the move between two positions, and says what the first is worth.
+/// Each of these gives `None` while a search that it needs is awaited.
+impl Crew<'_> {
+    /// Judges a move. Its best line is what the position before it is worth.
     fn judge(
         &mut self,
         number: usize,
-        around: &[Position],
+        before: &Position,
         played: &Move,
         found: ScoredLine,
         reply: ScoredLine,
-    ) -> Option<(Judgement, ScoredLine)> {
-        let before = &around[0];
+    ) -> Option<Judgement> {
         let mut own = reply.preceded_by(played.action.cell());
         let agrees = is_played(before, &found, played);
         let is_lost = |line: &ScoredLine| matches!(line.score, Score::Loss(_));
@@ -173,17 +196,10 @@ impl Analyst<'_> {
         let rests_on_no_pass = if is_confirmed { found.rests_on_no_pass } else { own.rests_on_no_pass };
         // Lines have no passes, so a position is worth what its best stone is.
         let rival = rival.filter(|rival| rival.rank() > own.rank() || played.action.cell().is_none());
-        let worth = rival.unwrap_or_else(|| ScoredLine { is_proven, rests_on_no_pass, ..own.clone() });
-        let mark = MoveMark::of(worth.score, own.score);
-        let (best, reply) = match mark {
-            Some(_) => (self.completed(before, worth.clone())?, self.completed(&around[1], reply)?),
-            None => (worth.clone(), reply),
-        };
+        let best = rival.unwrap_or_else(|| ScoredLine { is_proven, rests_on_no_pass, ..own.clone() });
+        let mark = MoveMark::of(best.score, own.score);
         let (before, played) = (before.clone(), *played);
-        Some((
-            Judgement { number, before, played, is_given: false, comment: String::new(), own, best, reply, mark },
-            worth,
-        ))
+        Some(Judgement { number, before, played, is_given: false, comment: String::new(), own, best, reply, mark })
     }
 
     /// The best line that does not begin with `played`, if there is another move.

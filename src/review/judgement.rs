@@ -2,7 +2,8 @@
 
 use crate::eval::{DECIDED, Score, win_rate};
 use crate::formats::Record;
-use crate::game::{Cell, Move, Player, Position};
+use crate::game::{Cell, Move, Player, Position, Verdict};
+use crate::search::Analysis;
 use crate::words::Named;
 
 /// The falls in the mover's win rate that earn each mark.
@@ -88,8 +89,24 @@ pub struct ScoredLine {
 }
 
 impl ScoredLine {
+    pub(crate) fn of(position: &Position, found: &Analysis, rests_on_no_pass: Option<bool>) -> Self {
+        let score =
+            if found.verdict == Some(Verdict::Draw) { Score::Value(0) } else { with_distance(found.score, position) };
+        Self { score, is_proven: found.verdict.is_some(), rests_on_no_pass, cells: found.pv().to_vec() }
+    }
+
+    /// The empty line of a game that is over.
+    pub(crate) fn finished(position: &Position) -> Option<Self> {
+        let score = match Verdict::of(position.outcome()?, position.to_move()) {
+            Verdict::Win => Score::Win(0),
+            Verdict::Draw => Score::Value(0),
+            Verdict::Loss => Score::Loss(0),
+        };
+        Some(Self { score, is_proven: true, rests_on_no_pass: Some(false), cells: Vec::new() })
+    }
+
     /// The same line from one move earlier.
-    pub(super) fn preceded_by(&self, cell: Option<Cell>) -> Self {
+    pub(crate) fn preceded_by(&self, cell: Option<Cell>) -> Self {
         let score = match -self.score {
             Score::Win(plies) => Score::Win(plies + 1),
             Score::Loss(plies) => Score::Loss(plies + 1),
@@ -102,7 +119,7 @@ impl ScoredLine {
         self.score.merit()
     }
 
-    pub(super) fn is_forced(&self) -> bool {
+    pub(crate) fn is_forced(&self) -> bool {
         self.score.mate().is_some()
     }
 

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod annotated;
+mod crew;
 mod json;
 mod judgement;
 mod picture;
@@ -14,5 +15,4 @@ pub use analyse::ReviewError;
 pub use judgement::{Judgement, MoveMark, Review, ScoredLine};
 #[cfg(feature = "cli")]
 pub use judgement::{shown_rate, with_distance};
-#[cfg(feature = "cli")]
 pub use wording::percent;

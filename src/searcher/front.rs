@@ -15,8 +15,8 @@ use super::{Algorithm, Level, Settings};
 use crate::book::BookMove;
 use crate::control::{Allowance, Budget, Control, Counter, Limits, Reporter, StopSignal, Totals};
 use crate::eval::{Score, Weights};
-use crate::game::{Cell, Position, Verdict};
-use crate::proof::{self, Goal, Proof, Solution, Solver, is_within_reach};
+use crate::game::{Cell, Game, Position, Verdict};
+use crate::proof::{self, Goal, Proof, Solution, Solver, Variations, is_within_reach};
 use crate::search::pvs::Resources;
 use crate::search::{Analysis, Prober, Ranking, SearchError, Tuning, Vcf, check_search, root_moves, vcf};
 use crate::tactics::ThreatBoard;
@@ -26,6 +26,7 @@ use crate::textbook::{Listener, Step, Textbook};
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
 /// For the move that goes with the news that there is no VCF.
 const FALLBACK_NODES: u64 = 1000;
+const MOST_TREE_MOVES: usize = 1_000_000;
 
 /// Finds moves and proves results, and keeps what it has learned for the next search of the same board and rule.
 ///
@@ -128,6 +129,31 @@ impl Searcher {
         check_search(position, limits)?;
         let wanted = Wanted { certificate: true, most_moves: Some(0) };
         Ok(self.prove_unchecked(position, limits, wanted, Control::new(stop), &mut on_progress))
+    }
+
+    /// The same as [`Self::solve`], with the solution of a win or a loss as a game from that position: the main line,
+    /// and the defences that matter, in about `most_moves` moves. If some are left out, the root's comment says so.
+    ///
+    /// ```
+    /// use inarow::{Limits, Outcome, Player, Position, Rule, Searcher, StopSignal};
+    ///
+    /// let puzzle = Position::parse("x../.../..o x", Rule::Freestyle)?;
+    /// let (_, tree) = Searcher::default().solve_tree(&puzzle, 1000, &Limits::default(), &StopSignal::default(), |_| {})?;
+    /// assert_eq!(tree.unwrap().end().outcome(), Some(Outcome::Won(Player::X)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solve_tree(
+        &mut self,
+        position: &Position,
+        most_moves: usize,
+        limits: &Limits,
+        stop: &StopSignal,
+        mut on_progress: impl FnMut(&Solution),
+    ) -> Result<(Solution, Option<Game>), SearchError> {
+        check_search(position, limits)?;
+        let wanted = Wanted { certificate: false, most_moves: Some(most_moves.min(MOST_TREE_MOVES)) };
+        let proof = self.prove_unchecked(position, limits, wanted, Control::new(stop), &mut on_progress);
+        Ok((proof.solution, proof.variations.map(Variations::into_game)))
     }
 
     /// Does the slow part of setting up now, so that it does not count against a clock.

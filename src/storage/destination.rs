@@ -69,13 +69,13 @@ impl Destination {
     }
 
     /// With the permissions of an ordinary new file, since it becomes one.
-    fn temporary(&self) -> Result<NamedTempFile, StorageError> {
+    pub(super) fn temporary(&self) -> Result<NamedTempFile, StorageError> {
         let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let made = tempfile::Builder::new().prefix("inarow-").make_in(folder, |path| File::create_new(path));
         made.map_err(|cause| self.unwritable(cause))
     }
 
-    fn unwritable(&self, cause: io::Error) -> StorageError {
+    pub(super) fn unwritable(&self, cause: io::Error) -> StorageError {
         StorageError::Unwritable { path: self.path.clone(), cause }
     }
 }

@@ -5,8 +5,10 @@ mod destination;
 mod error;
 pub mod journal;
 mod settings;
+mod update;
 
 pub use destination::Destination;
 pub use error::StorageError;
 pub use journal::{Journal, JournalLine};
 pub use settings::{check_same, checksum, file_checksum};
+pub use update::update;

@@ -46,7 +46,10 @@ fn every_dialogue_runs_as_shown() {
 
 #[test]
 fn every_transcript_of_a_command_is_current() {
-    let transcripts = blocks(&(document("docs/explain.md") + &document("docs/experiments.md")), "console");
+    let transcripts = blocks(
+        &(document("docs/explain.md") + &document("docs/experiments.md") + &document("docs/study.md")),
+        "console",
+    );
     assert!(transcripts.len() >= 3);
     for transcript in transcripts {
         let (command, shown) = transcript.split_once('\n').unwrap();

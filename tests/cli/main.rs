@@ -26,6 +26,7 @@ mod proofs;
 mod renju;
 mod review;
 mod round_trips;
+mod study;
 #[cfg(unix)]
 mod trainer;
 mod training;

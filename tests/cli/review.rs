@@ -100,6 +100,20 @@ fn threads_give_the_same_exact_verdicts() {
 }
 
 #[test]
+fn a_review_on_several_threads_repeats_exactly() {
+    let review = || {
+        output(
+            &format!(
+                "review --board 15x15 --nodes 1500 --threads 3 --format json --moves {}",
+                table("forced-wins.tsv")[0][0]
+            ),
+            "",
+        )
+    };
+    assert_eq!(review(), review());
+}
+
+#[test]
 fn only_a_proven_result_is_shown_as_certain() {
     let mut counts = [0; 2];
     for row in table("forced-wins.tsv").iter().take(12) {

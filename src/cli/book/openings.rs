@@ -11,7 +11,8 @@ use serde_json::json;
 use crate::book::{BookEntry, BookMove, Contents, Growth, StoredMove};
 use crate::control::{Limits, StopSignal};
 use crate::eval::Weights;
-use crate::game::{MAX_CELLS, Position, Rule, Symmetry};
+use crate::formats;
+use crate::game::{History, MAX_CELLS, Position, Rule, Symmetry, join_cells};
 use crate::search::{Analysis, Bound, SearchError};
 use crate::searcher::{Searcher, Settings};
 use crate::storage::{self, Destination, Journal, JournalLine};
@@ -20,9 +21,12 @@ use crate::workers;
 #[derive(clap::Args)]
 #[group(id = "openings")]
 pub struct Args {
-    /// An opening book for the first N moves of a game, by search
+    /// An opening book for the first N moves of a game, or the N after --moves, by search
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_CELLS as i64))]
     plies: Option<u16>,
+    /// The opening from which the book starts
+    #[arg(long, value_name = "CELL", num_args = 1.., requires = "plies", conflicts_with_all = ["all", "proof"])]
+    moves: Vec<String>,
     /// The most positions to search, mirror images once
     #[arg(long, default_value_t = 200, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
     positions: u32,
@@ -58,6 +62,9 @@ struct GrowthSettings {
     plies: usize,
     width: usize,
     weights: String,
+    /// Empty for the empty board.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    moves: String,
 }
 
 impl JournalLine for Searched {
@@ -70,7 +77,7 @@ impl GrowthSettings {
     fn as_shown_by(&self, position: &Position, moves: &[BookMove]) -> Self {
         let is_telling = position.stone_count() == 1 && moves.iter().all(|found| found.score.mate().is_none());
         let width = if is_telling && position.board().area() > 64 { moves.len() } else { self.width };
-        Self { plies: self.plies.max(position.stone_count() + 1), width, ..self.clone() }
+        Self { plies: self.plies.max(position.stone_count() + 1), width, moves: String::new(), ..self.clone() }
     }
 }
 
@@ -83,9 +90,13 @@ pub fn grow(
 ) -> Result<(Contents, Journal<Searched>)> {
     let (board, rule, nodes) = (empty.board(), empty.rule(), args.nodes);
     let weights = crate::train::fingerprint(Weights::embedded());
-    let plan = GrowthSettings { plies: args.plies.unwrap_or(1).into(), width: args.width.into(), weights };
+    let opening = formats::move_list(&args.moves.join(" ")).and_then(|moves| History::with_moves(empty, &moves));
+    let opening = opening.context("--moves")?;
+    ensure!(opening.position().outcome().is_none(), "--moves: the game is over: expected an unfinished opening");
+    let moves = join_cells(opening.moves(), " ");
+    let plan = GrowthSettings { plies: args.plies.unwrap_or(1).into(), width: args.width.into(), weights, moves };
     let settings = |board, rule, nodes, plan: &GrowthSettings| json!({ "board": board, "rule": rule, "nodes": nodes, "plan": plan });
-    let mut growth = Growth::new(empty, plan.plies);
+    let mut growth = Growth::new(opening.position(), plan.plies);
     let mut journal = Journal::open(partial, args.resume, |search: Searched| {
         let position = Position::parse(&search.position, search.rule)?;
         let moves: Option<Vec<_>> = search.moves.iter().map(|stored| stored.read(&position)).collect();

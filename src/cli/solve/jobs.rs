@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::progress::Spinner;
+use crate::cli::progress::Spinner;
 use crate::cli::shared::say;
 use crate::control::{Budget, Control, Counter, StopSignal};
 use crate::game::{Player, Position, Verdict};

@@ -1,7 +1,6 @@
 //! `inarow solve`: the exact result of a board, a position, or the last position of a game.
 
 mod jobs;
-mod progress;
 mod report;
 
 use std::io::{self, Write};
@@ -11,10 +10,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use jobs::Folder;
-use progress::Spinner;
 use report::{Map, Report, SolutionFormat, draw, reminder};
 
 use super::input::Input;
+use super::progress::Spinner;
 use super::shared::{named, read_file, say};
 use crate::control::{Control, Limits, StopSignal, Totals};
 use crate::engine::Options;

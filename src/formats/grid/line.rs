@@ -66,6 +66,7 @@ pub fn lines(text: &[(usize, String)]) -> Vec<Line> {
         let quoted = line.trim_start_matches('>');
         *line = quoted.strip_prefix(' ').unwrap_or(quoted).to_owned();
     }
+    mark_crossings(&mut lines);
     let mut remarks = Vec::new();
     for (number, line) in &mut lines {
         let start = remark_start(line);
@@ -85,9 +86,36 @@ pub fn lines(text: &[(usize, String)]) -> Vec<Line> {
     if rows.iter().filter(|line| line.kind == LineKind::Row).count() > 1 {
         rows.iter_mut().filter(|line| is_size(&line.text)).for_each(|line| line.kind = LineKind::Prose);
     }
+    hear_lone_sides(&mut rows);
     let mut lines: Vec<Line> = rows.into_iter().chain(remarks).collect();
     lines.sort_by_key(|line| line.number);
     lines
+}
+
+/// Where stones stand on the lines, as in Go, each crossing is an empty cell. No frame has a stone on its own line.
+fn mark_crossings(lines: &mut Vec<(usize, String)>) {
+    let is_crossing = |c: char| matches!(c, '┌'..='╋' | '╒'..='╬');
+    let is_stone = |c: char| matches!(marks::of_char(c), Some(Mark::Stone(_) | Mark::Disc(_)));
+    let is_drawn = |line: &str| line.contains(is_crossing) && !has_word(line);
+    let has_strokes = lines.iter().any(|(_, line)| line.contains(['─', '━', '═', '|']));
+    if lines.iter().any(|(_, line)| is_drawn(line) && (line.contains(is_stone) || !has_strokes)) {
+        lines.retain(|(_, line)| !line.contains('|') || line.contains(|c: char| c != '|' && c != ' '));
+        for (_, line) in lines {
+            *line = line.replace(is_crossing, ".").replace(['─', '━', '═'], " ");
+        }
+    }
+}
+
+/// A side's letter alone above a square grid is the side to move, as OpenSpiel prints it.
+fn hear_lone_sides(lines: &mut [Line]) {
+    for run in lines.split_mut(|line| line.kind != LineKind::Row) {
+        let [first, rows @ ..] = run else { continue };
+        let is_square =
+            rows.len() > 2 && rows.iter().all(|row| row.text.replace(' ', "").chars().count() == rows.len());
+        if let Some(Mark::Stone(side) | Mark::Disc(side)) = marks::of_field(&first.text).filter(|_| is_square) {
+            (first.text, first.kind) = (format!("{side} to move"), LineKind::Prose);
+        }
+    }
 }
 
 /// `3x3` or `4x4x3`, as a title.

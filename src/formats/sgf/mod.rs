@@ -1,9 +1,13 @@
 //! SGF (FF[4], GM[4]). X is Black, and `aa` is the top left.
 
+mod collection;
+mod go;
 mod read;
 mod syntax;
 mod write;
 
-pub use read::games;
-pub use syntax::is_in;
-pub use write::write;
+#[cfg(feature = "cli")]
+pub use collection::SgfFile;
+pub use collection::{claims, games};
+pub use read::{point, points};
+pub use write::{point_text, write};

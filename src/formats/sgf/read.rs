@@ -1,36 +1,37 @@
-//! Each game of an SGF file, with its variations and all its properties.
+//! One game of an SGF file, with its variations and all its properties.
 
 use std::collections::HashMap;
-use std::io::BufRead;
 
-use super::syntax::{SgfNode, Trees};
-use crate::formats::draft::{Draft, DraftNode};
+use super::go;
+use super::syntax::SgfNode;
+use crate::formats::draft::{Draft, DraftNode, SWAP};
 use crate::formats::prose::{self, Statements};
-use crate::formats::{Advice, ReadError, Warning};
-use crate::game::{Action, Board, Cell, Notes, Player, Property};
+use crate::formats::{Advice, Given, ReadError, Warning};
+use crate::game::{Action, Board, Cell, Notes, Player, Property, Rule};
 use crate::words::{Quoted, printable};
 
 const SET_UP: [(&str, Option<Player>); 3] = [("AB", Some(Player::X)), ("AW", Some(Player::O)), ("AE", None)];
+/// Gomocup's numbers, which c-gomoku-cli writes.
+const RULE_NUMBERS: [(&str, Rule); 5] =
+    [("0", Rule::Freestyle), ("1", Rule::Standard), ("4", Rule::Renju), ("8", Rule::Caro), ("9", Rule::CaroExact)];
 
-/// `board` is for games that state no size.
-pub fn games(source: impl BufRead, board: Option<Board>) -> impl Iterator<Item = Result<Draft, ReadError>> {
-    Trees::new(source).map(move |tree| game(tree?, board))
-}
-
-fn game(mut nodes: Vec<SgfNode>, given: Option<Board>) -> Result<Draft, ReadError> {
-    let main_length = nodes.iter().enumerate().take_while(|(index, node)| node.depth == *index).count();
-    let size = nodes[..main_length].iter().flat_map(|node| &node.properties).find(|property| property.name == "SZ");
-    let size = size.map(sides).transpose()?;
-    let (rows, columns) = size.or(given.map(|board| (board.rows(), board.columns()))).unwrap_or((15, 15));
+/// Only the main line is held whole: a library has millions of other nodes.
+pub fn game(all: &mut dyn Iterator<Item = SgfNode>, given: &Given) -> Result<Draft, ReadError> {
+    let (mut all, mut nodes) = (all.peekable(), Vec::new());
+    while let Some(node) = all.next_if(|node| node.depth == nodes.len()) {
+        nodes.push(node);
+    }
+    let find = |name: &str| nodes.iter().flat_map(|node| &node.properties).find(|property| property.name == name);
+    let (size, number) = (find("SZ").map(sides).transpose()?, find("GM").map(single).transpose()?.map(str::to_owned));
+    let (rows, columns) = size.or(given.board.map(|board| (board.rows(), board.columns()))).unwrap_or((15, 15));
     let mut draft = Draft::empty(Board::new(rows, columns, None)?);
-    let is_assumed = size.is_none() && given.is_none();
+    let is_assumed = size.is_none() && given.board.is_none();
     draft.warnings.extend(is_assumed.then(|| Warning::new("the game has no SZ: assumed 15x15", Advice::ANY_BOARD)));
 
     // The start is set up by the nodes before the first move, and by that move's own.
-    let first_move =
-        nodes[..main_length].iter().position(|node| node.properties.iter().any(|one| mover(one).is_some()));
+    let first_move = nodes.iter().position(|node| node.properties.iter().any(|one| mover(one).is_some()));
     let (mut unplayed, mut start) = (true, 0);
-    for (index, node) in nodes[..main_length].iter_mut().enumerate() {
+    for (index, node) in nodes.iter_mut().enumerate() {
         if unplayed && set_up(&mut draft, &node.properties)? {
             node.properties.retain(|property| owner(property).is_none());
             start = index;
@@ -46,18 +47,45 @@ fn game(mut nodes: Vec<SgfNode>, given: Option<Board>) -> Result<Draft, ReadErro
     }
     // Those up to the last set-up become the root, so what branches off them would start from other stones.
     let root = (start + 1).min(first_move.unwrap_or(usize::MAX));
-    let (mut nodes, mut depths) = (nodes.into_iter(), vec![0]);
+    let (mut nodes, mut depths) = (nodes.into_iter().chain(all), vec![0]);
     nodes.by_ref().take(root).flat_map(|node| node.properties).for_each(|property| note(&mut draft.notes, property));
     for SgfNode { depth, properties } in nodes {
         let Some(level) = depth.checked_sub(root) else {
-            draft.warnings.push(Warning::new("variations that branch off before the set-up were left out", None));
+            draft.warnings.push(Warning::loss("variations that branch off before the set-up were left out"));
             break;
         };
         depths.truncate(level + 1);
         let end = add_node(&mut draft, depths[level], properties);
         depths.push(end);
     }
+    check_kind(&mut draft, number.as_deref(), is_assumed, given)?;
     Ok(draft)
+}
+
+/// Gomoku's number is 4, but Go's editors write 1 and renju's servers 5. Naming a rule settles any doubt.
+fn check_kind(draft: &mut Draft, number: Option<&str>, lacks_size: bool, given: &Given) -> Result<(), ReadError> {
+    let is_go = number == Some("1");
+    let sign = match number {
+        Some("4") => return Ok(()),
+        Some("5") => None,
+        None | Some("1") => go::sign(draft, is_go).or((is_go && lacks_size).then_some("GM[1] and no SZ")),
+        Some(other) => {
+            let text = format!("GM[{}] is another game: expected GM[4], gomoku or renju", printable(other));
+            return Err(ReadError::Malformed(text));
+        }
+    };
+    draft.assumed_rule = number.map(|_| if is_go { Rule::Freestyle } else { Rule::Renju });
+    match sign.filter(|_| draft.rule.or(given.rule).is_none()) {
+        Some(sign) => {
+            Err(ReadError::ambiguous(format!("this seems to be a game of Go, as it has {sign}"), Advice::Rule))
+        }
+        None => Ok(()),
+    }
+}
+
+/// What `RU` means.
+pub fn rule(text: &str) -> Option<Rule> {
+    RULE_NUMBERS.iter().find(|(number, _)| *number == text.trim()).map(|(_, rule)| *rule).or_else(|| prose::rule(text))
 }
 
 fn sides(size: &Property) -> Result<(usize, usize), ReadError> {
@@ -79,7 +107,12 @@ fn colour(letter: &str) -> Option<Player> {
 }
 
 fn mover(property: &Property) -> Option<Player> {
-    colour(&property.name)
+    colour(&property.name).filter(|_| word(property).is_none())
+}
+
+/// What servers write in place of a point.
+fn word(Property { values, .. }: &Property) -> Option<&'static str> {
+    ["resign", "swap"].into_iter().find(|word| matches!(&values[..], [only] if only.trim().eq_ignore_ascii_case(word)))
 }
 
 /// Whose stones a set-up property places, or `Some(None)` if it clears cells.
@@ -87,10 +120,11 @@ fn owner(property: &Property) -> Option<Option<Player>> {
     SET_UP.iter().find(|(name, _)| property.name == *name).map(|(_, owner)| *owner)
 }
 
-fn point(text: &str, board: Board) -> Result<Cell, ReadError> {
-    let cell = match *text.trim().to_ascii_lowercase().as_bytes() {
-        [column @ b'a'..=b'z', row @ b'a'..=b'z'] => {
-            board.signed_cell(i32::from(column - b'a'), board.rows() as i32 - 1 - i32::from(row - b'a'))
+pub fn point(text: &str, board: Board) -> Result<Cell, ReadError> {
+    let number = |letter: u8| i32::from(letter.to_ascii_lowercase() - b'a');
+    let cell = match *text.trim().as_bytes() {
+        [column, row] if column.is_ascii_alphabetic() && row.is_ascii_alphabetic() => {
+            board.signed_cell(number(column), board.rows() as i32 - 1 - number(row))
         }
         _ => None,
     };
@@ -101,7 +135,7 @@ fn point(text: &str, board: Board) -> Result<Cell, ReadError> {
 }
 
 /// One point, or a rectangle such as `aa:cc`, in ascending order.
-fn points(text: &str, board: Board) -> Result<Vec<Cell>, ReadError> {
+pub fn points(text: &str, board: Board) -> Result<Vec<Cell>, ReadError> {
     let (first, last) = text.split_once(':').unwrap_or((text, text));
     let (first, last) = (point(first, board)?, point(last, board)?);
     let span = |a: usize, b: usize| a.min(b)..=a.max(b);
@@ -139,7 +173,7 @@ fn add_node(draft: &mut Draft, depth: usize, properties: Vec<Property>) -> usize
     let (board, first, mut notes) = (draft.setup.board, draft.nodes.len(), Notes::default());
     let mut push = |action, player| {
         let depth = depth + draft.nodes.len() - first;
-        draft.nodes.push(DraftNode { depth, action, player, notes: Notes::default() });
+        draft.nodes.push(DraftNode { player, ..DraftNode::new(depth, action) });
     };
     if properties.iter().any(|property| owner(property).is_some()) {
         push(Err(ReadError::malformed("stones are set up here: expected that before the first move")), None);
@@ -147,13 +181,17 @@ fn add_node(draft: &mut Draft, depth: usize, properties: Vec<Property>) -> usize
         push(Ok(None), None);
     }
     for property in properties {
-        match mover(&property) {
-            Some(player) => push(single(&property).and_then(|text| action(text, board)).map(Some), Some(player)),
-            None => note(&mut notes, property),
+        match (colour(&property.name), word(&property)) {
+            (Some(player), None) => {
+                push(single(&property).and_then(|text| action(text, board)).map(Some), Some(player))
+            }
+            (Some(_), Some("swap")) => notes.add(SWAP, property.name),
+            (Some(_), Some(_)) => notes.add("N", "resign"),
+            (None, _) => note(&mut notes, property),
         }
     }
     let count = draft.nodes.len() - first;
-    draft.nodes[first + count - 1].notes = notes;
+    draft.nodes[first + count - 1].notes = notes.boxed();
     depth + count
 }
 
@@ -164,29 +202,20 @@ fn action(text: &str, board: Board) -> Result<Action, ReadError> {
 
 fn note(notes: &mut Notes, property: Property) {
     match property.name.as_str() {
-        "C" => append(&mut notes.comment, &property.values.join("\n")),
-        _ => notes.properties.push(property),
+        "C" => notes.add_comment(&property.values.join("\n")),
+        name => property.values.into_iter().for_each(|value| notes.add(name, value)),
     }
-}
-
-fn append(comment: &mut String, text: &str) {
-    if !comment.is_empty() && !text.is_empty() {
-        comment.push('\n');
-    }
-    comment.push_str(text);
 }
 
 /// Takes in a property of the main line if it is about the whole game, and otherwise hands it back.
 fn describe(draft: &mut Draft, property: Property, is_before_moves: bool) -> Result<Option<Property>, ReadError> {
     let (info, text) = (&mut draft.info, property.values.join("\n"));
     match property.name.as_str() {
-        "SZ" | "FF" | "CA" => {}
-        "GM" if single(&property)? == "4" => {}
-        "GM" => {
-            return Err(ReadError::Malformed(format!(
-                "GM[{}] is another game: expected GM[4], gomoku or renju",
-                printable(&text)
-            )));
+        "SZ" | "FF" | "CA" | "GM" => {}
+        "B" | "W" if word(&property) == Some("resign") => {
+            if info.result.is_empty() {
+                info.result = if property.name == "B" { "W+R" } else { "B+R" }.to_owned();
+            }
         }
         "PL" if is_before_moves => {
             draft.setup.to_move = Some(colour(single(&property)?).ok_or_else(|| malformed(&property))?)
@@ -196,7 +225,7 @@ fn describe(draft: &mut Draft, property: Property, is_before_moves: bool) -> Res
         "GN" => info.title = text,
         "RE" => info.result = text,
         "RU" if !text.trim().is_empty() => {
-            draft.rule = prose::rule(&text);
+            draft.rule = rule(&text);
             let unknown = || Warning::new(format!("RU {} is no rule that we know", Quoted::new(&text)), Advice::Rule);
             draft.warnings.extend(draft.rule.is_none().then(unknown));
             // A name such as Taraguchi-10 says more than ours for that rule.
@@ -208,7 +237,8 @@ fn describe(draft: &mut Draft, property: Property, is_before_moves: bool) -> Res
             let (first, rest) = text.split_once("; ").unwrap_or((&text, ""));
             statements.hear(first);
             let k = statements.k.filter(|k| first == format!("{k} in a row"));
-            append(&mut info.comment, if k.is_some() { rest } else { &text });
+            info.comment += if info.comment.is_empty() { "" } else { "\n" };
+            info.comment += if k.is_some() { rest } else { &text };
             k.map_or(Ok(()), |k| draft.set_k(k))?;
         }
         _ => return Ok(Some(property)),

@@ -1,13 +1,14 @@
 //! A game as SGF.
 
-use crate::formats::prose;
-use crate::game::{Action, Board, Cell, Game, NodeId, Notes, Player, Property};
+use super::read;
+use crate::game::{Board, Cell, Game, NodeId, Notes, Player, Property};
 
 /// What the writer says itself. A note under such a name would change the game.
 const RESERVED: [&str; 9] = ["B", "W", "AB", "AW", "AE", "SZ", "GM", "CA", "RU"];
 
 fn value(text: &str) -> String {
-    let text = text.replace(|c: char| c.is_control() && c != '\n', " ").replace('\\', "\\\\").replace(']', "\\]");
+    let text =
+        text.replace(|c: char| c.is_control() && !"\n\t".contains(c), " ").replace('\\', "\\\\").replace(']', "\\]");
     format!("[{text}]")
 }
 
@@ -19,7 +20,7 @@ fn colour(player: Player) -> char {
     ['B', 'W'][player.index()]
 }
 
-fn point(board: Board, cell: Cell) -> String {
+pub fn point_text(board: Board, cell: Cell) -> String {
     [cell.column(), board.rows() - 1 - cell.row()].iter().map(|&number| char::from(b'a' + number as u8)).collect()
 }
 
@@ -41,7 +42,7 @@ fn root(game: &Game) -> String {
     // The record's own name for the rule stays, as long as it would be read as this one.
     let own =
         game.notes(Game::ROOT).properties.iter().filter(|own| own.name == "RU").flat_map(|own| &own.values).last();
-    let rule = own.filter(|own| prose::rule(own).unwrap_or_default() == start.rule()).cloned();
+    let rule = own.filter(|own| read::rule(own).unwrap_or_default() == start.rule()).cloned();
     let rule = rule.unwrap_or_else(|| start.rule().to_string());
     let comment = format!("{} in a row{}{}", board.k(), if info.comment.is_empty() { "" } else { "; " }, info.comment);
     let [x, o] = &info.names;
@@ -50,7 +51,7 @@ fn root(game: &Game) -> String {
     root.extend(texts.map(|(name, text)| property(name, text)));
     for player in Player::BOTH {
         let stones = start.stones().filter(|stone| stone.1 == player);
-        let points: String = stones.map(|(cell, _)| format!("[{}]", point(board, cell))).collect();
+        let points: String = stones.map(|(cell, _)| format!("[{}]", point_text(board, cell))).collect();
         root.extend((!points.is_empty()).then(|| format!("A{}{points}", colour(player))));
     }
     root + &format!("PL[{}]{}\n", colour(start.to_move()), notes(game.notes(Game::ROOT)))
@@ -69,8 +70,11 @@ pub fn write(game: &Game) -> String {
         let (is_bracketed, action, said) =
             (game.children(parent).nth(1).is_some(), game.action(id), notes(game.notes(id)));
         sgf += if is_bracketed { "\n(;" } else { ";" };
-        let place = action.and_then(Action::cell).map(|cell| point(board, cell)).unwrap_or_default();
-        sgf.extend(action.map(|_| format!("{}[{place}]", colour(player))));
+        if let Some(action) = action {
+            sgf.extend([colour(player), '[']);
+            sgf.extend(action.cell().map(|cell| point_text(board, cell)));
+            sgf.push(']');
+        }
         sgf.extend([said.as_str(), if said.is_empty() { "" } else { "\n" }]);
         path.push((id, if action.is_some() { player.other() } else { player }, is_bracketed));
     }

@@ -7,7 +7,9 @@ use super::harness::on;
 use crate::formats::{Given, records};
 use crate::game::testing::{position, rng};
 
-const MORE_SAMPLES: [&str; 8] = [
+const MORE_SAMPLES: [&str; 10] = [
+    "https://renju-note.com/#g:H8I9,b:A1,w:B2,o:i",
+    "(;GM[1]SZ[9]KM[0];B[ab];W[aa];B[ba];W[swap])",
     "0,0, 1,-1\nstartpos moves b2\n",
     "Game 1, 15x15\n1. h8 i9 2. pass g9?! 1-0\n\nh8h9j10\n",
     "(;GM[4]SZ[4:3]RU[renju]GC[3 in a row; a]AB[aa:bb]AE[aa]PL[W];W[cc]C[\\]](;B[])(;B[da]))",
@@ -20,8 +22,9 @@ const MORE_SAMPLES: [&str; 8] = [
 
 fn samples() -> Vec<Vec<u8>> {
     let data = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data");
-    let mut paths: Vec<_> =
-        std::fs::read_dir(format!("{data}/inputs")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let files =
+        ["inputs", "records"].into_iter().flat_map(|folder| std::fs::read_dir(format!("{data}/{folder}")).unwrap());
+    let mut paths: Vec<_> = files.map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     paths.push(format!("{data}/match-v1.jsonl").into());
     paths.iter().map(|path| std::fs::read(path).unwrap()).chain(MORE_SAMPLES.map(Vec::from)).collect()
@@ -48,8 +51,8 @@ fn mutate(bytes: &mut Vec<u8>, samples: &[Vec<u8>], rng: &mut impl Rng) {
 
 fn fuzz(cases: u64) {
     let (samples, rng) = (samples(), &mut rng(cases));
-    let givens =
-        [Given::default(), Given::default(), on("3x3"), on("1x9"), on("15x15"), Given { is_argument: true, ..on("") }];
+    let (typed, gbk) = (Given { is_argument: true, ..on("") }, Given { encoding: "gbk".parse().ok(), ..on("") });
+    let givens = [Given::default(), Given::default(), on("3x3"), on("1x9"), on("15x15"), typed, gbk];
     let empty = position("3x3");
     for _ in 0..cases {
         let mut bytes = samples.choose(rng).unwrap().clone();
@@ -71,7 +74,7 @@ fn fuzz(cases: u64) {
 
 #[test]
 fn damaged_samples_never_panic() {
-    fuzz(10_000);
+    fuzz(12_000);
 }
 
 #[test]

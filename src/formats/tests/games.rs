@@ -6,7 +6,7 @@ use rand::seq::IteratorRandom;
 use super::harness::{all, on, one};
 use crate::formats::{Advice, Given, Record, move_list, records, write_psq, write_sgf};
 use crate::game::testing::{RULES, position, rng, seeded};
-use crate::game::{Action, Board, Game, Position, Property, Rule, join_cells};
+use crate::game::{Action, Board, Game, Position, Rule, join_cells};
 
 fn listed(record: &Record) -> String {
     record.game.moves().iter().map(|played| played.action.to_string()).collect::<Vec<_>>().join(" ")
@@ -293,7 +293,7 @@ proptest! {
             match game.add(node, action) {
                 Ok(_) if step % 7 == 0 && node != Game::ROOT => game.cut(node),
                 Ok(new) if step % 2 == 0 => game.notes_mut(new).comment.clone_from(&words),
-                _ => game.notes_mut(node).properties.push(Property { name: "LB".to_owned(), values: vec![words.clone(); 2] }),
+                _ => (0..2).for_each(|_| game.notes_mut(node).add("LB", &words)),
             }
             prop_assert_eq!(game.end(), &game.positions().last().unwrap());
             prop_assert_eq!(Some(game.last()), game.nodes().find(|&node| game.children(node).next().is_none()));

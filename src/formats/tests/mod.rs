@@ -3,3 +3,4 @@ mod fuzz;
 mod games;
 mod harness;
 mod openings;
+mod records;

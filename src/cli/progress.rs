@@ -1,4 +1,4 @@
-//! Shows on stderr how far a proof has got.
+//! Shows on stderr how far a search has got.
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -21,11 +21,15 @@ impl Spinner {
     }
 
     pub fn show(&self, Totals { nodes, elapsed, deepest_ply }: Totals) {
+        let speed = nodes as f64 / elapsed.as_secs_f64();
+        self.tell(elapsed, || format!("{nodes} nodes, {speed:.0} a second, deepest ply {deepest_ply}"));
+    }
+
+    pub fn tell(&self, elapsed: Duration, news: impl FnOnce() -> String) {
         if elapsed < self.next.get() {
             return;
         }
-        let (subject, speed, seconds) = (&self.subject, nodes as f64 / elapsed.as_secs_f64(), elapsed.as_secs());
-        let line = format!("{subject}: {nodes} nodes, {speed:.0} a second, deepest ply {deepest_ply}, {seconds} s");
+        let line = format!("{}: {}, {} s", self.subject, news(), elapsed.as_secs());
         // A log file gets a line now and then, where a terminal gets one that changes.
         if self.spinner.is_hidden() {
             self.next.set(2 * elapsed + Duration::from_secs(1));
