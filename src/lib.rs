@@ -7,6 +7,7 @@
 //! | read and write games | [`records`], [`write_sgf`]; [`Converter`] for any format |
 //! | choose a move | [`Searcher::search`] |
 //! | find a position's best lines or defences, and keep them in a study | [`Searcher::analyse`], [`Candidates::add_to`] |
+//! | follow an opening rule, and decide under it | [`Opening`], [`Game::act`], [`Searcher::decide`] |
 //! | judge every move of a game | [`Searcher::review`] |
 //! | look a position up in a book, or play from one | [`Book`] |
 //! | prove a win, draw or loss; with a certificate | [`Searcher::solve`]; [`Searcher::prove`] |
@@ -65,17 +66,18 @@ pub use control::{Limits, StopSignal, with_pauses};
 pub use engine::{JobReport, SearchJob, bench};
 pub use eval::{Eval, Score, Value};
 pub use formats::{
-    Advice, Converter, Encoding, Given, ReadError, Record, RecordFormat, Warning, WriteError, moves_and_passes,
-    records, write_sgf,
+    Advice, Converter, Encoding, Given, ReadError, Record, RecordFormat, Warning, WriteError, actions,
+    moves_and_passes, records, write_sgf,
 };
 pub use game::{
-    Action, Board, Cell, Game, GameError, Info, Move, NodeId, Notes, Outcome, Player, Position, Property, Rule, Verdict,
+    Action, Board, Cell, Game, GameError, Info, Move, NodeId, Notes, Opening, OpeningRule, Outcome, Player, Position,
+    Property, Rule, Seat, Verdict,
 };
 pub use proof::{Proof, Solution};
 pub use protocol::Session;
 pub use review::{Judgement, MoveMark, Review, ReviewError, ScoredLine};
 pub use search::{Analysis, Bound, SearchError};
-pub use searcher::{Searcher, Settings};
+pub use searcher::{Decision, Searcher, Settings};
 pub use study::{CandidateMove, Candidates, Inquiry, OtherPosition};
 pub use textbook::{Method, Role, Step, StepKind, Textbook};
 pub use verify::{Claim, Claimed, Verified, VerifyError, verify};

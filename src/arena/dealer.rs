@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::balanced;
 use super::openings::OpeningSource;
 use super::record::Header;
-use crate::game::{History, Position, Symmetry};
+use crate::game::{History, Opening, Position, Symmetry};
 
 pub struct Dealer<'a> {
     header: &'a Header,
@@ -27,10 +27,10 @@ impl<'a> Dealer<'a> {
 
     /// It depends only on the header and the round, so every shard and thread finds the same.
     pub fn opening(&self, round: u64) -> History {
-        let Header { board, rule, seed, .. } = *self.header;
+        let Header { board, rule, opening, seed, .. } = *self.header;
         let (empty, rng) = (Position::empty(board, rule), &mut generator(seed, round));
         let game = match self.openings {
-            OpeningSource::Empty => History::new(empty),
+            OpeningSource::Empty => Opening::new(opening, board, rule).expect("the match was checked").into(),
             OpeningSource::Listed(_) => {
                 self.openings.listed(self.order[(round % self.order.len() as u64) as usize], &empty)
             }

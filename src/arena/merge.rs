@@ -8,7 +8,7 @@ use super::entrant::Entrant;
 use super::record::{ArenaLine, Body, GameRecord, Header, MOST_ENGINES};
 use super::referee::is_judged_alike;
 use super::standings::Standings;
-use crate::game::History;
+use crate::game::{History, OpeningRule};
 
 #[derive(Default)]
 pub struct Merge {
@@ -65,7 +65,8 @@ impl Resumption {
                 bail!("this game was played with another --margin or --timeout");
             }
         }
-        if self.owed.remove(&game.index).is_none() {
+        // Under an opening rule, each game makes its own.
+        if stored.opening == OpeningRule::None && self.owed.remove(&game.index).is_none() {
             self.owed.insert(game.index ^ 1, opening);
         }
         Ok(())

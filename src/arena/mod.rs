@@ -23,7 +23,7 @@ pub use client::Client;
 pub use entrant::Entrant;
 pub use merge::{Merge, Resumption};
 pub use openings::OpeningSource;
-pub use record::{Adjudication, Agreement, ArenaLine, Body, GameRecord, Header, MOST_ENGINES, Tolerances, VERSION};
+pub use record::{Adjudication, Agreement, ArenaLine, Body, GameRecord, Header, MOST_ENGINES, Tolerances};
 pub use referee::Referee;
 pub use runner::Tournament;
 pub use schedule::{Pairing, Schedule, Shard};

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::entrant::Entrant;
 use super::schedule::Pairing;
 use crate::eval::Weights;
-use crate::formats::match_record::MatchLine;
-pub use crate::formats::match_record::{Body, GameRecord, MoveRecord, Reason, Thoughts, VERSION};
-use crate::game::{Board, Rule};
+pub use crate::formats::match_record::{Body, DecisionRecord, GameRecord, MoveRecord, Reason, Thoughts};
+use crate::formats::match_record::{MatchLine, VERSION};
+use crate::game::{Board, OpeningRule, Rule};
 use crate::storage::{self, JournalLine};
 
 pub const MOST_ENGINES: usize = 1000;
@@ -24,6 +24,8 @@ pub type ArenaLine = MatchLine<Header>;
 pub struct Header {
     pub board: Board,
     pub rule: Rule,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub opening: OpeningRule,
     pub format: Pairing,
     pub seed: u64,
     pub openings: String,
@@ -84,6 +86,11 @@ pub struct Agreement {
 }
 
 impl Header {
+    /// The oldest that holds this match. A reader of version 2 would not know that the engines can swap colours.
+    pub fn version(&self) -> u32 {
+        if self.opening == OpeningRule::None { 2 } else { VERSION }
+    }
+
     /// Says how `stored` is not the same match, if it is not. A file that only one of them has is no difference,
     /// since an engine may make one.
     pub fn check_same(&self, stored: &Self) -> Result<()> {

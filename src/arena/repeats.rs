@@ -26,11 +26,16 @@ pub struct Fingerprint {
 impl Fingerprint {
     /// If the match turns its openings at random, mirror images are the same play.
     pub fn of(game: &GameRecord, header: &Header) -> Result<Self> {
-        let mut stones: Vec<_> = game.opening.iter().enumerate().map(|(ply, cell)| (ply % 2, cell.index())).collect();
+        // What the engines decide under an opening rule is their play.
+        let given = game.opening.iter().filter(|_| game.decisions.is_empty());
+        let mut stones: Vec<_> = given.enumerate().map(|(ply, cell)| (ply % 2, cell.index())).collect();
         stones.sort_unstable();
-        let opening = hash((&game.x, &game.o, &game.start, stones));
+        let mut seated = [&game.x, &game.o];
+        seated.rotate_left(game.first_colour().index());
+        let opening = hash((seated, &game.start, stones));
+        let decisions: Vec<_> = game.decisions.iter().map(|record| record.action).collect();
         let moves: Vec<Cell> = game.moves.iter().map(|record| record.cell).collect();
-        let play = if header.symmetry { unturned(game, header, &moves)? } else { hash((opening, moves)) };
+        let play = if header.symmetry { unturned(game, header, &moves)? } else { hash((opening, decisions, moves)) };
         Ok(Self { opening, play: hash((play, &game.x, &game.o, game.winner.map(|winner| winner.index()))) })
     }
 
@@ -54,7 +59,7 @@ fn unturned(game: &GameRecord, header: &Header, moves: &[Cell]) -> Result<u64> {
     Ok(Symmetry::all(board).map(turned).min().unwrap_or_default())
 }
 
-enum Opening {
+enum Variety {
     /// All its pairs are this play, with these half-points. Those `withheld` have not been counted.
     Uniform {
         play: u64,
@@ -66,7 +71,7 @@ enum Opening {
 
 #[derive(Default)]
 pub struct Repeats {
-    openings: HashMap<u64, Opening>,
+    openings: HashMap<u64, Variety>,
     plays: HashSet<u64>,
 }
 
@@ -81,13 +86,13 @@ impl Repeats {
     pub fn add(&mut self, pair: Fingerprint, points: usize) -> Novelty {
         let (is_distinct, mut samples) = (self.plays.insert(pair.play), [0; 5]);
         let opening = self.openings.entry(pair.opening);
-        let opening = opening.or_insert(Opening::Uniform { play: pair.play, points, withheld: 0 });
+        let opening = opening.or_insert(Variety::Uniform { play: pair.play, points, withheld: 0 });
         match opening {
-            Opening::Uniform { play, withheld, .. } if *play == pair.play && !is_distinct => *withheld += 1,
-            Opening::Uniform { play, points: usual, withheld } if *play != pair.play => {
+            Variety::Uniform { play, withheld, .. } if *play == pair.play && !is_distinct => *withheld += 1,
+            Variety::Uniform { play, points: usual, withheld } if *play != pair.play => {
                 samples[*usual] += *withheld;
                 samples[points] += 1;
-                *opening = Opening::Varied;
+                *opening = Variety::Varied;
             }
             _ => samples[points] += 1,
         }

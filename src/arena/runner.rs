@@ -69,7 +69,7 @@ impl<'a> Tournament<'a> {
     /// A game in which the referee stood still is played again, since its times, and any forfeit, are not the engines'.
     fn play_game(
         &self,
-        [x, o]: [&mut Client<'a>; 2],
+        [first, second]: [&mut Client<'a>; 2],
         opening: &History,
         index: u64,
         pauses: &Pauses,
@@ -79,7 +79,7 @@ impl<'a> Tournament<'a> {
         let seed = rng.next_u64();
         for _ in 0..MOST_TRIES {
             let before = pauses.count();
-            let referee = Referee { clients: [&mut *x, &mut *o], tolerances: self.tolerances };
+            let referee = Referee { clients: [&mut *first, &mut *second], tolerances: self.tolerances };
             let game = referee.adjudicate(opening, index, seed, &self.header.adjudication);
             if !matches!(&game, Ok(Some(game)) if !game.reason.is_forfeit()) {
                 Pauses::wait_for_news();

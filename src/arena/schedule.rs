@@ -56,7 +56,7 @@ impl FromStr for Shard {
     }
 }
 
-/// One opening between two engines: the first has X in the even game.
+/// One opening between two engines: the first is player 1 in the even game.
 pub struct Encounter {
     pub engines: [usize; 2],
     pub round: u64,

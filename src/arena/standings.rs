@@ -7,7 +7,6 @@ use anyhow::{Result, anyhow};
 use super::record::{GameRecord, Header, Reason};
 use super::repeats::{Fingerprint, Novelty, Repeats};
 use super::statistics::{Pairs, Sprt};
-use crate::game::Player;
 use crate::words::Quoted;
 
 /// One engine's results against one opponent, or against all.
@@ -37,9 +36,9 @@ pub struct Standing {
 
 /// A game whose twin is still to come.
 struct Unpaired {
-    /// X and O.
+    /// Player 1 and player 2.
     engines: [usize; 2],
-    /// X's half-points.
+    /// Player 1's half-points.
     points: usize,
     fingerprint: Fingerprint,
 }
@@ -72,18 +71,20 @@ impl Standings {
             let unknown = || anyhow!("{} is not an engine of this match", Quoted::new(name));
             self.numbers.get(name).copied().ok_or_else(unknown)
         };
-        let (x, o) = (find(&game.x)?, find(&game.o)?);
-        let points = game.winner.map_or(1, |winner| if winner == Player::X { 2 } else { 0 });
-        let played = Unpaired { engines: [x, o], points, fingerprint: Fingerprint::of(game, &self.header)? };
-        self.update(x, o, |tally| tally.games[points] += 1);
-        self.update(o, x, |tally| tally.games[2 - points] += 1);
-        match self.unpaired.remove(&(game.index ^ 1)).filter(|twin| twin.engines == [o, x]) {
+        let mut engines = [find(&game.x)?, find(&game.o)?];
+        engines.rotate_left(game.first_colour().index());
+        let [first, second] = engines;
+        let points = game.winner.map_or(1, |winner| if winner == game.first_colour() { 2 } else { 0 });
+        let played = Unpaired { engines, points, fingerprint: Fingerprint::of(game, &self.header)? };
+        self.update(first, second, |tally| tally.games[points] += 1);
+        self.update(second, first, |tally| tally.games[2 - points] += 1);
+        match self.unpaired.remove(&(game.index ^ 1)).filter(|twin| twin.engines == [second, first]) {
             Some(twin) if game.index.is_multiple_of(2) => self.add_pair(&played, &twin),
             Some(twin) => self.add_pair(&twin, &played),
             None => drop(self.unpaired.insert(game.index, played)),
         }
         if game.reason.is_forfeit() {
-            *self.engines[if points == 0 { x } else { o }].forfeits.entry(game.reason).or_default() += 1;
+            *self.engines[if points == 0 { first } else { second }].forfeits.entry(game.reason).or_default() += 1;
         } else if game.reason.is_adjudication() {
             *self.adjudicated.entry(game.reason).or_default() += 1;
         }

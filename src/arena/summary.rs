@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::record::{Header, Reason};
 use super::standings::{Standing, Standings, Tally};
 use super::statistics::{self, Estimate, Sprt};
+use crate::game::OpeningRule;
 use crate::words::printable;
 
 /// A cross table grows as the square of its engines, so more than these get a list of the meetings.
@@ -62,6 +63,9 @@ impl Standings {
         let (repeats, pairs) = (self.sum(Tally::repeats), self.sum(|tally| tally.pairs.iter().sum()));
         let remedy = match self.header.openings.as_str() {
             "balanced" => "--balanced finds few openings on this board: give more with --openings FILE",
+            _ if self.header.opening != OpeningRule::None => {
+                "the engines do not vary their openings: give them a time limit"
+            }
             "empty board" => "add --balanced or --openings FILE",
             _ => "give --openings a longer file, or use --balanced",
         };
@@ -71,8 +75,9 @@ impl Standings {
     }
 
     pub fn summary(&self, sprt: Option<&Sprt>) -> Vec<String> {
-        let Header { board, rule, seed, openings, .. } = &self.header;
-        let (games, openings) = (self.games(), printable(openings));
+        let Header { board, rule, opening, seed, openings, .. } = &self.header;
+        let (games, openings) =
+            (self.games(), if *opening == OpeningRule::None { printable(openings) } else { format!("by {opening}") });
         let mut lines = vec![format!("{games} games of {board} {rule}; openings: {openings}; seed {seed}\n")];
         lines.push(self.totals() + "\n");
         lines.push(if self.engines.len() <= MOST_IN_CROSS_TABLE { self.cross_table() } else { self.meetings() });

@@ -9,10 +9,10 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use super::report::Presentation;
 use super::shared::{self, named};
 use crate::arena::{
-    self, Adjudication, Agreement, ArenaLine, Body, Entrant, GameRecord, Header, MOST_ENGINES, OpeningSource, Pairing,
+    Adjudication, Agreement, ArenaLine, Body, Entrant, GameRecord, Header, MOST_ENGINES, OpeningSource, Pairing,
     Resumption, Schedule, Shard, Standings, Tolerances, Tournament,
 };
-use crate::game::{Board, Player, Position, Rule};
+use crate::game::{Board, OpeningRule, Player, Position, Rule};
 use crate::storage::{Destination, Journal};
 use crate::words::printable;
 
@@ -27,6 +27,9 @@ pub struct Args {
     board: Board,
     #[arg(long, value_parser = named::<Rule>(), ignore_case = true, default_value_t)]
     rule: Rule,
+    /// An opening rule, under which the engines make the openings and choose their colours
+    #[arg(long, value_parser = named::<OpeningRule>(), ignore_case = true, default_value_t, value_name = "RULE")]
+    opening: OpeningRule,
     /// Games between each two engines that meet
     #[arg(long, default_value_t = 100, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     games: u32,
@@ -148,6 +151,11 @@ impl Args {
 
     fn openings(&self, empty: &Position) -> Result<OpeningSource> {
         let moves = self.moves.join(" ");
+        ensure!(
+            self.opening == OpeningRule::None || moves.is_empty() && self.openings.is_none() && !self.balanced,
+            "under --opening {} the engines make the openings: expected no --openings, --moves or --balanced",
+            self.opening
+        );
         let listing = |lines| OpeningSource::listing(lines, &moves, empty);
         let Some(path) = &self.openings else {
             ensure!(!self.shuffle, "--shuffle orders the lines of a file: expected --openings FILE");
@@ -161,9 +169,10 @@ impl Args {
     }
 
     fn header(&self) -> Result<(Header, OpeningSource)> {
-        let Self { board, rule, format, shuffle, symmetry, draw_after, draw, resign, .. } = *self;
+        let Self { board, rule, opening, format, shuffle, symmetry, draw_after, draw, resign, .. } = *self;
         let empty = Position::empty(board, rule);
         empty.check_playable()?;
+        opening.check_board(board)?;
         let (engines, source) = (self.entrants()?, self.openings(&empty)?);
         // Small enough for programs that read JSON numbers as doubles.
         let seed = self.seed.or(self.shard.map(|_| 1)).unwrap_or_else(|| rand::random::<u32>().into());
@@ -172,6 +181,7 @@ impl Args {
         let mut header = Header {
             board,
             rule,
+            opening,
             format,
             seed,
             openings,
@@ -222,7 +232,7 @@ impl MatchFile<'_> {
             Body::Match(header)
         });
         let mut bodies = header.into_iter().chain(game.map(Body::Game));
-        Ok(bodies.try_for_each(|body| journal.append(&ArenaLine { version: arena::VERSION, body }))?)
+        Ok(bodies.try_for_each(|body| journal.append(&ArenaLine { version: self.header.version(), body }))?)
     }
 }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::advice;
 use super::shared::named;
 use crate::formats::{self, Advice, Encoding, Given, ReadError, Record};
-use crate::game::{Board, Game, Player, Position, Rule};
+use crate::game::{Board, Game, Opening, OpeningRule, Player, Position, Rule};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Input {
@@ -25,6 +25,9 @@ pub struct Input {
     /// [default: as the input says, or freestyle]
     #[arg(long, value_parser = named::<Rule>(), ignore_case = true)]
     pub rule: Option<Rule>,
+    /// An opening rule; --moves may then hold swap, keep, add and offerN [default: as the input says, or none]
+    #[arg(long, value_parser = named::<OpeningRule>(), ignore_case = true, value_name = "RULE")]
+    pub opening: Option<OpeningRule>,
     /// Whose move it is, before any moves [default: as the input says, or the side with fewer stones]
     #[arg(long, value_parser = named::<Player>(), ignore_case = true, value_name = "SIDE")]
     pub to_move: Option<Player>,
@@ -142,17 +145,32 @@ impl Input {
         }
     }
 
+    /// The game that `moves` make of the empty board, under an opening rule.
+    fn under(&self, rule: OpeningRule, moves: &str) -> Result<Game> {
+        let board = self.board.map_or_else(|| Board::new(15, 15, None), Ok)?;
+        let mut game = Game::from(&Opening::new(rule, board, self.rule.unwrap_or(rule.usual_rule()))?);
+        game.start().check_playable()?;
+        ensure!(self.to_move != Some(Player::O), "under an opening rule x begins: expected no --to-move o");
+        for (number, action) in (1..).zip(formats::actions(moves).context("--moves")?) {
+            game.act(action).with_context(|| format!("move {number}"))?;
+        }
+        Ok(game)
+    }
+
     /// The chosen games, read one at a time, each cut at `--at`, and with `--moves` played on.
     pub fn games(&self) -> Result<Chosen<'_>> {
         let mut moves = self.moves.join(" ");
         let argument = self.source.join(" ");
+        if let Some(rule) = self.opening.filter(|&rule| rule != OpeningRule::None && argument.is_empty()) {
+            return Ok(Box::new(std::iter::once((1, self.under(rule, &moves).map(Record::from)))));
+        }
         let (name, source): (_, Box<dyn Read>) = if argument.is_empty() && !moves.is_empty() {
             formats::moves_and_passes(&moves).context("--moves")?;
             (None, Box::new(std::io::Cursor::new(format!("moves {}", std::mem::take(&mut moves).replace('\n', " ")))))
         } else {
             open(Path::new(&argument))?
         };
-        let moves = formats::moves_and_passes(&moves).context("--moves")?;
+        let moves = formats::actions(&moves).context("--moves")?;
         let given = Given { to_move: self.to_move, is_argument: name.is_none(), ..self.given() };
         let name = name.filter(|name| name != "-");
         let named = move |cause: ReadError| name.iter().cloned().fold(advice::error(cause), anyhow::Error::context);
@@ -183,7 +201,7 @@ impl Input {
             let played = record.map_err(&named).and_then(|mut record| {
                 self.at.map_or(Ok(()), |at| cut(&mut record.game, at))?;
                 for &action in &moves {
-                    record.game.play(action).with_context(|| format!("move {}", record.game.moves().len() + 1))?;
+                    record.game.act(action).with_context(|| format!("move {}", record.game.moves().len() + 1))?;
                 }
                 Ok(record)
             });

@@ -120,6 +120,23 @@ impl<'a> Counter<'a> {
         self.banked.load(Relaxed) + self.batch - self.left_in_batch
     }
 
+    /// How many more nodes the budget allows, where time is counted at the pace so far.
+    pub fn nodes_left(&self) -> u64 {
+        let left = self.budget.nodes.saturating_sub(self.nodes());
+        if self.budget.time == Duration::MAX {
+            return left;
+        }
+        // A guess at the first millisecond stands in until there is a pace.
+        let pace = (self.nodes() + 500) as f64 / (self.control.elapsed().as_secs_f64() + 0.001);
+        left.min((self.budget.time.saturating_sub(self.on_clock()).as_secs_f64() * pace) as u64)
+    }
+
+    /// Runs `work` with one of so many equal `parts` of what is left.
+    pub fn with_part<T>(&mut self, parts: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let nodes = if parts > 1 { self.nodes_left() / parts as u64 } else { u64::MAX };
+        self.within(Budget::nodes(nodes), work)
+    }
+
     /// The time that counts against the budget.
     pub fn on_clock(&self) -> Duration {
         self.control.on_clock(self.control.elapsed())

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Budget;
-use crate::game::{Cell, MAX_CELLS, Position};
+use crate::game::{Action, Cell, MAX_CELLS, Position};
 
 /// Decades. Longer times are cut to this, so that sums of them cannot overflow.
 pub const LONGEST_TIME: Duration = Duration::from_millis(1 << 40);
@@ -25,6 +25,8 @@ pub struct Limits {
     pub(crate) mate: Option<usize>,
     /// The root moves to consider; empty means all.
     pub(crate) moves: Vec<Cell>,
+    /// In an opening, the actions to consider that are not cells.
+    pub(crate) choices: Vec<Action>,
 }
 
 /// How long one move may take.
@@ -71,6 +73,18 @@ impl Limits {
     #[must_use]
     pub fn with_moves(self, moves: impl IntoIterator<Item = Cell>) -> Self {
         Self { moves: moves.into_iter().collect(), ..self }
+    }
+
+    /// The same for a decision in an opening.
+    #[must_use]
+    pub fn with_actions(self, actions: impl IntoIterator<Item = Action>) -> Self {
+        let (cells, choices): (Vec<_>, _) = actions.into_iter().partition(|action| action.cell().is_some());
+        Self { moves: cells.into_iter().filter_map(Action::cell).collect(), choices, ..self }
+    }
+
+    /// The actions to choose among; none means all.
+    pub(crate) fn actions(&self) -> Vec<Action> {
+        self.moves.iter().map(|&cell| cell.into()).chain(self.choices.iter().copied()).collect()
     }
 
     /// No time limit, not even the usual one: only a [`StopSignal`](crate::StopSignal) ends an unsettled search.

@@ -2,10 +2,10 @@
 
 use crate::control::{Budget, Control, Counter, Limits, Reporter, StopSignal, Totals, pace_trace};
 use crate::eval::{Eval, Score, wdl};
-use crate::game::{Cell, Position, Verdict, no_pass_caveat, perft};
+use crate::game::{Action, Cell, History, Opening, Position, Verdict, no_pass_caveat};
 use crate::proof::Solution;
 use crate::search::{Analysis, Vcf};
-use crate::searcher::{Algorithm, Choice, Searcher, Settings, Wanted};
+use crate::searcher::{Algorithm, Decision, Searcher, Settings, Wanted};
 use crate::textbook::Step;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,10 +15,6 @@ pub enum Task {
     /// A win by fours alone.
     Vcf,
     Perft(usize),
-    /// A balanced opening of this many moves.
-    Opening(usize),
-    /// Swap2, after three stones: a search for a move, or two more stones.
-    AnswerOffer,
     /// This many moves, after which the value is near this one.
     Balance(usize, i32),
 }
@@ -29,6 +25,7 @@ pub enum Progress {
     Analysis(Analysis),
     /// With its main line, once there is one.
     Solution(Solution, Vec<Cell>),
+    Decision(Decision),
     Step(Step),
     /// A `perft` count has reached this many sequences and goes on.
     Counting(u64),
@@ -39,7 +36,9 @@ pub enum Progress {
 pub enum SearchAnswer {
     Analysis(Analysis),
     Solution(Solution, Vec<Cell>),
-    Opening(Vec<Cell>),
+    Decision(Decision),
+    /// Several, to be played at once.
+    Moves(Vec<Cell>),
     /// It was refused, or there was no move to find.
     Nothing,
 }
@@ -50,30 +49,36 @@ impl SearchAnswer {
         match self {
             Self::Analysis(analysis) => Some(Progress::Analysis(analysis.clone())),
             Self::Solution(solution, line) => Some(Progress::Solution(*solution, line.clone())),
+            Self::Decision(decision) => Some(Progress::Decision(decision.clone())),
             _ => None,
         }
     }
 
-    /// The moves to play.
-    pub fn moves(&self) -> &[Cell] {
+    /// The action to take, and those that are expected after it.
+    pub fn line(&self) -> Vec<Action> {
+        let stones = |cells: &[Cell]| cells.iter().map(|&cell| cell.into()).collect();
         match self {
-            Self::Analysis(analysis) => &analysis.pv[..1],
-            Self::Solution(solution, _) => std::slice::from_ref(&solution.best_move),
-            Self::Opening(moves) => moves,
-            Self::Nothing => &[],
+            Self::Analysis(analysis) => stones(&analysis.pv),
+            Self::Solution(solution, line) if line.first() != Some(&solution.best_move) => {
+                stones(&[solution.best_move])
+            }
+            Self::Solution(_, cells) | Self::Moves(cells) => stones(cells),
+            Self::Decision(decision) => decision.line().to_vec(),
+            Self::Nothing => Vec::new(),
         }
     }
 
-    /// The reply to ponder on, unless the move ends the game.
-    fn expected_reply(&self, position: &Position) -> Option<Cell> {
-        if let Self::Analysis(Analysis { pv, .. }) | Self::Solution(_, pv) = self
-            && let Some(&reply) = pv.get(1)
-        {
-            return Some(reply);
-        }
-        let next = position.after(*self.moves().first()?);
-        let replies: Vec<Cell> = next.legal_moves().collect();
-        (!replies.is_empty()).then(|| Solution::unknown(&next, &replies).best_move)
+    /// The reply to ponder on, unless the move ends the game, or the opponent does not then take just one action.
+    fn expected_reply(&self, order: &SearchOrder) -> Option<Action> {
+        let (line, mut game) = (self.line(), order.game());
+        let own = game.actor();
+        game.play(*line.first()?).ok().filter(|()| game.actor() != own)?;
+        let guess = || {
+            let replies: Vec<Cell> = game.position().legal_moves().collect();
+            (!replies.is_empty()).then(|| Solution::unknown(game.position(), &replies).best_move.into())
+        };
+        let reply = line.get(1).copied().or_else(guess)?;
+        game.play(reply).ok().filter(|()| game.actor() == own).map(|()| reply)
     }
 }
 
@@ -84,6 +89,8 @@ pub enum Remark {
     Unproven(Verdict),
     /// O's win rests on X being out of moves, or may.
     NoPass(&'static str),
+    /// A proof, a win by fours or a mate was asked for, while the colours may still change.
+    NoProofInOpening,
     NoVcf {
         is_certain: bool,
     },
@@ -100,7 +107,7 @@ pub enum Remark {
 pub struct Ending {
     pub answer: SearchAnswer,
     pub remark: Option<Remark>,
-    pub expected_reply: Option<Cell>,
+    pub expected_reply: Option<Action>,
 }
 
 /// What a [`SearchJob`] has to tell its session.
@@ -120,12 +127,19 @@ pub enum News {
 pub struct SearchOrder {
     pub task: Task,
     pub position: Position,
+    /// Until play is free.
+    pub opening: Option<Box<Opening>>,
     pub limits: Limits,
     pub shows_wdl: bool,
     pub names_reply: bool,
 }
 
 impl SearchOrder {
+    /// As far as the search is concerned.
+    fn game(&self) -> History {
+        self.opening.clone().map_or_else(|| History::new(self.position.clone()), |opening| History::from(*opening))
+    }
+
     fn carry_out(
         &self,
         searcher: &mut Searcher,
@@ -133,6 +147,12 @@ impl SearchOrder {
         say: &dyn Fn(Progress),
     ) -> (SearchAnswer, Option<Remark>) {
         let Self { position, limits, .. } = self;
+        if let Some(opening) = self.opening.as_deref().filter(|_| !matches!(self.task, Task::Perft(_))) {
+            let on_decision = &mut |decision: &Decision| say(Progress::Decision(decision.clone()));
+            let decision = searcher.decide_unchecked(opening, limits, control, on_decision);
+            let is_undone = self.task != Task::Move || limits.mate.is_some();
+            return (SearchAnswer::Decision(decision), is_undone.then_some(Remark::NoProofInOpening));
+        }
         // The other searches' values are on scales of their own.
         let shows_wdl = self.shows_wdl && (searcher.settings.algorithm == Algorithm::Best || self.task == Task::Vcf);
         let with_wdl =
@@ -169,18 +189,11 @@ impl SearchOrder {
                 let remark = remark.or(no_pass_caveat(solution.rests_on_no_pass).map(Remark::NoPass));
                 (SearchAnswer::Solution(solution, proof.line()), remark)
             }
-            Task::Opening(plies) => {
-                (SearchAnswer::Opening(searcher.propose_opening(position, plies, limits, control)), None)
-            }
-            Task::AnswerOffer => match searcher.answer_offer(position, limits, control, on_analysis) {
-                Choice::Side(found) => (SearchAnswer::Analysis(found), None),
-                Choice::TwoStones(moves) => (SearchAnswer::Opening(moves), None),
-            },
             Task::Balance(plies, bias) => {
-                (SearchAnswer::Opening(searcher.balance(position, (plies, bias), limits, control)), None)
+                (SearchAnswer::Moves(searcher.balance(position, (plies, bias), limits, control)), None)
             }
             Task::Perft(depth) => {
-                (SearchAnswer::Nothing, Some(Remark::Count { depth, count: count(position, depth, control, say) }))
+                (SearchAnswer::Nothing, Some(Remark::Count { depth, count: count(&self.game(), depth, control, say) }))
             }
         }
     }
@@ -206,7 +219,7 @@ impl SearchJob {
         let sink = std::cell::RefCell::new(on_report);
         let tell = |news| sink.borrow_mut()(JobReport { from: stop.clone(), news });
         let (answer, remark) = order.carry_out(&mut searcher, control, &|progress| tell(News::Progress(progress)));
-        let expected_reply = order.names_reply.then(|| answer.expected_reply(&order.position)).flatten();
+        let expected_reply = order.names_reply.then(|| answer.expected_reply(&order)).flatten();
         tell(News::Finished(searcher, Ending { answer, remark, expected_reply }));
     }
 
@@ -215,10 +228,10 @@ impl SearchJob {
     }
 }
 
-fn count(position: &Position, depth: usize, control: Control, say: &dyn Fn(Progress)) -> Option<u64> {
+fn count(game: &History, depth: usize, control: Control, say: &dyn Fn(Progress)) -> Option<u64> {
     let callback = |(): &(), totals: Totals| say(Progress::Counting(totals.nodes));
     let reporter = Reporter::new((), &callback);
     let heartbeat = |totals| reporter.heartbeat(totals);
     let mut counter = Counter::new(control, Budget::UNLIMITED).watched_by(&heartbeat);
-    perft(&mut position.clone(), depth, &mut || counter.visit().is_err())
+    game.perft(depth, &mut || counter.visit().is_err())
 }

@@ -18,7 +18,7 @@ pub use queue::Reply;
 use web_time::Instant;
 
 use crate::control::Limits;
-use crate::game::{History, Position};
+use crate::game::{Action, GameError, History, Opening, Position};
 use crate::search::{SearchError, check_search};
 use crate::searcher::Searcher;
 use crate::tactics::ThreatBoard;
@@ -26,6 +26,9 @@ use crate::tactics::ThreatBoard;
 pub struct Engine {
     options: Options,
     game: History,
+    /// Whether the game is the empty board, which the opening rule does not fit. Options come in any order, so that is
+    /// no error until the game is used.
+    is_misfit: bool,
     pub queue: Queue,
 }
 
@@ -33,7 +36,8 @@ impl Engine {
     pub fn new(options: Options) -> Self {
         let mut queue = Queue::new();
         queue.reseed(options.seed);
-        Self { game: History::new(Position::empty(options.board, options.rule)), options, queue }
+        let (game, is_misfit) = empty_game(&options);
+        Self { game, is_misfit, options, queue }
     }
 
     pub fn options(&self) -> &Options {
@@ -49,7 +53,7 @@ impl Engine {
         let mut options = self.options.clone();
         let effect = options.set(name, value)?;
         match effect {
-            Effect::NewBoard => self.game = History::new(Position::empty(options.board, options.rule)),
+            Effect::NewBoard => (self.game, self.is_misfit) = empty_game(&options),
             Effect::NewRule => {
                 self.game =
                     self.game.under(options.rule).map_err(|error| OptionError::Position(options.rule, error))?;
@@ -69,11 +73,24 @@ impl Engine {
     }
 
     pub fn set_game(&mut self, game: History) {
-        self.game = game;
+        (self.game, self.is_misfit) = (game, false);
+    }
+
+    /// The game, unless it cannot be played on.
+    pub fn playable_game(&self) -> Result<&History, GameError> {
+        if self.is_misfit {
+            self.options.opening.check_board(self.options.board)?;
+        }
+        Ok(&self.game)
+    }
+
+    /// What `startpos` means.
+    pub fn start(&self) -> Result<History, GameError> {
+        start(&self.options)
     }
 
     pub fn new_game(&mut self) {
-        self.game = History::new(Position::empty(self.options.board, self.options.rule));
+        (self.game, self.is_misfit) = empty_game(&self.options);
         self.queue.forget();
     }
 
@@ -91,12 +108,15 @@ impl Engine {
     }
 
     /// Queues a search of the current position. Its time runs from `asked`, or from its turn.
-    pub fn go(&mut self, task: Task, mut limits: Limits, asked: Instant) -> Result<(), Refusal> {
-        let position = self.game.position();
+    pub fn go(&mut self, task: Task, limits: Limits, asked: Instant) -> Result<(), Refusal> {
+        let game = self.playable_game().map_err(SearchError::Game)?;
+        let (position, mut limits) = (game.position(), self.by_colour(limits));
         match check_search(position, &limits) {
             Err(SearchError::GameOver) if matches!(task, Task::Perft(_)) => {}
             checked => checked?,
         }
+        limits.actions().into_iter().try_for_each(|action| game.check(action)).map_err(SearchError::Game)?;
+        let opening = game.unfinished_opening().cloned().map(Box::new);
         if task == Task::Vcf && !ThreatBoard::supports(position.board()) {
             return Err(Refusal::NoFours(position.board().k()));
         }
@@ -106,12 +126,34 @@ impl Engine {
         limits.moves.sort_unstable();
         limits.moves.dedup();
         limits.moves.shrink_to_fit();
+        limits.choices.sort_unstable_by_key(Action::to_string);
+        limits.choices.dedup();
+        limits.choices.shrink_to_fit();
         let Options { shows_wdl, ponders: names_reply, .. } = self.options;
         self.queue.push(
-            SearchOrder { task, position: position.clone(), limits, shows_wdl, names_reply },
+            SearchOrder { task, position: position.clone(), opening, limits, shows_wdl, names_reply },
             self.options.search.clone(),
             asked,
         );
         Ok(())
     }
+
+    /// A client gives the clocks of player 1 and player 2, and a search takes that of the side to move.
+    pub fn by_colour(&self, mut limits: Limits) -> Limits {
+        if self.game.actor().index() != self.game.position().to_move().index() {
+            limits.clocks.reverse();
+            limits.increments.reverse();
+        }
+        limits
+    }
+}
+
+fn start(options: &Options) -> Result<History, GameError> {
+    Opening::new(options.opening, options.board, options.rule).map(History::from)
+}
+
+/// With whether it is a misfit.
+fn empty_game(options: &Options) -> (History, bool) {
+    start(options)
+        .map_or_else(|_| (History::new(Position::empty(options.board, options.rule)), true), |game| (game, false))
 }

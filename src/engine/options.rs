@@ -7,7 +7,7 @@ use super::error::{BadValue, OptionError};
 use super::files::{InUse, Opener, no_files};
 use crate::book::Book;
 use crate::eval::{Eval, Weights};
-use crate::game::{Board, MAX_CELLS, Rule};
+use crate::game::{Board, MAX_CELLS, OpeningRule, Rule};
 use crate::memory::can_allocate;
 use crate::searcher::{Algorithm, Level, MAX_HASH_MEBIBYTES, MAX_THREADS, MEBIBYTE, Settings};
 use crate::words::{self, Named, Quoted};
@@ -19,6 +19,7 @@ const EMPTY: &str = "<empty>";
 pub struct Options {
     pub board: Board,
     pub rule: Rule,
+    pub opening: OpeningRule,
     pub seed: u64,
     pub ponders: bool,
     pub shows_wdl: bool,
@@ -108,7 +109,7 @@ const fn spec(name: &'static str, help: &'static str, effect: Effect, kind: Opti
     Spec { name, help, kind, effect }
 }
 
-pub static OPTIONS: [Spec; 15] = [
+pub static OPTIONS: [Spec; 16] = [
     spec(
         "Board",
         "ROWSxCOLUMNS[xK], such as 15x15 or 5x6x4",
@@ -116,6 +117,7 @@ pub static OPTIONS: [Spec; 15] = [
         OptionKind::Text { default: "3x3", get: |options| options.board.to_string(), set: set_board },
     ),
     spec("Rule", "which lines win", Effect::NewRule, choice!(Rule, rule)),
+    spec("Opening", "the opening rule, from startpos", Effect::NewBoard, choice!(OpeningRule, opening)),
     spec("Search", "how a move is chosen", Effect::None, choice!(Algorithm, search.algorithm)),
     spec("Eval", "the evaluation of minimax and alphabeta", Effect::None, choice!(Eval, search.eval)),
     spec(
@@ -249,6 +251,7 @@ impl Options {
         Self {
             board: Board::TIC_TAC_TOE,
             rule: Rule::default(),
+            opening: OpeningRule::default(),
             seed: 0,
             ponders: false,
             shows_wdl: false,

@@ -6,7 +6,7 @@ use web_time::Instant;
 
 use super::job::{Ending, JobReport, News, Progress, Remark, SearchAnswer, SearchJob, SearchOrder};
 use crate::control::{Control, StopSignal};
-use crate::game::Cell;
+use crate::game::Action;
 use crate::proof::Solution;
 use crate::search::Analysis;
 use crate::searcher::{Searcher, Settings};
@@ -18,7 +18,7 @@ pub enum Reply {
     Progress(Progress),
     Remark(Remark),
     /// With the reply to ponder on.
-    Answer(SearchAnswer, Option<Cell>),
+    Answer(SearchAnswer, Option<Action>),
 }
 
 /// What the searcher must do before its next job.
@@ -199,6 +199,10 @@ fn timeless(line: Progress) -> Progress {
     match line {
         Progress::Analysis(analysis) => Progress::Analysis(Analysis { elapsed, ..analysis }),
         Progress::Solution(solution, line) => Progress::Solution(Solution { elapsed, ..solution }, line),
+        Progress::Decision(mut decision) => {
+            decision.elapsed = elapsed;
+            Progress::Decision(decision)
+        }
         other => other,
     }
 }

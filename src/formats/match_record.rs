@@ -11,13 +11,13 @@ use super::reader::Drafts;
 use super::text::Text;
 use super::{Advice, ReadError, Warning, result};
 use crate::game::notation::Setup;
+use crate::game::{Action, Cell, Game, Info, Player, Rule};
 #[cfg(feature = "cli")]
 use crate::game::{Board, History, Position};
-use crate::game::{Cell, Game, Info, Player, Rule};
 use crate::words::one_line;
 
-/// Version 1 is the same with fewer settings in the header.
-pub const VERSION: u32 = 2;
+/// Version 2 is the same without opening rules, and version 1 has fewer settings in the header too.
+pub const VERSION: u32 = 3;
 
 /// `H` is the header, or as much of it as the reader needs.
 #[derive(Serialize, Deserialize)]
@@ -38,10 +38,15 @@ pub enum Body<H> {
 pub struct GameRecord {
     /// Its place in the schedule. Games `2n` and `2n + 1` share an opening.
     pub index: u64,
+    /// Those who held each colour at the end.
     pub x: String,
     pub o: String,
     pub start: String,
+    /// The stones that were given, or that came of the `decisions`.
     pub opening: Vec<Cell>,
+    /// Every action under an opening rule.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decisions: Vec<DecisionRecord>,
     pub moves: Vec<MoveRecord>,
     /// `None` for a draw.
     pub winner: Option<Player>,
@@ -51,6 +56,12 @@ pub struct GameRecord {
 }
 
 impl GameRecord {
+    /// The colour with which player 1 ended.
+    #[cfg(feature = "cli")]
+    pub fn first_colour(&self) -> Player {
+        Player::BOTH[self.decisions.iter().filter(|decision| decision.action == Action::Swap).count() % 2]
+    }
+
     /// The game as it stood when the engines took over.
     #[cfg(feature = "cli")]
     pub fn replay_opening(&self, board: Board, rule: Rule) -> Result<History, ReadError> {
@@ -92,6 +103,14 @@ impl GameRecord {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MoveRecord {
     pub cell: Cell,
+    pub ms: f64,
+    #[serde(flatten)]
+    pub thoughts: Thoughts,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DecisionRecord {
+    pub action: Action,
     pub ms: f64,
     #[serde(flatten)]
     pub thoughts: Thoughts,

@@ -1,5 +1,6 @@
 //! Every way of writing a board, a move list or a game. Nothing else guesses a format.
 
+mod actions;
 mod address;
 mod bdt;
 mod c5;
@@ -32,11 +33,14 @@ mod sides;
 mod tests;
 mod text;
 
+pub use actions::actions;
 pub use converter::{Converter, RecordFormat};
 pub use encoding::Encoding;
 pub use error::{Advice, ReadError, Warning, WriteError};
 pub use lines::json_line;
-pub use moves::{move_list, moves_and_passes};
+#[cfg(feature = "cli")]
+pub use moves::move_list;
+pub use moves::moves_and_passes;
 #[cfg(feature = "cli")]
 pub use openings::{opening, openings};
 #[cfg(feature = "cli")]

@@ -1,6 +1,6 @@
 //! What can be wrong with a board, a position or a move.
 
-use super::{Board, Cell, MAX_SIDE, MOST_MOVES};
+use super::{Action, Board, Cell, MAX_SIDE, MOST_MOVES, OpeningRule};
 use crate::words::Quoted;
 
 /// What can be wrong with a board, a position or a move. Its message names the cause and what was expected.
@@ -74,4 +74,13 @@ pub enum GameError {
     /// Renju cannot be searched with this K.
     #[error("renju needs K = 5, and this board has K = {0}")]
     RenjuLength(usize),
+    /// The opening rule cannot be played on this board. The text says what it needs.
+    #[error("the opening rule {0} does not fit the {1} board: expected {2}")]
+    OpeningMisfit(OpeningRule, Board, String),
+    /// The opening rule forbids this action here. The text says why, and what it asks for.
+    #[error("{0} {1}")]
+    BreaksOpening(Action, String),
+    /// This action belongs to an opening, and none is under way.
+    #[error("{0} is out of place, as no opening is under way: expected a move")]
+    NoChoiceDue(Action),
 }

@@ -1,4 +1,4 @@
-//! The two sides.
+//! The two sides, and who holds them.
 
 use std::fmt;
 
@@ -40,5 +40,37 @@ impl Player {
 impl fmt::Display for Player {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(["x", "o"][self.index()])
+    }
+}
+
+/// One of the two people or programs in a game. Under an opening rule they may exchange colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Seat {
+    /// Player 1, who begins as X.
+    First,
+    /// Player 2, who begins as O.
+    Second,
+}
+
+impl Seat {
+    pub(crate) const BOTH: [Self; 2] = [Self::First, Self::Second];
+
+    /// The opponent.
+    pub const fn other(self) -> Self {
+        Self::BOTH[1 - self.index()]
+    }
+
+    pub(crate) const fn beginning_as(colour: Player) -> Self {
+        Self::BOTH[colour.index()]
+    }
+
+    pub(crate) const fn index(self) -> usize {
+        self as usize
+    }
+}
+
+impl fmt::Display for Seat {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "player {}", self.index() + 1)
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Board, Cell, Player, Rule};
+use super::{Action, Board, Cell, OpeningRule, Player, Rule};
 use crate::words::Named;
 
 macro_rules! as_text {
@@ -21,6 +21,8 @@ macro_rules! as_text {
     };
 }
 
+as_text!(Action, str::parse::<Action>);
+as_text!(OpeningRule, str::parse::<OpeningRule>);
 as_text!(Board, str::parse::<Board>);
 as_text!(Cell, str::parse::<Cell>);
 as_text!(Player, |text| Player::from_name("player", text));

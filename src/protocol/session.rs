@@ -88,12 +88,9 @@ impl Session {
         !self.is_listening && self.engine.queue.is_idle()
     }
 
-    /// The position and the moves that the commands have set.
+    /// The position and the moves that the commands have set, with [its opening](Game::opening) if there is a rule.
     pub fn game(&self) -> Game {
-        let history = self.engine.game();
-        let mut game = Game::new(history.start());
-        history.moves().iter().fold(Game::ROOT, |node, &cell| game.attach(node, Some(cell.into())));
-        game
+        self.engine.game().into()
     }
 
     pub(crate) fn with_options(options: Options, speaks_gomocup: bool) -> Self {

@@ -13,7 +13,9 @@ pub mod vcf;
 pub use analysis::{Analysis, Bound};
 pub use error::{SearchError, check_search};
 pub use parameters::VCF_SHORTENING_NODES;
-pub use probe::{Prober, scattered_opening};
+pub use probe::Prober;
+#[cfg(feature = "cli")]
+pub use probe::scattered_opening;
 pub use ranking::Ranking;
 pub use root_moves::root_moves;
 pub use tuning::Tuning;

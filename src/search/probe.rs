@@ -1,17 +1,22 @@
 //! Quick, repeatable looks at positions, for making openings and training games.
 
-use std::cell::RefCell;
+#[cfg(feature = "cli")]
 use std::ops::RangeInclusive;
 
+#[cfg(feature = "cli")]
 use rand::Rng;
+#[cfg(feature = "cli")]
 use rand::seq::IteratorRandom;
 
 use super::pvs::{self, Plan, Resources, TranspositionTable};
+#[cfg(feature = "cli")]
 use super::root_moves::root_moves;
 use super::{Analysis, Tuning};
-use crate::control::{Counter, Reporter, Totals};
+use crate::control::{Counter, Reporter};
 use crate::eval::Weights;
-use crate::game::{Board, Cell, History, Position, Rule};
+#[cfg(feature = "cli")]
+use crate::game::{Board, History, Rule};
+use crate::game::{Cell, Position};
 use crate::tactics::ThreatBoard;
 
 pub struct Prober<'w> {
@@ -40,30 +45,8 @@ impl<'w> Prober<'w> {
         self.probe_among(position, &all_moves(position), counter)
     }
 
-    /// The value that each depth gives, and last the one with which the search ends.
-    pub fn values_by_depth(&mut self, position: &Position, counter: &mut Counter) -> Vec<i32> {
-        let values = RefCell::new(Vec::new());
-        let note = |found: &Analysis| {
-            let mut values = values.borrow_mut();
-            values.truncate(found.depth.saturating_sub(1));
-            values.push(found.score.value().0);
-        };
-        note(&self.search(position, &all_moves(position), counter, &|found, _| note(found)));
-        values.into_inner()
-    }
-
     pub fn probe_among(&mut self, position: &Position, moves: &[Cell], counter: &mut Counter) -> Analysis {
-        self.search(position, moves, counter, &|_, _| {})
-    }
-
-    fn search(
-        &mut self,
-        position: &Position,
-        moves: &[Cell],
-        counter: &mut Counter,
-        on_progress: &dyn Fn(&Analysis, Totals),
-    ) -> Analysis {
-        let reporter = &Reporter::new(Analysis::unsearched(moves[0]), on_progress);
+        let reporter = &Reporter::new(Analysis::unsearched(moves[0]), &|_, _| {});
         if !ThreatBoard::supports(position.board()) {
             return pvs::search_full_width(position, moves, Plan::PROBE, true, counter, reporter).best;
         }
@@ -95,11 +78,13 @@ impl<'w> Prober<'w> {
     }
 }
 
+#[cfg(feature = "cli")]
 fn all_moves(position: &Position) -> Vec<Cell> {
     root_moves(position, &position.legal_moves().collect::<Vec<_>>(), 1)
 }
 
 /// A game begun with a number of random moves, close together somewhere on the board, and not over.
+#[cfg(feature = "cli")]
 pub fn scattered_opening(board: Board, rule: Rule, plies: RangeInclusive<usize>, rng: &mut impl Rng) -> History {
     let mut game = History::new(Position::empty(board, rule));
     // The mean of two draws favours the middle without ruling out the edge.

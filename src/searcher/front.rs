@@ -8,14 +8,15 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
+use super::appraiser::Appraiser;
 use super::best::Best;
 use super::shares::ENDGAME_CELLS;
 use super::tables::Tables;
-use super::{Algorithm, Level, Settings};
+use super::{Algorithm, Decision, Level, Settings};
 use crate::book::BookMove;
 use crate::control::{Allowance, Budget, Control, Counter, Limits, Reporter, StopSignal, Totals};
 use crate::eval::{Score, Weights};
-use crate::game::{Cell, Game, Position, Verdict};
+use crate::game::{Cell, Game, Opening, Position, Verdict};
 use crate::proof::{self, Goal, Proof, Solution, Solver, Variations, is_within_reach};
 use crate::search::pvs::Resources;
 use crate::search::{Analysis, Prober, Ranking, SearchError, Tuning, Vcf, check_search, root_moves, vcf};
@@ -35,6 +36,8 @@ pub struct Searcher {
     pub(crate) settings: Settings,
     tables: Option<Tables>,
     pub(super) rng: ChaCha8Rng,
+    /// What the last decision in an opening has settled for the next ones.
+    pub(super) sequels: Vec<(Opening, Decision)>,
 }
 
 impl Default for Searcher {
@@ -46,15 +49,15 @@ impl Default for Searcher {
 impl Searcher {
     /// It takes no memory for tables until it searches.
     pub fn new(settings: Settings) -> Self {
-        Self { settings, tables: None, rng: seeded(0) }
+        Self { settings, tables: None, rng: seeded(0), sequels: Vec::new() }
     }
 
     /// Forgets earlier searches.
     pub fn clear(&mut self) {
-        self.tables = None;
+        (self.tables, self.sequels) = (None, Vec::new());
     }
 
-    /// Makes the random choices of the lower levels repeatable; 0 draws a fresh seed.
+    /// Makes the random choices of the lower levels, and openings, repeatable; 0 draws a fresh seed.
     pub fn reseed(&mut self, seed: u64) {
         self.rng = seeded(seed);
     }
@@ -206,6 +209,25 @@ impl Searcher {
         limits.allowance(position, overhead).or((!limits.is_open_ended() && limits.depth.is_none()).then_some(default))
     }
 
+    /// For a search that cannot tell a hard move from an easy one.
+    pub(super) fn fixed_allowance(&self, position: &Position, limits: &Limits) -> Option<Allowance> {
+        self.allowance_or_default(position, limits).map(Allowance::without_extension)
+    }
+
+    /// It uses the table of the search that plays, which so gains from it.
+    pub(super) fn appraiser(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        allowance: Option<Allowance>,
+    ) -> (Appraiser<'_>, &mut ChaCha8Rng) {
+        let Settings { weights, threads, .. } = &self.settings;
+        let (table, _) = Tables::for_search(&mut self.tables, position, &self.settings);
+        let resources = Resources { weights: weights.as_deref(), tuning: &Tuning::BEST, table, threads: 1 };
+        let last_depth = limits.depth.unwrap_or(usize::MAX);
+        (Appraiser { resources, threads: *threads, allowance, last_depth }, &mut self.rng)
+    }
+
     fn search_best(
         &mut self,
         position: &Position,
@@ -295,7 +317,7 @@ impl Searcher {
         on_progress: &mut dyn FnMut(&Analysis),
     ) -> (Vcf, Analysis) {
         let moves = root_moves(position, &limits.allowed_moves(position), 1);
-        let allowance = self.allowance_or_default(position, limits).map(Allowance::without_extension);
+        let allowance = self.fixed_allowance(position, limits);
         let nodes = limits.nodes.map_or(FALLBACK_NODES, |nodes| FALLBACK_NODES.min(nodes / 10));
         let plies = limits.depth.into_iter().chain(limits.mate_plies(position)).min().unwrap_or(usize::MAX);
         let run =
@@ -326,15 +348,15 @@ pub struct Wanted {
 }
 
 /// One search whose progress and result are a `T`.
-struct Watched<'a, T> {
-    control: Control,
-    budget: Budget,
-    with_totals: fn(T, Totals) -> T,
-    on_progress: &'a mut dyn FnMut(&T),
+pub(super) struct Watched<'a, T> {
+    pub control: Control,
+    pub budget: Budget,
+    pub with_totals: fn(T, Totals) -> T,
+    pub on_progress: &'a mut dyn FnMut(&T),
 }
 
 impl<T: Clone> Watched<'_, T> {
-    fn search(self, at_first: T, work: impl FnOnce(&mut Counter, &Reporter<T>) -> T) -> T {
+    pub fn search(self, at_first: T, work: impl FnOnce(&mut Counter, &Reporter<T>) -> T) -> T {
         let with_totals = self.with_totals;
         let (found, totals) = self.watch(at_first, work);
         with_totals(found, totals)

@@ -1,10 +1,13 @@
 //! What to play: the [`Searcher`] gives a position to the book, the provers, the search or the textbook.
 
+mod appraiser;
 mod balance;
 mod best;
+mod decision;
 mod front;
+mod halving;
 mod level;
-mod openings;
+mod planner;
 #[cfg(test)]
 mod promise_tests;
 #[cfg(test)]
@@ -16,7 +19,7 @@ mod tables;
 mod tests;
 mod trap;
 
+pub use decision::Decision;
 pub use front::{Searcher, Wanted};
 pub use level::Level;
-pub use openings::Choice;
 pub use settings::{Algorithm, MAX_HASH_MEBIBYTES, MAX_THREADS, MEBIBYTE, Settings};

@@ -89,7 +89,7 @@ fn a_terminal_gets_history_completion_and_ctrl_c() {
         ("\x03", "bestmove"),
         ("nonsense\x03", "nonsense"),
         ("move h8\rundo\rquery result\r", "response none"),
-        ("query p1\t\r", "response true"),
+        ("query p1t\t\r", "response true"),
     ] {
         keyboard.write_all(keys.as_bytes()).unwrap();
         let mut seen = String::new();

@@ -23,7 +23,8 @@ fn same(found: &str, shown: &str) -> bool {
 /// `>` marks what is typed, and `...` stands for any lines.
 #[test]
 fn every_dialogue_runs_as_shown() {
-    let dialogues = blocks(&(document("protocol.md") + &document("README.md")), "dialogue");
+    let dialogues =
+        blocks(&(document("protocol.md") + &document("README.md") + &document("docs/openings.md")), "dialogue");
     assert!(dialogues.len() >= 8);
     for dialogue in dialogues {
         let (mut engine, mut skips) = (Engine::start(""), false);

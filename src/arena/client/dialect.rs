@@ -6,7 +6,7 @@ use crate::arena::entrant::Entrant;
 use crate::arena::process::{Process, Silence};
 use crate::arena::record::{Reason, Thoughts};
 use crate::control::StopSignal;
-use crate::game::{Cell, History, Position};
+use crate::game::{Action, History};
 
 /// A signal sent to every process may end an engine this much before the arena hears it.
 const SIGNAL_LAG: Duration = Duration::from_millis(500);
@@ -77,19 +77,19 @@ impl Exchange<'_> {
     }
 }
 
-/// The clocks at the start of a move, by player: the time left and the increment, in milliseconds.
+/// The clocks at the start of a move, of player 1 and player 2: the time left and the increment, in milliseconds.
 pub type Clocks = [Option<(u64, u64)>; 2];
 
 /// What an engine answered: the move as it wrote it, what that means if anything, and when it came.
 pub struct ClientMove {
     pub text: String,
-    pub cell: Option<Cell>,
+    pub action: Option<Action>,
     pub arrived: Instant,
     pub thoughts: Thoughts,
 }
 
 pub trait ClientDialect: Send + Sync {
-    fn start_game(&mut self, exchange: &mut Exchange, position: &Position, seed: u64) -> Result<(), Trouble>;
+    fn start_game(&mut self, exchange: &mut Exchange, game: &History, seed: u64) -> Result<(), Trouble>;
     fn request_move(&mut self, exchange: &mut Exchange, game: &History, clocks: Clocks) -> Result<ClientMove, Trouble>;
     fn farewell(&self) -> &'static str;
 
@@ -99,7 +99,7 @@ pub trait ClientDialect: Send + Sync {
     }
 
     /// Ends any pondering, unless it is about `reply`.
-    fn stop_pondering(&mut self, _: &mut Exchange, _reply: Option<Cell>) -> Result<(), Trouble> {
+    fn stop_pondering(&mut self, _: &mut Exchange, _reply: Option<Action>) -> Result<(), Trouble> {
         Ok(())
     }
 }

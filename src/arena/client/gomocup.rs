@@ -1,8 +1,10 @@
 //! Driving an engine over the Gomocup protocol. It is asked nothing that it could do without, such as `ABOUT`.
 
+use std::time::Instant;
+
 use super::dialect::{ClientDialect, ClientMove, Clocks, Exchange, Trouble};
 use crate::arena::record::Thoughts;
-use crate::game::{Board, Cell, History, Position};
+use crate::game::{Action, Board, Cell, History, Opening, OpeningRule, Player};
 use crate::protocol::gomocup::{from_point, numbers, rule_code, to_point};
 use crate::words::printable;
 
@@ -14,6 +16,8 @@ pub struct GomocupClient {
     has_started: bool,
     /// Whether it has moved in this game, and so knows all but the last move.
     is_up_to_date: bool,
+    /// The rest of a turn that it gave in one answer, the next action last.
+    unplayed: Vec<Action>,
 }
 
 fn point(board: Board, cell: Cell) -> String {
@@ -42,11 +46,17 @@ fn command(exchange: &mut Exchange, line: &str) -> Result<Option<String>, Troubl
 }
 
 impl ClientDialect for GomocupClient {
-    fn start_game(&mut self, exchange: &mut Exchange, position: &Position, _: u64) -> Result<(), Trouble> {
-        let (entrant, board) = (exchange.entrant, position.board());
+    fn start_game(&mut self, exchange: &mut Exchange, game: &History, _: u64) -> Result<(), Trouble> {
+        let (entrant, position, board) = (exchange.entrant, game.position(), game.position().board());
+        if let Some(rule) = game.opening().map(Opening::rule).filter(|&rule| rule != OpeningRule::Swap2) {
+            return Err(Trouble::Fatal(format!(
+                "{}: the Gomocup protocol knows no {rule}: expected swap2",
+                entrant.name
+            )));
+        }
         if board.k() != 5 {
             return Err(Trouble::Fatal(format!(
-                "{}: the GomocupClient protocol needs K = 5, and the board is {board}",
+                "{}: the Gomocup protocol needs K = 5, and the board is {board}",
                 entrant.name
             )));
         }
@@ -58,7 +68,7 @@ impl ClientDialect for GomocupClient {
                 return Err(Trouble::Fatal(format!("{} refuses {start}: {}", entrant.name, printable(&refusal))));
             }
         }
-        *self = Self { has_started: true, is_up_to_date: false };
+        *self = Self { has_started: true, ..Self::default() };
         let infos = [
             ("rule", Some(rule_code(position.rule()) as u64)),
             ("timeout_turn", entrant.movetime.or(entrant.tc.map(|clock| clock.base)).or(Some(AMPLE_TIME))),
@@ -74,19 +84,34 @@ impl ClientDialect for GomocupClient {
 
     fn request_move(&mut self, exchange: &mut Exchange, game: &History, clocks: Clocks) -> Result<ClientMove, Trouble> {
         let (position, board) = (game.position(), game.position().board());
-        let time_left = clocks[position.to_move().index()].map_or(i32::MAX as u64, |(left, _)| left);
+        if let Some(action) = self.unplayed.pop() {
+            let (text, arrived) = (action.to_string(), Instant::now());
+            return Ok(ClientMove { text, action: Some(action), arrived, thoughts: Thoughts::default() });
+        }
+        let opening = game.unfinished_opening();
+        let time_left = clocks[game.actor().index()].map_or(i32::MAX as u64, |(left, _)| left);
         let question = match game.moves().last() {
+            _ if opening.is_some() => {
+                let stones: String = game.moves().iter().map(|&cell| point(board, cell) + "\r\n").collect();
+                format!("SWAP2BOARD\r\n{stones}DONE")
+            }
             Some(&last) if self.is_up_to_date => format!("TURN {}", point(board, last)),
             None if position.stone_count() == 0 => "BEGIN".to_owned(),
             _ => board_block(game),
         };
-        self.is_up_to_date = true;
+        // After a swap, a brain is told afresh which stones are its own.
+        self.is_up_to_date = opening.is_none();
         exchange.process.send(&format!("INFO time_left {time_left}\r\n{question}\r\n"))?;
         let mut thoughts = Thoughts::default();
         loop {
             let (text, arrived) = exchange.receive()?;
-            let cell = match numbers(&text).as_deref() {
-                Some(&[x, y]) => from_point(board, [x, y]),
+            let action = match (opening, numbers(&text).as_deref()) {
+                (None, Some(&[x, y])) => from_point(board, [x, y]).map(Action::Stone),
+                (Some(opening), points) if points.is_some() || text.eq_ignore_ascii_case("SWAP") => {
+                    self.unplayed = swap2_turn(opening, points.unwrap_or_default()).unwrap_or_default();
+                    self.unplayed.reverse();
+                    self.unplayed.pop()
+                }
                 _ if is_refusal(&text) && !exchange.has_moved => return Err(exchange.first_request_refused()),
                 _ if is_refusal(&text) => None,
                 _ => {
@@ -98,13 +123,28 @@ impl ClientDialect for GomocupClient {
                     continue;
                 }
             };
-            return Ok(ClientMove { text, cell, arrived, thoughts });
+            return Ok(ClientMove { text, action, arrived, thoughts });
         }
     }
 
     fn farewell(&self) -> &'static str {
         "END\r\n"
     }
+}
+
+/// The actions for which the points in an answer to `SWAP2BOARD` stand. `SWAP` has none, and takes X; one is O's move.
+fn swap2_turn(opening: &Opening, numbers: &[i64]) -> Option<Vec<Action>> {
+    let cell = |point: &[i64]| from_point(opening.board(), point.try_into().ok()?).map(Action::Stone);
+    let cells: Vec<Action> = numbers.chunks(2).map(cell).collect::<Option<_>>()?;
+    let taking = |colour| if opening.acting_colour() == colour { Action::Keep } else { Action::Swap };
+    let choice = match (opening.stones().len(), cells.len()) {
+        (0, 3) => None,
+        (3 | 5, 0) => Some(taking(Player::X)),
+        (3 | 5, 1) => Some(taking(Player::O)),
+        (3, 2) => Some(Action::Add),
+        _ => return None,
+    };
+    Some(choice.into_iter().chain(cells).collect())
 }
 
 /// Many engines replay the stones as moves and ignore whose they are, so they must alternate, the opponent's last.

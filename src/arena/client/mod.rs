@@ -15,9 +15,9 @@ pub use dialect::{Clocks, Trouble};
 
 use super::entrant::{Entrant, Protocol};
 use super::process::Process;
-use super::record::{MoveRecord, Reason};
+use super::record::{DecisionRecord, Reason};
 use crate::control::StopSignal;
-use crate::game::{Cell, History, Position};
+use crate::game::{Action, History};
 use crate::words::Quoted;
 
 /// How many lines may wait to be read. Nobody reads while an engine ponders.
@@ -84,9 +84,9 @@ impl<'a> Client<'a> {
         Ok(outcome)
     }
 
-    pub fn start_game(&mut self, position: &Position, seed: u64, patience: Duration) -> Result<(), Trouble> {
+    pub fn start_game(&mut self, game: &History, seed: u64, patience: Duration) -> Result<(), Trouble> {
         let milestones = self.milestones.clone();
-        self.converse(patience, |dialect, exchange| match dialect.start_game(exchange, position, seed) {
+        self.converse(patience, |dialect, exchange| match dialect.start_game(exchange, game, seed) {
             Err(Trouble::Forfeit(reason, detail)) if !milestones.has_shaken_hands.load(Relaxed) => {
                 let cause = likely_cause(exchange.entrant, reason);
                 Err(exchange.set_up_mistake(&format!("failed its first handshake: {detail}"), cause))
@@ -97,19 +97,30 @@ impl<'a> Client<'a> {
         Ok(())
     }
 
-    /// A move that can be played in `game`, given within `patience`.
-    pub fn request_move(&mut self, game: &History, clocks: Clocks, patience: Duration) -> Result<MoveRecord, Trouble> {
+    /// An action that can be taken in `game`, given within `patience`.
+    pub fn request_move(
+        &mut self,
+        game: &History,
+        clocks: Clocks,
+        patience: Duration,
+    ) -> Result<DecisionRecord, Trouble> {
         let milestones = self.milestones.clone();
         self.converse(patience, |dialect, exchange| {
             let asked = Instant::now();
-            let ClientMove { text, cell, arrived, thoughts } = dialect.request_move(exchange, game, clocks)?;
+            let ClientMove { text, action, arrived, thoughts } = dialect.request_move(exchange, game, clocks)?;
             milestones.has_moved.store(true, Relaxed);
             let illegal = |cause: String| {
                 Trouble::Forfeit(Reason::Illegal, format!("it answered {}: {cause}", Quoted::new(&text)))
             };
-            let cell = cell.ok_or_else(|| illegal("expected a move on the board".to_owned()))?;
-            game.position().check_move(cell).map_err(|error| illegal(error.to_string()))?;
-            Ok(MoveRecord { cell, ms: arrived.saturating_duration_since(asked).as_micros() as f64 / 1000.0, thoughts })
+            let asked_for = game.opening().and_then(|opening| opening.prompt());
+            let expected = asked_for.map_or("a move on the board".to_owned(), |prompt| format!("it to {prompt}"));
+            let action = action.ok_or_else(|| illegal(format!("expected {expected}")))?;
+            game.check(action).map_err(|error| illegal(error.to_string()))?;
+            Ok(DecisionRecord {
+                action,
+                ms: arrived.saturating_duration_since(asked).as_micros() as f64 / 1000.0,
+                thoughts,
+            })
         })
     }
 
@@ -122,7 +133,7 @@ impl<'a> Client<'a> {
     }
 
     /// Ends any pondering, unless it is about `reply`.
-    pub fn stop_pondering(&mut self, reply: Option<Cell>, patience: Duration) -> Result<(), Trouble> {
+    pub fn stop_pondering(&mut self, reply: Option<Action>, patience: Duration) -> Result<(), Trouble> {
         if self.running.is_none() {
             return Ok(());
         }

@@ -2,7 +2,7 @@
 
 use super::dialect::{ClientDialect, ClientMove, Clocks, Exchange, Trouble};
 use crate::arena::record::{Reason, Thoughts};
-use crate::game::{Cell, History, Position, Rule, join_cells};
+use crate::game::{Action, History, Position, Rule, join_actions};
 use crate::words::printable;
 
 const MOST_OPTIONS: usize = 1000;
@@ -15,7 +15,7 @@ pub struct Ugi {
     /// The motors engine must be told the board and the stones apart, and the stones in capitals.
     is_motors: bool,
     /// The reply that it named with its last move.
-    expected: Option<Cell>,
+    expected: Option<Action>,
     is_pondering: bool,
 }
 
@@ -37,23 +37,26 @@ impl Ugi {
     /// Sends the position, and `go` with the limits.
     fn search(&self, exchange: &mut Exchange, game: &History, clocks: Clocks, go: &str) -> Result<(), Trouble> {
         let entrant = exchange.entrant;
-        let mut request = self.position_command(&game.start());
-        if !game.moves().is_empty() {
-            request += &format!(" moves {}", join_cells(game.moves(), " "));
+        // An opening rule governs only `startpos`.
+        let mut request =
+            game.opening().map_or_else(|| self.position_command(&game.start()), |_| "position startpos".to_owned());
+        if !game.actions().is_empty() {
+            request += &format!(" moves {}", join_actions(&game.actions()));
         }
         request += &format!("\n{go}");
         for (key, limit) in [("depth", entrant.depth), ("nodes", entrant.nodes), ("movetime", entrant.movetime)] {
             request.extend(limit.map(|limit| format!(" {key} {limit}")));
         }
-        if let Some(own) = clocks[game.position().to_move().index()] {
-            let [(x_time, x_increment), (o_time, o_increment)] = clocks.map(|clock| clock.unwrap_or(own));
-            request += &format!(" p1time {x_time} p2time {o_time} p1inc {x_increment} p2inc {o_increment}");
+        if let Some(own) = clocks[game.actor().index()] {
+            let [(p1time, p1inc), (p2time, p2inc)] = clocks.map(|clock| clock.unwrap_or(own));
+            request += &format!(" p1time {p1time} p2time {p2time} p1inc {p1inc} p2inc {p2inc}");
         }
         Ok(exchange.process.send(&(request + "\n"))?)
     }
 
     /// Shakes hands and returns the lines that set the engine up.
-    fn greet(&mut self, exchange: &mut Exchange, position: &Position) -> Result<String, Trouble> {
+    fn greet(&mut self, exchange: &mut Exchange, game: &History) -> Result<String, Trouble> {
+        let position = game.position();
         exchange.process.send("ugi\n")?;
         let options = self.options.insert(Vec::new());
         loop {
@@ -73,12 +76,14 @@ impl Ugi {
         // An engine without this option learns the board from the position.
         settings.extend(self.has("Board").then(|| ("Board".to_owned(), position.board().to_string())));
         settings.extend((position.rule() != Rule::Freestyle).then(|| ("Rule".to_owned(), position.rule().to_string())));
+        settings.extend(game.opening().map(|opening| ("Opening".to_owned(), opening.rule().to_string())));
         settings.extend(exchange.entrant.ponder.then(|| ("Ponder".to_owned(), "true".to_owned())));
         settings.extend(exchange.entrant.options.iter().cloned());
         if let Some((name, _)) = settings.iter().find(|(name, _)| !self.has(name)) {
             let declared = self.options.as_deref().unwrap_or_default();
             let cause = match name.as_str() {
                 "Rule" => format!("it has no option Rule, so it cannot be told to play {}", position.rule()),
+                "Opening" => "it has no option Opening, so it cannot follow an opening rule".to_owned(),
                 "Ponder" => "it has no option Ponder, so it cannot take ponder=true".to_owned(),
                 _ => crate::words::choose("option", name, declared)
                     .err()
@@ -91,8 +96,8 @@ impl Ugi {
 }
 
 impl ClientDialect for Ugi {
-    fn start_game(&mut self, exchange: &mut Exchange, position: &Position, seed: u64) -> Result<(), Trouble> {
-        let mut request = if self.options.is_none() { self.greet(exchange, position)? } else { String::new() };
+    fn start_game(&mut self, exchange: &mut Exchange, game: &History, seed: u64) -> Result<(), Trouble> {
+        let mut request = if self.options.is_none() { self.greet(exchange, game)? } else { String::new() };
         // A seed for each game makes it the same whichever process plays it, and after whichever others.
         if self.has("Seed") && !exchange.entrant.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("Seed")) {
             request += &format!("setoption name Seed value {}\n", seed % i32::MAX as u64 + 1);
@@ -123,10 +128,10 @@ impl ClientDialect for Ugi {
                 _ if text.starts_with(ERROR) && !exchange.has_moved => return Err(exchange.first_request_refused()),
                 Some("info") => thoughts.read(&text),
                 Some("bestmove") => {
-                    let cell = words.next().and_then(|word| word.parse().ok());
+                    let action = words.next().and_then(|word| word.parse().ok());
                     self.expected =
                         words.skip_while(|&word| word != "ponder").nth(1).and_then(|word| word.parse().ok());
-                    return Ok(ClientMove { cell, text, arrived, thoughts });
+                    return Ok(ClientMove { action, text, arrived, thoughts });
                 }
                 _ => {}
             }
@@ -135,12 +140,13 @@ impl ClientDialect for Ugi {
 
     fn ponder(&mut self, exchange: &mut Exchange, game: &History, clocks: Clocks) -> Result<(), Trouble> {
         let mut ahead = game.clone();
-        self.is_pondering =
-            self.expected.is_some_and(|reply| ahead.play(reply).is_ok()) && ahead.position().outcome().is_none();
+        self.is_pondering = self.expected.is_some_and(|reply| ahead.play(reply).is_ok())
+            && ahead.position().outcome().is_none()
+            && ahead.actor() != game.actor();
         if self.is_pondering { self.search(exchange, &ahead, clocks, "go ponder") } else { Ok(()) }
     }
 
-    fn stop_pondering(&mut self, exchange: &mut Exchange, reply: Option<Cell>) -> Result<(), Trouble> {
+    fn stop_pondering(&mut self, exchange: &mut Exchange, reply: Option<Action>) -> Result<(), Trouble> {
         if !self.is_pondering || reply == self.expected {
             return Ok(());
         }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::control::{Limits, StopSignal};
 use crate::eval::Score;
-use crate::game::{Cell, Position, Symmetry, join_cells};
+use crate::game::{Cell, Opening, Position, Symmetry, join_actions, join_cells};
 use crate::review::{percent, shown_rate, with_distance};
 use crate::search::{Analysis, Bound};
 use crate::searcher::{Searcher, Settings};
@@ -50,6 +50,13 @@ impl Adviser {
         };
         let (rate, line) = (percent(shown_rate(found.score, found.verdict.is_some())), join_cells(found.pv(), " "));
         Ok(format!("Try {}: {outlook}.\nYour win rate is {rate}, with the line {line}.", found.best_move()))
+    }
+
+    pub fn opening_hint(&mut self, opening: &Opening) -> Result<String> {
+        self.searcher.settings = Settings::default();
+        let found = self.searcher.decide(opening, &self.limits, &self.stop, |_| {})?;
+        let (rate, line) = (percent(shown_rate(Score::Value(found.value), false)), join_actions(found.line()));
+        Ok(format!("Try {}.\nYour win rate is {rate}, with the line {line}.", found.action()))
     }
 
     pub fn values(&mut self, position: &Position) -> Result<Values> {

@@ -22,7 +22,7 @@ const USUAL_MILLISECONDS: u32 = 1000;
 pub struct Args {
     #[command(flatten)]
     pub input: Input,
-    /// Your side [default: the side to move, which on an empty board is x]
+    /// Your side [default: the side to move, which on an empty board is x]. Under an opening rule, the one you begin with
     #[arg(long, value_parser = named::<Player>(), ignore_case = true)]
     pub side: Option<Player>,
     /// 1 or beginner, 2 easy, 3 casual, 4 club, 5 expert, 6 full [default: 3, or 6 with --depth or --book]
@@ -43,7 +43,7 @@ pub struct Args {
     /// An opening book or endgame database, which the engine uses at level 6
     #[arg(long, value_name = "FILE")]
     pub book: Option<PathBuf>,
-    /// Makes the engine's careless moves repeatable; 0 draws a fresh seed
+    /// Makes the engine's careless moves and its openings repeatable; 0 draws a fresh seed
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
 }

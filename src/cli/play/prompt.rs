@@ -11,7 +11,7 @@ use super::session::Sitting;
 use crate::cli::shared::say;
 use crate::cli::signals;
 use crate::formats::Record;
-use crate::game::{Board, Cell, Game, Position};
+use crate::game::{Action, Board, Game, OpeningRule, Position};
 use crate::line_reader::read_line;
 use crate::words;
 
@@ -29,12 +29,15 @@ Type a cell, such as b2, to move there. Or:
   load FILE   go on from a saved game, a board or a position
   resign      give up this game
   rematch     start a new game
-  swap        start a new game with the other side
+  swap        start a new game with the other side; in an opening, take the other colour
   quit        leave (or Ctrl-C, or Ctrl-D)";
 
 fn opening(args: &Args) -> Result<Record> {
     let input = &args.input;
-    if !input.source.is_empty() || !input.moves.is_empty() {
+    if !input.source.is_empty()
+        || !input.moves.is_empty()
+        || input.opening.is_some_and(|rule| rule != OpeningRule::None)
+    {
         return input.one();
     }
     let board = input.board.unwrap_or(Board::TIC_TAC_TOE);
@@ -91,15 +94,18 @@ fn obey(session: &mut Sitting, line: &str) -> Result<()> {
         ("board" | "d", "") => session.draw(&[]),
         ("moves", "") => session.list_moves(),
         ("rematch" | "new", "") => session.rematch(false),
+        ("swap", "") if session.is_in_opening() => session.play(Action::Swap),
+        ("keep", "") => session.play(Action::Keep),
+        ("add", "") => session.play(Action::Add),
         ("swap", "") => session.rematch(true),
-        ("help" | "?", _) => say!("{HELP}"),
+        ("help" | "?", _) => say!("{HELP}").and_then(|()| session.ask()),
         (word, _) if COMMANDS.contains(&word) => say!("Type {word} by itself."),
-        _ if line.contains(|c: char| c.is_ascii_digit()) => match line.replace(' ', "").parse::<Cell>() {
-            Ok(cell) => session.play(cell),
-            Err(error) => say!("{error}."),
+        _ if line.contains(|c: char| c.is_ascii_digit()) => match line.replace(' ', "").parse() {
+            Ok(action) => session.play(action),
+            Err(error) => say!("{error}.").and_then(|()| session.ask()),
         },
         _ => words::choose("command", word, &COMMANDS)
             .err()
-            .map_or(Ok(()), |error| say!("{error}, or a cell such as b2.")),
+            .map_or(Ok(()), |error| say!("{error}, or a cell such as b2.").and_then(|()| session.ask())),
     }
 }

@@ -9,6 +9,7 @@ use super::block::OpenBlock;
 use super::blocked::Blocked;
 use super::conditions::PlayConditions;
 use super::error::GomocupError;
+use super::opening::OpeningQuestion;
 use super::parse::{BlockKind, Command, Rejection, Sequel, parse};
 use super::stones::ManagerBoard;
 use crate::control::Limits;
@@ -32,12 +33,7 @@ const FAREWELL: Duration = Duration::from_millis(200);
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Purpose {
     Move,
-    /// Swap2: three opening moves.
-    Opening,
-    /// Swap2, after three stones: play on as O, take X, or add two stones.
-    Offer,
-    /// Swap2, after five: play on as O, or take X.
-    MoveOrSwap,
+    Opening(OpeningQuestion),
     /// Moves that bring the value near this one.
     Balance(usize, i32),
     /// None: the engine thinks on the opponent's time, to fill its table.
@@ -207,6 +203,10 @@ impl Gomocup {
             Command::Restart => self.start(self.stones()?.cleared(), engine, output)?,
             Command::Begin => self.ask(Purpose::Move, self.stones()?, None, received, engine)?,
             Command::BestLines(lines) => self.ask(Purpose::Move, self.stones()?, Some(lines), received, engine)?,
+            Command::Opening(question) => {
+                let stones = if question.starts_game() { self.stones()?.cleared() } else { self.stones()? };
+                self.ask(Purpose::Opening(question), stones, None, received, engine)?
+            }
             Command::Turn(point) => {
                 let mut stones = self.stones()?;
                 stones.place(point, None)?;
@@ -269,16 +269,13 @@ impl Gomocup {
         received: Instant,
         engine: &mut Engine,
     ) -> Result<(), GomocupError> {
-        let question = match (kind, stones.count()) {
-            (BlockKind::Points { blocked }, _) => {
+        let question = match kind {
+            BlockKind::Points { blocked } => {
                 self.blocked.set_points(stones.cells(), blocked);
                 return Ok(());
             }
-            (BlockKind::Path { blocked }, _) => return self.blocked.set_path(stones.cells(), blocked),
-            (BlockKind::Swap2, 0) => Purpose::Opening,
-            (BlockKind::Swap2, 3) => Purpose::Offer,
-            (BlockKind::Swap2, 5) => Purpose::MoveOrSwap,
-            (BlockKind::Swap2, count) => return Err(GomocupError::Swap2Stones(count)),
+            BlockKind::Path { blocked } => return self.blocked.set_path(stones.cells(), blocked),
+            BlockKind::Opening(question) => Purpose::Opening(question),
             _ => {
                 stones.give_move_to_engine();
                 Purpose::Move
@@ -301,17 +298,22 @@ impl Gomocup {
         engine: &mut Engine,
     ) -> Result<(), GomocupError> {
         self.conditions.check()?;
-        engine.set_game(History::new(stones.position(self.conditions.rule)?));
+        let (game, moves) = match question {
+            Purpose::Opening(question) => (question.game(&stones, self.conditions.rule)?, Vec::new()),
+            _ => {
+                let position = stones.position(self.conditions.rule)?;
+                let moves = self.blocked.moves_left(&position);
+                (History::new(position), moves)
+            }
+        };
+        engine.set_game(game);
         self.conditions.apply(engine.settings_mut());
         engine.settings_mut().multi_pv = lines.unwrap_or(self.usual_multi_pv);
         let task = match question {
-            Purpose::Opening => Task::Opening(3),
-            Purpose::Offer => Task::AnswerOffer,
             Purpose::Balance(moves, bias) => Task::Balance(moves, bias),
             _ => Task::Move,
         };
-        let (ponder, moves) = (question == Purpose::Ponder, self.blocked.moves_left(engine.game().position()));
-        let limits = Limits { ponder, moves, ..self.conditions.limits() };
+        let limits = Limits { ponder: question == Purpose::Ponder, moves, ..self.conditions.limits() };
         engine.go(task, limits, received)?;
         (self.stones, self.question) = (Some(stones), Some((question, Instant::now())));
         Ok(())
@@ -331,9 +333,13 @@ impl Gomocup {
             Reply::Progress(Progress::Analysis(progress)) if !self.is_pondering() => {
                 self.write_progress(&progress, output)
             }
+            Reply::Progress(Progress::Decision(decision)) => {
+                let style = InfoStyle { name: &|cell| self.shown(cell), marks_bounds: false };
+                output.line(format_args!("MESSAGE {}", style.decision(&decision, None)))
+            }
             Reply::Progress(_) | Reply::Remark(_) => {}
             Reply::Answer(found, _) => {
-                let has_moved = self.write_answer(&found, output);
+                let has_moved = self.write_answer(&found, engine.game(), output);
                 if has_moved
                     && self.conditions.ponders
                     && self.waiting.is_empty()
@@ -350,11 +356,15 @@ impl Gomocup {
         }
     }
 
+    /// Yixin-Board labels its board with letters and numbers, and shows messages to people.
+    fn shown(&self, cell: Cell) -> String {
+        self.stones.as_ref().filter(|_| !self.is_yixin).map_or_else(|| cell.to_string(), |stones| stones.name(cell))
+    }
+
     fn write_progress(&self, progress: &Analysis, output: &mut Outbox) {
         let Some(stones) = &self.stones else { return };
-        // Yixin-Board labels its board with letters and numbers, and shows these lines to people.
-        let name = |cell: Cell| if self.is_yixin { cell.to_string() } else { stones.name(cell) };
-        // Its pane is too narrow to show the best line at the end, so the move comes early too.
+        let name = |cell| self.shown(cell);
+        // Yixin-Board's pane is too narrow to show the best line at the end, so the move comes early too.
         let shown = Analysis { current_move: self.is_yixin.then(|| progress.best_move()), ..progress.clone() };
         output.line(format_args!("MESSAGE {}", InfoStyle { name: &name, marks_bounds: false }.analysis(&shown)));
         if self.conditions.shows_detail && progress.rank.is_none_or(|rank| rank == 1) {
@@ -363,17 +373,20 @@ impl Gomocup {
     }
 
     /// Returns whether the answer was a move in a game.
-    fn write_answer(&mut self, found: &SearchAnswer, output: &mut Outbox) -> bool {
+    fn write_answer(&mut self, found: &SearchAnswer, game: &History, output: &mut Outbox) -> bool {
         let (Some((question, asked)), Some(stones)) = (self.question.take(), &mut self.stones) else { return false };
-        match (question, found) {
-            (Purpose::Ponder, _) => return false,
-            (Purpose::Offer | Purpose::MoveOrSwap, SearchAnswer::Analysis(found)) if found.score.value().0 < 0 => {
-                output.line("SWAP")
+        let line = found.line();
+        match question {
+            Purpose::Ponder => return false,
+            _ if line.is_empty() => output.line("ERROR there is no move to make"),
+            Purpose::Opening(question) => {
+                question.answer(game, &line, stones).iter().for_each(|line| output.line(line))
             }
-            _ if found.moves().is_empty() => output.line("ERROR there is no move to make"),
-            _ => {
-                found.moves().iter().for_each(|&cell| stones.play(cell));
-                output.line(found.moves().iter().map(|&cell| stones.name(cell)).collect::<Vec<_>>().join(" "));
+            Purpose::Move | Purpose::Balance(..) => {
+                let count = if question == Purpose::Move { 1 } else { line.len() };
+                let cells: Vec<Cell> = line.iter().take(count).filter_map(|action| action.cell()).collect();
+                cells.iter().for_each(|&cell| stones.play(cell));
+                output.line(cells.iter().map(|&cell| stones.name(cell)).collect::<Vec<_>>().join(" "));
             }
         }
         self.conditions.charge(asked.elapsed());

@@ -26,8 +26,10 @@ pub enum GomocupError {
     NotAStone(Quoted, &'static str),
     #[error("too many blocked paths: expected at most {MOST_PATHS}")]
     TooManyPaths,
-    #[error("SWAP2BOARD has {0} stones: expected 0, 3 or 5")]
-    Swap2Stones(usize),
+    #[error("{0} has {1} stones: expected {2}")]
+    OpeningStones(&'static str, usize, &'static str),
+    #[error("these stones are no opening: expected the two colours in turn")]
+    NoOpening,
     #[error("INFO {0} cannot be {1}: expected {2}")]
     Info(String, Quoted, &'static str),
     #[error("{}", .0.iter().map(Self::to_string).collect::<Vec<_>>().join("; "))]

@@ -6,6 +6,7 @@ mod codes;
 mod conditions;
 mod dialect;
 mod error;
+mod opening;
 mod parse;
 mod stones;
 

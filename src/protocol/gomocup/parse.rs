@@ -6,6 +6,7 @@ use nom::character::complete::{char, i64, space0, space1};
 use nom::combinator::{opt, rest};
 use nom::multi::separated_list1;
 
+use super::opening::OpeningQuestion;
 use crate::game::notation::whole;
 use crate::line_reader::LineError;
 use crate::protocol::tokens::{Complaint, Parsed, complain, finish, integer, number, word};
@@ -28,6 +29,8 @@ pub enum Command {
     Turn(Point),
     TakeBack(Point),
     Block(BlockKind),
+    /// One without a block of its own.
+    Opening(OpeningQuestion),
     Info {
         key: String,
         value: String,
@@ -76,7 +79,7 @@ pub enum BlockKind {
     Board,
     /// Sets the position without asking for a move.
     SilentBoard,
-    Swap2,
+    Opening(OpeningQuestion),
     /// Points that no search may choose, or that it may again.
     Points {
         blocked: bool,
@@ -106,7 +109,16 @@ pub fn parse(line: &str) -> Result<Command, Rejection> {
         "TAKEBACK" => point(input).map(|(input, point)| (input, Command::TakeBack(point))),
         "BOARD" => bare(Command::Block(BlockKind::Board)),
         "YXBOARD" => bare(Command::Block(BlockKind::SilentBoard)),
-        "SWAP2BOARD" => bare(Command::Block(BlockKind::Swap2)),
+        "SWAP2BOARD" => bare(opening(OpeningQuestion::Swap2)),
+        name @ ("YXSWAP2STEP1" | "YXSWAP2STEP2" | "YXSWAP2STEP3") => {
+            bare(opening(OpeningQuestion::YixinSwap2(step(name))))
+        }
+        name @ ("YXSOOSORVSTEP1" | "YXSOOSORVSTEP2" | "YXSOOSORVSTEP3" | "YXSOOSORVSTEP6") => {
+            bare(opening(OpeningQuestion::Soosyrv(step(name), 0)))
+        }
+        name @ ("YXSOOSORVSTEP4" | "YXSOOSORVSTEP5") => number(input, name, 0).map(|(input, count)| {
+            (input, opening(OpeningQuestion::Soosyrv(step(name), count.try_into().unwrap_or(u8::MAX))))
+        }),
         name if name.starts_with("YXQUERYDATABASE") => Ok(("", Command::Block(BlockKind::Ignored))),
         "YXEDITLABELDATABASE"
         | "YXEDITTEXTDATABASE"
@@ -140,6 +152,15 @@ pub fn parse(line: &str) -> Result<Command, Rejection> {
         _ => return Err(Rejection::Unknown(format!("command {}", Quoted::new(name)))),
     };
     finish(parsed).map_err(Rejection::Malformed)
+}
+
+fn opening(question: OpeningQuestion) -> Command {
+    if question.has_block() { Command::Block(BlockKind::Opening(question)) } else { Command::Opening(question) }
+}
+
+/// The digit that ends a command's name.
+fn step(name: &str) -> u8 {
+    name.bytes().last().map_or(0, |digit| digit - b'0')
 }
 
 /// Numbers with commas or spaces between them.

@@ -32,6 +32,24 @@ impl ManagerBoard {
         self.placed.iter().map(|&(cell, _)| cell).collect()
     }
 
+    /// X's and O's in turn.
+    pub fn alternating(&self) -> Result<Vec<Cell>, GomocupError> {
+        let mut sides = Player::BOTH.map(|player| self.placed.iter().filter(move |stone| stone.1 == player));
+        let next = |ply: usize| sides[ply % 2].next().map(|&(cell, _)| cell);
+        (0..self.count()).map(next).collect::<Option<_>>().ok_or(GomocupError::NoOpening)
+    }
+
+    /// The board with only so many of its stones, which alternate.
+    pub fn first(&self, count: usize) -> Self {
+        let mut first = self.cleared();
+        self.placed.iter().take(count).for_each(|&(cell, _)| first.play(cell));
+        first
+    }
+
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
     pub fn count(&self) -> usize {
         self.placed.len()
     }

@@ -8,9 +8,9 @@ use super::info::InfoStyle;
 use super::parse::{BadLine, Command, Owed, Query};
 use crate::control::{Allowance, Limits};
 use crate::engine::options::OPTIONS;
-use crate::engine::{Engine, Progress, Refusal, Reply, Task};
+use crate::engine::{Engine, Options, Progress, Refusal, Reply, Task};
 use crate::eval::Heuristic;
-use crate::game::{Cell, GameError, History, Outcome, Player, Position, join_cells};
+use crate::game::{Action, GameError, History, Outcome, Position, Seat, join_actions};
 use crate::protocol::identity::{AUTHOR, NAME, VERSION};
 use crate::protocol::lines::{Flow, Outbox};
 use crate::search::SearchError;
@@ -67,24 +67,28 @@ impl Native {
             Command::NewGame => engine.new_game(),
             Command::Position { text, moves } => set_position(text.as_deref(), &moves, engine).map_err(bad)?,
             Command::Move(moves) => {
-                let mut game = engine.game().clone();
-                moves.into_iter().try_for_each(|cell| game.play(cell)).map_err(bad)?;
+                let mut game = engine.playable_game().map_err(bad)?.clone();
+                moves.into_iter().try_for_each(|action| game.play(action)).map_err(bad)?;
                 engine.set_game(game);
             }
             Command::Undo(count) => undo(count, engine)?,
             Command::Go(task, limits) => {
                 if self.is_debugging {
-                    output.line(describe_search(&limits, engine));
+                    output.line(describe_search(&engine.by_colour(limits.clone()), engine));
                 }
                 go(task, limits, received, engine, output)?
             }
             Command::PonderHit => engine.queue.ponder_hit(received),
             Command::Debug(on) => self.is_debugging = on,
             Command::Stop | Command::Quit => engine.queue.stop(),
-            Command::Query(query) => output.line(format_args!("response {}", respond(query, engine))),
+            Command::Query(query) => {
+                let owing = |cause: GameError| BadLine { owed: Owed::Response, ..bad(cause) };
+                output.line(format_args!("response {}", respond(query, engine).map_err(owing)?))
+            }
             Command::Display => format::display(engine.game()).iter().for_each(|line| output.line(line)),
             Command::Help(topic) => {
-                help(topic.as_deref(), engine.options()).map_err(bad)?.iter().for_each(|line| output.line(line))
+                help(topic.as_deref(), engine.options()).map_err(bad)?.iter().for_each(|line| output.line(line));
+                format::opening(engine.game()).into_iter().for_each(|line| output.line(line))
             }
         }
         Ok(())
@@ -97,10 +101,14 @@ impl Native {
             Reply::Progress(Progress::Solution(solution, line)) => {
                 format!("info {}", style.solution(solution, line, engine.options().shows_wdl))
             }
+            Reply::Progress(Progress::Decision(decision)) => {
+                let Options { board, rule, shows_wdl, .. } = *engine.options();
+                format!("info {}", style.decision(decision, shows_wdl.then_some(&Position::empty(board, rule))))
+            }
             Reply::Progress(Progress::Step(step)) => format::step(step),
             Reply::Progress(Progress::Counting(count)) => format!("info string counted {count} so far"),
             Reply::Remark(remark) => format::remark(*remark),
-            Reply::Answer(answer, reply) => match (answer.moves().first(), reply) {
+            Reply::Answer(answer, reply) => match (answer.line().first(), reply) {
                 (Some(cell), Some(reply)) => format!("bestmove {cell} ponder {reply}"),
                 (Some(cell), None) => format!("bestmove {cell}"),
                 (None, _) => "bestmove none".to_owned(),
@@ -123,25 +131,29 @@ fn describe_search(limits: &Limits, engine: &Engine) -> String {
         Some(Allowance { target: None, most }) => format!("at most {} ms", most.as_millis()),
         None => "not given".to_owned(),
     };
-    let moves = limits.allowed_moves(position).len();
+    let moves = match engine.game().unfinished_opening() {
+        Some(opening) if limits.actions().is_empty() => opening.legal_actions().len(),
+        Some(_) => limits.actions().len(),
+        None => limits.allowed_moves(position).len(),
+    };
     format!("info string debug: {} under {}, {moves} moves; time {time}", position, position.rule())
 }
 
 fn undo(count: usize, engine: &mut Engine) -> Result<(), BadLine> {
-    let mut game = engine.game().clone();
+    let mut game = engine.playable_game().map_err(bad)?.clone();
     if !(0..count).all(|_| game.undo().is_some()) {
-        let played = engine.game().moves().len();
+        let played = engine.game().actions().len();
         return Err(bad(format_args!("cannot undo {count}: expected at most the {played} moves played")));
     }
     engine.set_game(game);
     Ok(())
 }
 
-fn set_position(text: Option<&str>, moves: &[Cell], engine: &mut Engine) -> Result<(), GameError> {
+fn set_position(text: Option<&str>, moves: &[Action], engine: &mut Engine) -> Result<(), GameError> {
     let (board, rule) = (engine.options().board, engine.options().rule);
-    let start =
-        text.map_or_else(|| Ok(Position::empty(board, rule)), |text| Position::parse_on(text, Some(board), rule))?;
-    History::with_moves(start, moves).map(|game| engine.set_game(game))
+    let mut game =
+        text.map_or_else(|| engine.start(), |text| Position::parse_on(text, Some(board), rule).map(History::new))?;
+    moves.iter().try_for_each(|&action| game.play(action)).map(|()| engine.set_game(game))
 }
 
 fn go(task: Task, limits: Limits, received: Instant, engine: &mut Engine, output: &mut Outbox) -> Result<(), BadLine> {
@@ -165,22 +177,23 @@ fn go(task: Task, limits: Limits, received: Instant, engine: &mut Engine, output
     Ok(())
 }
 
-fn respond(query: Query, engine: &Engine) -> String {
-    let position = engine.game().position();
-    match query {
-        Query::P1Turn => (position.to_move() == Player::X).to_string(),
+fn respond(query: Query, engine: &Engine) -> Result<String, GameError> {
+    let (game, position) = (engine.game(), engine.game().position());
+    Ok(match query {
+        Query::P1Turn => (game.actor() == Seat::First).to_string(),
+        Query::P1Colour => game.colour(Seat::First).to_string(),
         Query::GameOver => position.outcome().is_some().to_string(),
         Query::Result => String::from(match position.outcome() {
-            Some(Outcome::Won(Player::X)) => "p1win",
-            Some(Outcome::Won(Player::O)) => "p2win",
+            Some(Outcome::Won(winner)) if game.seat(winner) == Seat::First => "p1win",
+            Some(Outcome::Won(_)) => "p2win",
             Some(Outcome::Drawn) => "draw",
             None => "none",
         }),
         Query::Fen => position.to_string(),
         Query::Legal if position.outcome().is_some() => "none".to_owned(),
-        Query::Legal => join_cells(&position.legal_moves().collect::<Vec<_>>(), " "),
+        Query::Legal => join_actions(&engine.playable_game()?.legal_actions()),
         Query::Eval => Heuristic::new(engine.options().search.eval, position.board())
             .value(position, position.to_move())
             .to_string(),
-    }
+    })
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::options::{OptionKind, Spec};
 use crate::engine::{Options, Remark};
-use crate::game::{Cell, Diagram, History, Outcome, Verdict, join_cells};
+use crate::game::{Cell, Diagram, History, Outcome, Seat, Verdict, join_actions, join_cells};
 use crate::textbook::{Step, StepKind};
 use crate::words::Named;
 
@@ -36,15 +36,25 @@ pub fn option(spec: &Spec) -> String {
 pub fn display(game: &History) -> Vec<String> {
     let position = game.position();
     let status = match position.outcome() {
+        None if game.unfinished_opening().is_some() => "in the opening".to_owned(),
         None => format!("{} to move", position.to_move()),
         Some(Outcome::Won(player)) => format!("{player} has won"),
         Some(Outcome::Drawn) => "drawn".to_owned(),
     };
-    let mut lines = Diagram::new(position).last_move(game.moves().last().copied()).lines();
+    let (offers, actions) = (game.opening().map(|opening| opening.offer_labels()).unwrap_or_default(), game.actions());
+    let mut lines = Diagram::new(position).last_move(game.moves().last().copied()).labels(&offers).lines();
     lines.push(format!("{} in a row, {}: {status}", position.board().k(), position.rule()));
+    lines.extend(opening(game));
     lines.push(format!("fen {position}"));
-    lines.extend((!game.moves().is_empty()).then(|| format!("moves {}", join_cells(game.moves(), " "))));
+    lines.extend((!actions.is_empty()).then(|| format!("moves {}", join_actions(&actions))));
     lines
+}
+
+/// Who holds which colour under an opening rule, and what it asks for.
+pub fn opening(game: &History) -> Option<String> {
+    let opening = game.opening()?;
+    let asked = opening.prompt().map(|prompt| format!("; {} to {prompt}", opening.actor())).unwrap_or_default();
+    Some(format!("{}: {} is {}{asked}", opening.rule(), Seat::First, opening.colour(Seat::First)))
 }
 
 pub fn remark(remark: Remark) -> String {
@@ -61,6 +71,9 @@ pub fn remark(remark: Remark) -> String {
         Remark::NoVcf { is_certain: true } => "info string no win by fours exists".to_owned(),
         Remark::NoVcf { is_certain: false } => {
             "info string the limit came before any win by fours was found".to_owned()
+        }
+        Remark::NoProofInOpening => {
+            "info string nothing is proven until the opening is over, so this is only a plain go".to_owned()
         }
         Remark::NoMate { moves } => format!("info string no mate in {moves} was found"),
     }

@@ -17,19 +17,24 @@ position fen xo./.x./... o        rows from the top, then the side to move
 position fen 4 4 3 4/1x2/4/4 o    rows, columns and K first; a number is a run of empty cells
 Moves may be written h8 h9, h8h9, 'H8, H9' or 1. h8 h9 2. j10.",
     ),
-    ("move CELLS", "play on from here", "If one of the moves is illegal, none is played."),
+    (
+        "move CELLS",
+        "play on from here",
+        "If one of the moves is illegal, none is played.
+Under option Opening, a move may also be swap, keep, add, or such as offer3. d says which is due.",
+    ),
     ("undo [N]", "take back one move, or N", "Stones set up with 'position fen' are not moves, and stay."),
     (
         "d",
         "draw the board and list the moves",
-        "The last move is in round brackets, a winning line in square ones, a foul is #.",
+        "The last move is in round brackets, a winning line in square ones, a foul is #, an offer a number.",
     ),
     (
         "go [LIMITS]",
         "find a move; also go solve, go vcf, go mate N, go perft N",
         "With no limit it thinks until the result is settled, or for five seconds. Limits combine:
 depth N, nodes N, movetime MS     plies, positions, milliseconds
-p1time MS p2time MS               the clocks of x and o; also p1inc, p2inc, movestogo N
+p1time MS p2time MS               the two players' clocks; also p1inc, p2inc, movestogo N
 infinite                          go on until stop
 searchmoves CELLS                 choose among these only
 mate N                            end at a win within N moves
@@ -43,8 +48,9 @@ go perft N                        count the move sequences of length N",
     ("ponderhit", "start the clock of a go ponder", "Say it when the opponent has played the expected move."),
     (
         "query WHAT",
-        "p1turn, gameover, result, fen, legal or eval",
-        "p1turn: whether x is to move. legal: the legal moves. eval: the static value under option Eval.",
+        "p1turn, p1colour, gameover, result, fen, legal or eval",
+        "p1turn: whether player 1 acts next. p1colour: x, unless an opening rule has swapped the colours.
+legal: the legal moves. eval: the static value under option Eval.",
     ),
     ("setoption name NAME value VALUE", "change an option", "For gomoku: setoption name Board value 15x15"),
     ("uginewgame", "forget earlier searches and clear the board", "ucinewgame is the same."),

@@ -2,10 +2,11 @@
 
 use std::fmt::{Display, Write};
 
-use crate::eval::{Score, Value};
-use crate::game::{Cell, Verdict};
+use crate::eval::{Score, Value, wdl};
+use crate::game::{Action, Cell, Position, Verdict};
 use crate::proof::Solution;
 use crate::search::{Analysis, Bound};
+use crate::searcher::Decision;
 
 pub struct InfoStyle<'a> {
     pub name: &'a dyn Fn(Cell) -> String,
@@ -15,6 +16,19 @@ pub struct InfoStyle<'a> {
 
 impl InfoStyle<'_> {
     pub fn analysis(&self, analysis: &Analysis) -> String {
+        self.fields(analysis, analysis.pv.iter().map(|&cell| cell.into()))
+    }
+
+    /// The chances are given if there is a position for them.
+    pub fn decision(&self, decision: &Decision, chances_in: Option<&Position>) -> String {
+        let Decision { value, depth, nodes, elapsed, .. } = *decision;
+        let score = Score::Value(value);
+        let wdl = chances_in.map(|position| wdl(score, position));
+        let figures = Analysis { depth, score, wdl, nodes, elapsed, ..Analysis::unsearched(Cell::default()) };
+        self.fields(&figures, decision.line().iter().copied())
+    }
+
+    fn fields(&self, analysis: &Analysis, pv: impl Iterator<Item = Action>) -> String {
         let Analysis { depth, score, window: (alpha, beta), nodes, elapsed, .. } = analysis;
         let mut line = format!("depth {depth}");
         let mut add = |key: &str, value: &dyn Display| write!(line, " {key} {value}").unwrap_or_default();
@@ -37,7 +51,8 @@ impl InfoStyle<'_> {
         add("nodes", nodes);
         add("nps", &((*nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64));
         add("time", &elapsed.as_millis());
-        add("pv", &analysis.pv.iter().map(|&cell| (self.name)(cell)).collect::<Vec<_>>().join(" "));
+        let word = |action: Action| action.cell().map_or_else(|| action.to_string(), self.name);
+        add("pv", &pv.map(word).collect::<Vec<_>>().join(" "));
         line
     }
 

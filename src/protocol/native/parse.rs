@@ -9,7 +9,7 @@ use nom::sequence::preceded;
 use crate::control::Limits;
 use crate::engine::Task;
 use crate::formats;
-use crate::game::{Cell, MAX_CELLS};
+use crate::game::{Action, GameError, MAX_CELLS};
 use crate::line_reader::LineError;
 use crate::protocol::tokens::{Parsed, complain, finish, is, milliseconds, number, one_of_words, required, word};
 use crate::words::Quoted;
@@ -24,7 +24,7 @@ pub const GO_WORDS: [&str; 19] = [
     "depth", "nodes", "movetime", "p1time", "p2time", "p1inc", "p2inc", "wtime", "btime", "winc", "binc", "movestogo",
     "infinite", "searchmoves", "mate", "ponder", "solve", "vcf", "perft",
 ];
-pub const QUERIES: [&str; 6] = ["p1turn", "gameover", "result", "fen", "legal", "eval"];
+pub const QUERIES: [&str; 7] = ["p1turn", "p1colour", "gameover", "result", "fen", "legal", "eval"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -39,9 +39,9 @@ pub enum Command {
     /// Without a text, the empty board.
     Position {
         text: Option<String>,
-        moves: Vec<Cell>,
+        moves: Vec<Action>,
     },
-    Move(Vec<Cell>),
+    Move(Vec<Action>),
     Undo(usize),
     Go(Task, Limits),
     Stop,
@@ -56,6 +56,7 @@ pub enum Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Query {
     P1Turn,
+    P1Colour,
     GameOver,
     Result,
     Fen,
@@ -152,7 +153,7 @@ fn position(input: &str) -> Parsed<'_, Command> {
         (input, text) = (after, fen.map(str::to_owned));
     }
     if let Ok((_, next)) = word(input) {
-        if formats::move_list(next).is_ok() {
+        if moves(next).is_ok() {
             return Err(complain(format!(
                 "{} needs 'moves' before it: expected 'position startpos moves CELLS'",
                 Quoted::new(next)
@@ -166,8 +167,12 @@ fn position(input: &str) -> Parsed<'_, Command> {
 }
 
 /// All the rest, as a move list.
-fn moves(input: &str) -> Parsed<'_, Vec<Cell>> {
-    formats::move_list(input).map(|moves| ("", moves)).map_err(complain)
+fn moves(input: &str) -> Parsed<'_, Vec<Action>> {
+    match formats::actions(input) {
+        Ok(moves) if moves.contains(&Action::Pass) => Err(complain(GameError::NotACell(Quoted::new("pass")))),
+        Ok(moves) => Ok(("", moves)),
+        Err(error) => Err(complain(format!("{error}; an opening rule also takes swap, keep, add and offerN"))),
+    }
 }
 
 fn go(input: &str) -> Parsed<'_, Command> {
@@ -198,7 +203,12 @@ fn go(input: &str) -> Parsed<'_, Command> {
 fn limit<'a>(key: &str, input: &'a str, limits: &mut Limits) -> Parsed<'a, ()> {
     let (input, value) = match key {
         "solve" | "vcf" | "infinite" | "ponder" => (input, 0),
-        "searchmoves" => return search_moves(input).map(|(input, moves)| (input, limits.moves.extend(moves))),
+        "searchmoves" => {
+            let (input, moves) = search_moves(input)?;
+            limits.moves.extend(moves.iter().filter_map(|action| action.cell()));
+            limits.choices.extend(moves.iter().filter(|action| action.cell().is_none()));
+            return Ok((input, ()));
+        }
         "perft" => return Err(complain("'perft' takes no other limit: expected 'go perft N'")),
         "mate" => number(input, key, 1)?,
         "depth" | "nodes" | "movestogo" => number(input, key, 0)?,
@@ -221,7 +231,7 @@ fn limit<'a>(key: &str, input: &'a str, limits: &mut Limits) -> Parsed<'a, ()> {
     Ok((input, ()))
 }
 
-fn search_moves(input: &str) -> Parsed<'_, Vec<Cell>> {
+fn search_moves(input: &str) -> Parsed<'_, Vec<Action>> {
     let go_word = verify(word, |found: &str| GO_WORDS.iter().any(|key| key.eq_ignore_ascii_case(found)));
     let (input, text) = recognize(many0_count(preceded(not(go_word), word))).parse(input)?;
     let (_, moves) = moves(text)?;
@@ -236,6 +246,7 @@ fn query(input: &str) -> Parsed<'_, Command> {
     let (input, name) = one_of_words(input, "query", "query", &QUERIES)?;
     let query = match name {
         "p1turn" => Query::P1Turn,
+        "p1colour" => Query::P1Colour,
         "gameover" => Query::GameOver,
         "result" => Query::Result,
         "fen" => Query::Fen,
