@@ -32,7 +32,7 @@ def measured(*command: str | Path) -> tuple[float, float, float, bytes]:
 
 
 def library(nodes: int, noted: int) -> bytes:
-    """A tree with three moves in each position. One node in `noted` has a label, and one in ten times that a comment."""
+    """Three moves in each position. One node in `noted` has a label, and one in ten times that a comment."""
     data, count = bytearray(b"\xffRenLib\xff\x03\x04" + b"\xff" * 10 + b"\0\0"), 0
     waiting = [(0, 0, nodes)]
     while waiting:
