@@ -200,27 +200,12 @@ def measure_book(arguments: argparse.Namespace) -> None:
         row(info["board"], f"{info['positions']:,}", f"{seconds:.1f} s", f"{memory:.0f} MB", size, probe)
 
 
-def measure_review(arguments: argparse.Namespace) -> None:
-    """The games are the first 50 moves of the engine against itself."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "games.jsonl")
-        match = "match --board 15x15 --balanced --seed 1 --games 20 --engine nodes=2000 --engine nodes=3000 --out"
-        subprocess.run([arguments.inarow, *match.split(), path], stdout=subprocess.DEVNULL, check=True)
-        records = list(map(json.loads, path.read_text().splitlines()))[1:]
-    games = [record["opening"] + [move["cell"] for move in record["moves"]] for record in records]
-    reviews = [["review", "--board", "15x15", "--moves", *moves[:50]] for moves in games if len(moves) >= 50][:5]
-    times = [run_measured(arguments.inarow, *review)[0] for review in reviews]
-    heading("Measure", "Target", "Median", "Worst", "Games")
-    row("A review of 50 moves", "10 s", f"{statistics.median(times):.1f} s", f"{max(times):.1f} s", len(times))
-
-
 def main() -> None:
     groups = {
         "engine": measure_engine,
         "stop": measure_stop,
         "arena": measure_arena,
         "book": measure_book,
-        "review": measure_review,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="+", choices=groups)

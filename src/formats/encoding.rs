@@ -63,13 +63,10 @@ impl Encoding {
         DecodeReaderBytesBuilder::new().encoding(Some(self.0)).bom_override(true).build(source)
     }
 
-    /// Whether a file that names this one can be right. An editor that saves it again as UTF-8 leaves the name.
-    pub(super) fn fits(self, bytes: &[u8]) -> bool {
+    /// Whether these bytes, the beginning of a text, are in this one.
+    pub(super) fn decodes(self, bytes: &[u8]) -> bool {
         // The last character may be cut in two.
-        let bytes = &bytes[..bytes.iter().rposition(u8::is_ascii).map_or(0, |last| last + 1)];
-        // A character of GBK can be two bytes of UTF-8 by chance.
-        let is_telling = |c: char| c.len_utf8() > if self.0.is_single_byte() { 1 } else { 2 };
-        let is_resaved = self != Self::default() && str::from_utf8(bytes).is_ok_and(|text| text.contains(is_telling));
-        !is_resaved && !self.0.decode_without_bom_handling(bytes).1
+        let whole = bytes.iter().rposition(u8::is_ascii).map_or(0, |last| last + 1);
+        !self.0.decode_without_bom_handling(&bytes[..whole]).1
     }
 }

@@ -67,9 +67,9 @@ impl<'a> Text<'a> {
         Cursor::new(self.bytes).chain(self.rest)
     }
 
-    /// All of it, decoded as `own` if the file or its format names that rightly.
+    /// All of it, decoded as `own`, which the file or its format names. Only the user can correct a wrong name.
     pub fn stream(self, own: Option<Encoding>) -> impl BufRead + use<'a> {
-        let own = own.filter(|own| !self.is_unicode && own.fits(&self.bytes));
+        let own = own.filter(|own| !self.is_unicode && (self.given.encoding.is_none() || own.decodes(&self.bytes)));
         BufReader::new(own.unwrap_or(self.encoding()).decoded(self.raw()))
     }
 

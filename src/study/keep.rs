@@ -7,6 +7,15 @@ use super::{CandidateMove, Candidates};
 use crate::game::{Action, Game, NodeId, Notes};
 
 const SIGNATURE: &str = "inarow analysis: ";
+/// What may follow it, without the side and the numbers.
+const REMARKS: [&str; 6] = [
+    "'s win rate is % at depth .",
+    " wins in  (not proven) at depth .",
+    " wins in  (proven).",
+    " wins in  (proven), as X cannot pass.",
+    " wins in  (proven), perhaps as X cannot pass.",
+    "a draw (proven).",
+];
 
 /// The node has another position than the one that was analysed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,8 +28,14 @@ fn standing(remark: &str) -> (bool, usize) {
     (remark.contains("(proven)"), depth.unwrap_or(0))
 }
 
+/// Our sentence in a comment. The user may have gone on after it on the same line; one that they have reworded is theirs.
 fn remark(notes: &Notes) -> Option<&str> {
-    notes.comment.lines().find(|line| line.starts_with(SIGNATURE))
+    let is_ours = |sentence: &&str| {
+        let shape: String = sentence[SIGNATURE.len()..].chars().filter(|c| !c.is_ascii_digit()).collect();
+        REMARKS.contains(&shape.trim_start_matches(['X', 'O']))
+    };
+    let lines = notes.comment.lines().filter(|line| line.starts_with(SIGNATURE));
+    lines.filter_map(|line| line.split_inclusive('.').next()).find(is_ours)
 }
 
 impl Candidates {

@@ -17,7 +17,7 @@ impl CandidateMove {
     pub fn verdict(&self, mover: Player) -> String {
         let result = match self.line.score.mate() {
             Some(mate) => format!("{} wins in {}", if mate > 0 { mover } else { mover.other() }.capital(), mate.abs()),
-            None if self.line.is_proven => "a draw".to_owned(),
+            None if self.line.is_proven => return "a draw (proven)".to_owned(),
             None => {
                 return format!(
                     "{}'s win rate is {} at depth {}",

@@ -83,3 +83,39 @@ fn a_better_result_replaces_a_lesser_and_leaves_the_users_work() {
     assert_eq!(study.moves().len(), 2);
     assert!(Candidates::none(study.start(), Inquiry::Defences).add_to(&mut study, node).is_err());
 }
+
+#[test]
+fn words_typed_into_a_remark_stay() {
+    let (start, cells) = (position("9x9"), move_list("e5").unwrap());
+    let add = |study: &mut Game, depth, score, is_proven, rests_on_no_pass| {
+        let line = ScoredLine { score, is_proven, rests_on_no_pass, cells: cells.clone() };
+        let found =
+            Candidates { lines: vec![CandidateMove { line, depth }], ..Candidates::none(&start, Inquiry::Best(1)) };
+        found.add_to(study, Game::ROOT).unwrap()
+    };
+    for (score, is_proven) in [
+        (Score::Value(9), false),
+        (Score::Value(5000), false),
+        (Score::Loss(4), false),
+        (Score::Win(3), true),
+        (Score::Value(0), true),
+    ] {
+        for rests in [Some(false), Some(true).filter(|_| score.mate().is_some()), None] {
+            let mut study = Game::new(start.clone());
+            assert!(
+                add(&mut study, 5, score, is_proven, rests) && !add(&mut study, 5, score, is_proven, rests),
+                "{score:?} {rests:?}"
+            );
+        }
+    }
+    let mut study = Game::new(start.clone());
+    add(&mut study, 5, Score::Value(0), false, None);
+    let node = study.child(Game::ROOT, cells[0].into()).unwrap();
+    study.notes_mut(node).comment += " I doubt it.";
+    add(&mut study, 6, Score::Value(0), false, None);
+    assert_eq!(study.comment(node), "inarow analysis: X's win rate is 50% at depth 6. I doubt it.");
+    let reworded = study.comment(node).replace("50%", "only 50%");
+    study.notes_mut(node).comment.clone_from(&reworded);
+    add(&mut study, 7, Score::Value(0), false, None);
+    assert_eq!(study.comment(node), reworded + "\ninarow analysis: X's win rate is 50% at depth 7.");
+}

@@ -30,10 +30,11 @@ fn placed(text: Text<'_>) -> impl Iterator<Item = (Range<usize>, Result<Draft, R
         let read = trees.advance().map(|is_found| is_found.then(|| trees.declared().filter(|_| !is_unicode)));
         let read = read.transpose()?.and_then(|own| {
             let Some(own) = own.filter(|own| *own != usual) else { return attempt(trees, usual) };
-            if let Some(read) = Some(attempt(trees, own)).filter(|_| own.fits(trees.taken())) {
+            let read = attempt(trees, own);
+            // Only the user can correct a wrong name.
+            if given.encoding.is_none() || own.decodes(trees.taken()) {
                 return read;
             }
-            // A name that is wrong counts for nothing.
             let mut read = attempt(trees, usual);
             let text = format!("the text is not {own}, as CA says: it was read as {usual}");
             read.iter_mut().flatten().for_each(|draft| draft.warnings.push(Warning::new(&text, None)));

@@ -62,16 +62,20 @@ fn a_second_byte_that_looks_like_syntax_hides_no_move() {
 
 #[test]
 fn each_game_of_a_file_has_its_own_character_set() {
-    let file =
-        [saved("(;CA[gb2312]SZ[15]PB[林小舟])\n", "gbk"), "(;SZ[15]PB[林小舟])(;CA[gbk]SZ[15]PB[林小舟];B[hh])".into()]
-            .concat();
+    let file = [saved("(;CA[gb2312]SZ[15]PB[林小舟])\n", "gbk"), "(;SZ[15]PB[林小舟])".into()].concat();
     let games: Vec<Record> = read(&file, "").into_iter().map(Result::unwrap).collect();
-    assert!(games.len() == 3 && games.iter().all(|record| record.game.info.names[0] == "林小舟"));
-    assert!(listed(&games[2]) == "h8" && games[2].warnings[0].to_string().contains("not GBK"));
+    assert!(games.len() == 2 && games.iter().all(|record| record.game.info.names[0] == "林小舟"));
+    let misnamed = "(;CA[euc-kr]SZ[15]PB[林小舟];B[hh])".as_bytes();
+    assert_eq!(only(misnamed, "").warnings[0].advice(), Some(Advice::Encoding));
+    let corrected = only(misnamed, "utf-8");
+    assert!(corrected.game.info.names[0] == "林小舟" && corrected.warnings[0].to_string().contains("not EUC-KR"));
     let xml = "<?xml version='1.0' encoding='windows-1251'?><game><black>Юля</black><board>h8</board></game>";
     assert_eq!(only(&saved(xml, "cp1251"), "").game.info.names[0], "Юля");
     let c5 = "{[C5][青松队][白桦队][后手胜][][];\r\nB(H,8);\r\nW(I,10);}";
-    assert!(only(c5.as_bytes(), "") == only(&saved(c5, "gbk"), "") && only(c5.as_bytes(), "").game.info.result == "W+");
+    assert!(
+        only(c5.as_bytes(), "utf-8") == only(&saved(c5, "gbk"), "")
+            && only(c5.as_bytes(), "utf-8").game.info.result == "W+"
+    );
 }
 
 #[test]
