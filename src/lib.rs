@@ -75,7 +75,7 @@ pub use game::{
 };
 pub use proof::{Proof, Solution};
 pub use protocol::Session;
-pub use review::{Judgement, MoveMark, Review, ReviewError, ScoredLine};
+pub use review::{JudgedDecision, Judgement, MoveMark, Review, ReviewError, ScoredLine};
 pub use search::{Analysis, Bound, SearchError};
 pub use searcher::{Decision, Searcher, Settings};
 pub use study::{CandidateMove, Candidates, Inquiry, OtherPosition};

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::advice;
 use super::shared::named;
 use crate::formats::{self, Advice, Encoding, Given, ReadError, Record};
-use crate::game::{Board, Game, Opening, OpeningRule, Player, Position, Rule};
+use crate::game::{Action, Board, Game, Opening, OpeningRule, Player, Position, Rule};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Input {
@@ -122,7 +122,7 @@ impl Input {
     }
 
     pub fn given(&self) -> Given {
-        Given { board: self.board, rule: self.rule, encoding: self.encoding, ..Given::default() }
+        Given { board: self.board, rule: self.rule, opening: self.opening, encoding: self.encoding, ..Given::default() }
     }
 
     /// For a command that writes a record's text out again. Once its character set is named, what is left is damage.
@@ -145,26 +145,28 @@ impl Input {
         }
     }
 
-    /// The game that `moves` make of the empty board, under an opening rule.
-    fn under(&self, rule: OpeningRule, moves: &str) -> Result<Game> {
-        let board = self.board.map_or_else(|| Board::new(15, 15, None), Ok)?;
-        let mut game = Game::from(&Opening::new(rule, board, self.rule.unwrap_or(rule.usual_rule()))?);
-        game.start().check_playable()?;
-        ensure!(self.to_move != Some(Player::O), "under an opening rule x begins: expected no --to-move o");
-        for (number, action) in (1..).zip(formats::actions(moves).context("--moves")?) {
-            game.act(action).with_context(|| format!("move {number}"))?;
+    /// Plays `--moves` on. They are plain stones, unless an opening rule was given or a decision is among them.
+    fn play_on(&self, game: &mut Game, moves: &[Action]) -> Result<()> {
+        let has_decisions = moves.iter().any(|action| !matches!(action, Action::Stone(_) | Action::Pass));
+        for &action in moves {
+            // Stones alone cannot answer a choice, and are a record that leaves the swaps out.
+            let is_cell_due = |opening: Opening| opening.legal_actions().iter().any(|due| due.cell().is_some());
+            let acts = has_decisions || self.opening.is_some() && game.opening().is_some_and(is_cell_due);
+            let number = if acts { game.actions().len() } else { game.moves().len() } + 1;
+            if acts { game.act(action) } else { game.play(action).map(drop) }
+                .with_context(|| format!("move {number}"))?;
         }
-        Ok(game)
+        Ok(())
     }
 
     /// The chosen games, read one at a time, each cut at `--at`, and with `--moves` played on.
     pub fn games(&self) -> Result<Chosen<'_>> {
         let mut moves = self.moves.join(" ");
         let argument = self.source.join(" ");
-        if let Some(rule) = self.opening.filter(|&rule| rule != OpeningRule::None && argument.is_empty()) {
-            return Ok(Box::new(std::iter::once((1, self.under(rule, &moves).map(Record::from)))));
-        }
-        let (name, source): (_, Box<dyn Read>) = if argument.is_empty() && !moves.is_empty() {
+        let is_opening = argument.is_empty() && self.opening.is_some_and(|rule| rule != OpeningRule::None);
+        let (name, source): (_, Box<dyn Read>) = if is_opening {
+            (None, Box::new(std::io::Cursor::new(self.board.map_or("15x15".to_owned(), |board| board.to_string()))))
+        } else if argument.is_empty() && !moves.is_empty() {
             formats::moves_and_passes(&moves).context("--moves")?;
             (None, Box::new(std::io::Cursor::new(format!("moves {}", std::mem::take(&mut moves).replace('\n', " ")))))
         } else {
@@ -199,10 +201,10 @@ impl Input {
         });
         Ok(Box::new(chosen.map(move |(number, record)| {
             let played = record.map_err(&named).and_then(|mut record| {
-                self.at.map_or(Ok(()), |at| cut(&mut record.game, at))?;
-                for &action in &moves {
-                    record.game.act(action).with_context(|| format!("move {}", record.game.moves().len() + 1))?;
-                }
+                let (before, after) = if is_opening { (None, self.at) } else { (self.at, None) };
+                before.map_or(Ok(()), |at| cut(&mut record.game, at))?;
+                self.play_on(&mut record.game, &moves)?;
+                after.map_or(Ok(()), |at| cut(&mut record.game, at))?;
                 Ok(record)
             });
             (number, played)
@@ -213,6 +215,14 @@ impl Input {
 fn cut(game: &mut Game, at: usize) -> Result<()> {
     let moves = game.moves();
     ensure!(at <= moves.len(), "--at {at} is past the end of the game: expected at most {}", moves.len());
+    // The decisions after that stone are still to be taken.
+    let is_there = |opening: &Opening, count| opening.at(count).stones().len() == at;
+    let opening = game.opening().filter(|opening| at <= opening.stones().len());
+    if let Some(count) =
+        opening.and_then(|opening| (0..=opening.actions().len()).find(|&count| is_there(&opening, count)))
+    {
+        game.truncate(count);
+    }
     if let Some(node) = moves.get(at).and_then(|next| game.parent(next.node)) {
         game.cut(node);
         game.info.result.clear();

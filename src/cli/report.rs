@@ -50,7 +50,7 @@ pub fn run(args: &Args) -> Result<()> {
             if let (Some(game), Some((header, _)), true) =
                 (merge.enter(&entry)?, &merge.opened, args.sgf && printed.is_ok())
             {
-                printed = say!("{}", formats::write_sgf(&game.game(header.rule)?).trim_end());
+                printed = say!("{}", formats::write_sgf(&game.game(header.rule, header.opening)?).trim_end());
             }
             Ok(())
         })?;

@@ -1,9 +1,12 @@
 //! A game as a text has it, before the rules and the user's settings have judged it.
 
 use super::encoding::UNDECODED;
-use super::{Advice, Given, ReadError, Record, Warning};
+use super::{Advice, Given, ReadError, Record, Warning, decisions};
 use crate::game::notation::Setup;
-use crate::game::{Action, Board, Game, GameError, Info, MOST_MOVES, NodeId, Notes, Outcome, Player, Position, Rule};
+use crate::game::{
+    Action, Board, Game, GameError, Info, MOST_MOVES, NodeId, Notes, Opening, OpeningRule, Outcome, Player, Position,
+    Rule,
+};
 
 /// The most bytes in one game of SGF or `.lib`, and the most moves, comments, labels and other values.
 pub const LARGEST: usize = 256 << 20;
@@ -21,6 +24,9 @@ pub struct Draft {
     /// Whether the text gave K, and not only the size.
     pub states_k: bool,
     pub rule: Option<Rule>,
+    /// Where the format has a place of its own for the opening rule, and for the actions under it.
+    pub opening: Option<OpeningRule>,
+    pub decisions: Vec<Action>,
     /// For a format that is used for several rules and need not say which: the one to assume, with a warning.
     pub assumed_rule: Option<Rule>,
     /// Whether the first line is just one of many, so that a fault in it spoils no more than a variation.
@@ -55,8 +61,21 @@ impl DraftNode {
 impl Draft {
     pub fn new(setup: Setup) -> Self {
         let (notes, nodes, info, warnings) = Default::default();
-        let (states_k, assumed_rule, is_library) = Default::default();
-        Self { setup, states_k, rule: None, assumed_rule, is_library, id: None, notes, nodes, info, warnings }
+        let (states_k, opening, decisions, assumed_rule, is_library) = Default::default();
+        Self {
+            setup,
+            states_k,
+            rule: None,
+            opening,
+            decisions,
+            assumed_rule,
+            is_library,
+            id: None,
+            notes,
+            nodes,
+            info,
+            warnings,
+        }
     }
 
     pub fn empty(board: Board) -> Self {
@@ -116,6 +135,7 @@ impl Draft {
         (game.info, *game.notes_mut(Game::ROOT)) = (self.info, self.notes);
         let mut record = Record { game, is_side_assumed, warnings: self.warnings };
         grow(&mut record, self.nodes, main_length)?;
+        open(&mut record, (self.opening, &self.decisions), given.opening)?;
         Ok(record)
     }
 
@@ -169,7 +189,8 @@ impl Draft {
         if let Some((own, rule)) = self.rule.zip(given.rule).filter(|(own, rule)| own != rule) {
             overrule(own.to_string(), rule.to_string(), Advice::Rule);
         }
-        self.rule = given.rule.or(self.rule);
+        let opening = given.opening.filter(|&opening| opening != OpeningRule::None);
+        self.rule = given.rule.or(self.rule).or(opening.map(OpeningRule::usual_rule));
         if let Some((own, side)) = self.setup.to_move.zip(given.to_move).filter(|(own, side)| own != side) {
             if self.nodes.iter().any(|node| node.action != Ok(None)) {
                 return Err(ReadError::OtherSide(own));
@@ -183,6 +204,46 @@ impl Draft {
         }
         Ok(())
     }
+}
+
+/// Notes the game's opening rule, and its actions if they are known.
+fn open(
+    Record { game, warnings, .. }: &mut Record,
+    (own, actions): (Option<OpeningRule>, &[Action]),
+    given: Option<OpeningRule>,
+) -> Result<(), ReadError> {
+    let noted = Some(game.opening_rule()).filter(|&rule| rule != OpeningRule::None);
+    let own = own.or(noted).or_else(|| decisions::titled(game));
+    let Some(rule) = given.or(own) else { return Ok(()) };
+    let (board, line_rule) = (game.start().board(), game.start().rule());
+    let is_fresh = *game.start() == Position::empty(board, line_rule);
+    if given.is_some() && rule != OpeningRule::None {
+        rule.check_board(board)?;
+        if !is_fresh {
+            return Err(ReadError::malformed(
+                "this position is past the opening: expected the empty board, with x to move",
+            ));
+        }
+    }
+    if let Some(own) = own.filter(|&own| own != rule) {
+        warnings.push(Warning::loss(format!(
+            "the text says {own}, but the opening rule {rule} was given, and overrules it"
+        )));
+    } else if game.has_noted_actions() {
+        return Ok(());
+    }
+    let listed = || {
+        let mut opening = Opening::new(rule, board, line_rule).ok().filter(|_| !actions.is_empty())?;
+        actions.iter().try_for_each(|&action| opening.play(action)).ok().map(|()| opening)
+    };
+    match listed()
+        .or_else(|| decisions::recover(game, rule))
+        .filter(|opening| is_fresh && !opening.actions().is_empty())
+    {
+        Some(opening) => game.note_opening(&opening),
+        None => game.note_opening_rule(rule),
+    }
+    Ok(())
 }
 
 /// Plays the nodes into the game. A fault in the main line refuses it; a faulty variation is left out from there on.

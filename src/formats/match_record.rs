@@ -11,7 +11,7 @@ use super::reader::Drafts;
 use super::text::Text;
 use super::{Advice, ReadError, Warning, result};
 use crate::game::notation::Setup;
-use crate::game::{Action, Cell, Game, Info, Player, Rule};
+use crate::game::{Action, Cell, Game, Info, OpeningRule, Player, Rule};
 #[cfg(feature = "cli")]
 use crate::game::{Board, History, Position};
 use crate::words::one_line;
@@ -74,16 +74,18 @@ impl GameRecord {
     }
 
     #[cfg(feature = "cli")]
-    pub fn game(&self, rule: Rule) -> Result<Game, ReadError> {
-        Ok(self.draft(Some(rule))?.judge(&Given::default())?.game)
+    pub fn game(&self, rule: Rule, opening: OpeningRule) -> Result<Game, ReadError> {
+        Ok(self.draft(Some(MatchRules { rule, opening }))?.judge(&Given::default())?.game)
     }
 
-    fn draft(&self, rule: Option<Rule>) -> Result<Draft, ReadError> {
-        let reason = self.reason.name();
+    fn draft(&self, rules: Option<MatchRules>) -> Result<Draft, ReadError> {
+        let (rule, reason) = (rules.map(|rules| rules.rule), self.reason.name());
         let unruled = || Warning::new("the match's first line is missing, and with it the rule", Advice::Rule);
         let mut draft = Draft {
             states_k: true,
             rule,
+            opening: rules.map(|rules| rules.opening).filter(|&opening| opening != OpeningRule::None),
+            decisions: self.decisions.iter().map(|decision| decision.action).collect(),
             info: Info {
                 title: self.index.saturating_add(1).to_string(),
                 names: [&self.x, &self.o].map(|name| one_line(name)),
@@ -94,7 +96,8 @@ impl GameRecord {
             ..Draft::new(Setup::parse(&self.start, None)?)
         };
         draft.play(self.opening.iter().map(|&cell| cell.into()));
-        draft.nodes.iter_mut().for_each(|node| node.notes.get_or_insert_default().add_comment(Game::GIVEN));
+        let given = draft.nodes.iter_mut().filter(|_| self.decisions.is_empty());
+        given.for_each(|node| node.notes.get_or_insert_default().add_comment(Game::GIVEN));
         draft.play(self.moves.iter().map(|played| played.cell.into()));
         Ok(draft)
     }
@@ -174,18 +177,22 @@ pub(super) fn games(text: Text<'_>) -> Drafts<'_> {
     }))
 }
 
-fn game(line: &str, rule: &mut Option<Rule>) -> Result<Option<Draft>, ReadError> {
-    #[derive(Deserialize)]
-    struct Ruled {
-        rule: Rule,
-    }
+/// As much of the header as a game needs.
+#[derive(Clone, Copy, Deserialize)]
+struct MatchRules {
+    rule: Rule,
+    #[serde(default)]
+    opening: OpeningRule,
+}
+
+fn game(line: &str, rule: &mut Option<MatchRules>) -> Result<Option<Draft>, ReadError> {
     if line.trim().is_empty() {
         return Ok(None);
     }
-    match super::json_line::<MatchLine<Ruled>>(line.as_bytes(), VERSION)?.body {
+    match super::json_line::<MatchLine<MatchRules>>(line.as_bytes(), VERSION)?.body {
         Body::Game(game) => game.draft(*rule).map(Some),
         Body::Match(header) => {
-            *rule = Some(header.rule);
+            *rule = Some(header);
             Ok(None)
         }
     }

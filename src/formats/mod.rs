@@ -6,6 +6,7 @@ mod bdt;
 mod c5;
 mod converter;
 mod data_set;
+mod decisions;
 mod draft;
 mod encoding;
 mod error;
@@ -38,7 +39,7 @@ pub use converter::{Converter, RecordFormat};
 pub use encoding::Encoding;
 pub use error::{Advice, ReadError, Warning, WriteError};
 pub use lines::json_line;
-#[cfg(feature = "cli")]
+#[cfg(any(test, feature = "cli"))]
 pub use moves::move_list;
 pub use moves::moves_and_passes;
 #[cfg(feature = "cli")]

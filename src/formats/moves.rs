@@ -59,7 +59,7 @@ pub fn moves_and_passes(text: &str) -> Result<Vec<Action>, GameError> {
 }
 
 /// A move list without passes.
-#[cfg(feature = "cli")]
+#[cfg(any(test, feature = "cli"))]
 pub fn move_list(text: &str) -> Result<Vec<Cell>, GameError> {
     moves_and_passes(text)?.into_iter().map(|action| action.cell().ok_or_else(|| not_a_cell("pass"))).collect()
 }

@@ -6,7 +6,7 @@ use super::draft::{Draft, SWAP};
 use super::moves::{moves_and_passes, result};
 use super::reader::Drafts;
 use super::text::Text;
-use crate::game::{Board, Rule};
+use crate::game::{Action, Board, OpeningRule, Rule};
 
 const LONGEST: usize = 1 << 20;
 const PROPERTIES: [(&str, &str); 4] = [("Event", "EV"), ("Site", "PC"), ("Round", "RO"), ("TimeControl", "TM")];
@@ -77,16 +77,26 @@ fn play(draft: &mut Draft, turns: &str) -> Result<(usize, Option<&'static str>),
     let words = turns.split_whitespace().map(|word| word.rsplit('.').next().unwrap_or(word));
     let mut words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     let (ending, mut x_seat) = (words.pop_if(|last| result(last).is_some()).and_then(result), 0);
+    let mut choices = Vec::new();
     for (turn, word) in words.into_iter().enumerate() {
         let (stones, word) = (draft.nodes.len(), word.to_lowercase());
         if let Some(colour) = ["black", "white"].iter().position(|colour| *colour == word) {
             x_seat = (turn + colour) % 2;
+            choices.push(stones);
             let last = draft.nodes.last_mut().map(|last| &mut **last.notes.get_or_insert_default());
             last.unwrap_or(&mut draft.notes).add(SWAP, word);
         } else if word != "--" {
             x_seat = (turn + stones) % 2;
             draft.play(moves_and_passes(&word).map_err(|cause| ReadError::from(cause).at("move", stones + 1))?);
         }
+    }
+    draft.opening = (!choices.is_empty()).then_some(OpeningRule::Swap2);
+    if let [stones @ (3 | 5)] = choices[..] {
+        draft.decisions = draft.nodes[..stones].iter().filter_map(|node| node.action.clone().ok()?).collect();
+        if draft.decisions.len() == 5 {
+            draft.decisions.insert(3, Action::Add);
+        }
+        draft.decisions.push(if x_seat == 0 { Action::Keep } else { Action::Swap });
     }
     Ok((x_seat, ending))
 }

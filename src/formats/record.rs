@@ -1,7 +1,7 @@
 //! What a reader gives: a game, and how sure the reading is.
 
 use super::{Advice, Encoding, Warning};
-use crate::game::{Board, Game, Player, Rule};
+use crate::game::{Board, Game, OpeningRule, Player, Rule};
 
 /// What the user said about a text, apart from it. It fills in what the text leaves open.
 #[derive(Clone, Copy, Debug, Default)]
@@ -11,6 +11,8 @@ pub struct Given {
     pub board: Option<Board>,
     /// It overrules the text, with a warning.
     pub rule: Option<Rule>,
+    /// It overrules the text. Unless something else names the rule for lines, that is the usual one with this.
+    pub opening: Option<OpeningRule>,
     /// The side to move before any moves.
     pub to_move: Option<Player>,
     /// For text that names no character set of its own, or the wrong one. The default is UTF-8.

@@ -13,7 +13,7 @@ use super::moves::moves_and_passes;
 use super::reader::Drafts;
 use super::text::Text;
 use super::{Encoding, ReadError};
-use crate::game::{Board, Player, Rule};
+use crate::game::{Board, OpeningRule, Player, Rule};
 
 /// The most bytes in a game, or in any one tag or text outside the games.
 const LARGEST: u64 = 1 << 20;
@@ -63,7 +63,7 @@ impl Element {
             "id" => (draft.id, draft.info.title) = (text.parse().ok(), text.to_owned()),
             "black" | "white" => draft.info.names[usize::from(field == "white")] = text.to_owned(),
             "winner" => draft.info.result = result(text),
-            "rule" => draft.rule = Some(rule(&text.to_lowercase())),
+            "rule" => (draft.rule, draft.opening) = (Some(rule(&text.to_lowercase())), OpeningRule::named_in(text)),
             "alt" | "alt5" => draft.keep(OFFERS, text),
             "swap" => draft.keep(SWAP, text),
             _ => {}
@@ -173,6 +173,7 @@ impl<R: BufRead> RifGames<R> {
         let get = |name| attribute(tag, name);
         let look_up = |table: &HashMap<String, String>, name| table.get(&get(name)).cloned().unwrap_or_default();
         draft.rule = Some(rule(&look_up(&self.rules, "rule")));
+        draft.opening = OpeningRule::named_in(&look_up(&self.rules, "rule"));
         (draft.id, draft.info.title) = (get("id").parse().ok(), get("id"));
         draft.info.names = ["black", "white"].map(|side| look_up(&self.players, side));
         draft.info.result = result(&get("bresult"));

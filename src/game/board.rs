@@ -70,6 +70,11 @@ impl Board {
         (2 * cell.column() + 1).abs_diff(self.columns()).pow(2) + (2 * cell.row() + 1).abs_diff(self.rows()).pow(2)
     }
 
+    /// A cell in SGF's letters, from `aa` at the top left.
+    pub(crate) fn sgf_point(self, cell: Cell) -> String {
+        [cell.column(), self.rows() - 1 - cell.row()].iter().map(|&number| char::from(b'a' + number as u8)).collect()
+    }
+
     pub(crate) fn top_right(self) -> Cell {
         Cell::new(self.columns() - 1, self.rows() - 1)
     }

@@ -30,7 +30,7 @@ pub use diagram::Diagram;
 pub use error::GameError;
 pub(crate) use history::History;
 pub use moves::{MoveCursor, perft};
-pub use opening::{Opening, OpeningRule, Stage, distinct_offers};
+pub use opening::{Opening, OpeningRule, Stage, distinct_offers, most_twins, standard_name};
 pub use player::{Player, Seat};
 pub use position::{Outcome, Position};
 pub use rule::Rule;

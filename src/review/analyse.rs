@@ -1,6 +1,7 @@
 //! Searches every position of a game, from the last to the first, so that the table knows what came later.
 
 use super::crew::Crew;
+use super::decisions;
 use super::judgement::{INACCURACY, Judgement, MISTAKE, MoveMark, Review, ScoredLine};
 use crate::control::StopSignal;
 use crate::eval::Score;
@@ -60,12 +61,16 @@ impl Searcher {
         };
         // The threads' own tables take the place of these.
         self.clear();
+        let opening = record.game.opening();
+        let decisions =
+            opening.map_or(Some(Vec::new()), |opening| decisions::judge(&opening, &self.settings, nodes, stop));
+        let decisions = decisions.ok_or(ReviewError::Stopped)?;
         let (nodes, hear) = (if is_small { nodes.max(SMALL_BOARD_NODES) } else { nodes }, &mut |done: usize| {
             reach(done.min(total - 1))
         });
         let review = analyse(record, &mut Crew::new(&self.settings, nodes, stop, hear)).ok_or(ReviewError::Stopped)?;
         reach(total);
-        Ok(review)
+        Ok(Review { decisions, ..review })
     }
 }
 
@@ -124,6 +129,9 @@ fn analyse(record: Record, crew: &mut Crew) -> Option<Review> {
     for (judged, lines) in moves.iter_mut().rev().filter(|judged| judged.mark.is_some()).zip(lines) {
         (judged.best, judged.reply) = lines;
     }
+    let (opening, rule) = (record.game.opening(), record.game.opening_rule());
+    let is_fresh = record.game.start().stone_count() == 0;
+    let decided = opening.map_or(if is_fresh { rule.most_stones() } else { 0 }, |opening| opening.stones().len());
     for judged in &mut moves {
         let (is_given, comment) = (judged.number <= given, record.game.comment(judged.played.node));
         comment
@@ -131,9 +139,10 @@ fn analyse(record: Record, crew: &mut Crew) -> Option<Review> {
             .filter(|_| is_given)
             .map_or(&*comment, str::trim_start)
             .clone_into(&mut judged.comment);
-        (judged.is_given, judged.mark) = (is_given, judged.mark.filter(|_| !is_given));
+        (judged.is_given, judged.is_in_opening) = (is_given, judged.number <= decided);
+        judged.mark = judged.mark.filter(|_| !is_given && !judged.is_in_opening);
     }
-    Some(Review { record, moves, outlook })
+    Some(Review { record, moves, decisions: Vec::new(), outlook })
 }
 
 /// Whether the move blocks a four, and every other loses at once.
@@ -199,7 +208,18 @@ impl Crew<'_> {
         let best = rival.unwrap_or_else(|| ScoredLine { is_proven, rests_on_no_pass, ..own.clone() });
         let mark = MoveMark::of(best.score, own.score);
         let (before, played) = (before.clone(), *played);
-        Some(Judgement { number, before, played, is_given: false, comment: String::new(), own, best, reply, mark })
+        Some(Judgement {
+            number,
+            before,
+            played,
+            is_given: false,
+            is_in_opening: false,
+            comment: String::new(),
+            own,
+            best,
+            reply,
+            mark,
+        })
     }
 
     /// The best line that does not begin with `played`, if there is another move.

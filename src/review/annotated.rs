@@ -15,6 +15,15 @@ impl Review {
     pub fn annotated(&self) -> Game {
         let mut game = self.record.game.clone();
         self.moves.iter().for_each(|judged| annotate(&mut game, judged));
+        for decision in &self.decisions {
+            // It is told at the last stone that was on the board after it.
+            let stones = decision.before.after([decision.action]).stones().len();
+            if let Some((advice, last)) = decision.advice().zip(self.moves[..stones].last()) {
+                let remark = format!("{SIGNATURE}{}, {}: {advice}", self.decider(decision), decision.label());
+                // A question mark would tell the next review that this one had marked the stone as a move.
+                game.notes_mut(last.played.node).add_comment(&remark.replace(['?', '!'], "").replace("  ", " "));
+            }
+        }
         game
     }
 }

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::judgement::{Judgement, Review, ScoredLine};
+use super::JudgedDecision;
+use super::judgement::{Judgement, Review};
 use super::wording::shown;
 use crate::game::{Game, Outcome};
 use crate::words::Named;
@@ -35,31 +36,47 @@ impl Review {
             "exact": self.is_exact(),
             "rests_on_no_pass": self.rests_on_no_pass(),
             "warnings": record.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            "opening": record.game.opening_rule(),
+            "opening_name": self.opening_name(),
+            "decisions": self.decisions.iter().map(decision).collect::<Vec<_>>(),
             "moves": self.moves.iter().map(judgement).collect::<Vec<_>>(),
         })
         .to_string()
     }
 }
 
-fn rounded(line: &ScoredLine) -> f64 {
-    (line.rate() * 1e4).round() / 1e4
+fn rounded(rate: f64) -> f64 {
+    (rate * 1e4).round() / 1e4
+}
+
+fn decision(judged: &JudgedDecision) -> Value {
+    json!({
+        "action": judged.action,
+        "seat": judged.before.actor().index() + 1,
+        "player": judged.player,
+        "winrate": rounded(judged.rate),
+        "mark": judged.mark.map(Named::name),
+        "best": judged.best,
+        "best_winrate": rounded(judged.best_rate),
+    })
 }
 
 fn judgement(judged: &Judgement) -> Value {
     json!({
         "cell": judged.played.action.to_string(),
         "player": judged.played.player,
-        "winrate": rounded(&judged.own),
+        "winrate": rounded(judged.own.rate()),
         "mate": judged.own.score.mate(),
         "mark": judged.mark.map(Named::name),
         "best": judged.best.cells[0],
-        "best_winrate": rounded(&judged.best),
+        "best_winrate": rounded(judged.best.rate()),
         "best_mate": judged.best.score.mate(),
         "line": shown(&judged.best),
         "refutation": (judged.allows_a_win() && judged.reply.is_forced()).then_some(&judged.reply.cells),
         "proven": judged.is_proven(),
         "rests_on_no_pass": judged.rests_on_no_pass(),
         "given": judged.is_given,
+        "in_opening": judged.is_in_opening,
         "comment": judged.comment,
     })
 }

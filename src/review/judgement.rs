@@ -1,5 +1,6 @@
 //! What a move was worth, and the mark that it gets.
 
+use super::JudgedDecision;
 use crate::eval::{DECIDED, Score, win_rate};
 use crate::formats::Record;
 use crate::game::{Cell, Move, Player, Position, Verdict};
@@ -143,6 +144,8 @@ pub struct Judgement {
     pub comment: String,
     /// Whether it is part of an opening that the players were given, and so gets no mark.
     pub is_given: bool,
+    /// Whether it was placed under an opening rule. It then gets no mark as a move, but may as a decision.
+    pub is_in_opening: bool,
     /// The move and what follows it, with the mover's score.
     pub own: ScoredLine,
     /// Never empty. It begins with the move played if nothing better was found.
@@ -187,6 +190,7 @@ impl Judgement {
 pub struct Review {
     pub(super) record: Record,
     pub(super) moves: Vec<Judgement>,
+    pub(super) decisions: Vec<JudgedDecision>,
     /// Best play from the last position.
     pub(super) outlook: ScoredLine,
 }
@@ -202,7 +206,7 @@ impl Review {
 
     /// Whether every verdict is proven.
     pub fn is_exact(&self) -> bool {
-        self.outlook.is_proven && self.moves.iter().all(Judgement::is_proven)
+        self.outlook.is_proven && self.decisions.is_empty() && self.moves.iter().all(Judgement::is_proven)
     }
 
     pub(super) fn rests_on_no_pass(&self) -> Option<bool> {

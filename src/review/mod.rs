@@ -3,6 +3,7 @@
 mod analyse;
 mod annotated;
 mod crew;
+mod decisions;
 mod json;
 mod judgement;
 mod picture;
@@ -12,6 +13,7 @@ mod text;
 mod wording;
 
 pub use analyse::ReviewError;
+pub use decisions::JudgedDecision;
 pub use judgement::{Judgement, MoveMark, Review, ScoredLine};
 #[cfg(feature = "cli")]
 pub use judgement::{shown_rate, with_distance};

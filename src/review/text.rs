@@ -14,6 +14,8 @@ impl Review {
         let (start, comment) = (self.record.game.start(), one_line(&self.record.game.comment(Game::ROOT)));
         let mut lines = vec![format!("Game {number}: {}", self.players()), self.conditions()];
         lines.extend((!comment.is_empty()).then_some(comment));
+        lines.extend(self.opening_name().map(|name| format!("Opening: {name}")));
+        lines.extend(decisions(self));
         if !self.moves.is_empty() {
             if start.stone_count() > 0 {
                 lines.extend(board(start, None, &[]));
@@ -39,6 +41,17 @@ impl Review {
         lines.dedup_by(|one, other| one.is_empty() && other.is_empty());
         lines.join("\n") + "\n"
     }
+}
+
+/// A line for each action of the opening.
+fn decisions(review: &Review) -> Vec<String> {
+    let width = review.decisions.iter().map(|each| review.decider(each).chars().count()).max();
+    let Some(width) = width else { return Vec::new() };
+    let rows = review.decisions.iter().map(|each| {
+        let advice = each.advice().map(|advice| format!("  {advice}")).unwrap_or_default();
+        format!("     {:<width$}  {:<13} {:>4}{advice}", review.decider(each), each.label(), percent(each.rate))
+    });
+    [String::new(), "Decisions, with the player's own win rate".to_owned()].into_iter().chain(rows).collect()
 }
 
 fn row(judged: &Judgement) -> String {
@@ -89,8 +102,9 @@ fn board(position: &Position, last: Option<Cell>, line: &[Cell]) -> Vec<String> 
 }
 
 fn tally(review: &Review, player: Player) -> String {
-    let count =
-        |mark| review.moves.iter().filter(|judged| judged.played.player == player && judged.mark == Some(mark)).count();
+    let moves = review.moves.iter().map(|judged| (judged.played.player, judged.mark));
+    let marks: Vec<_> = moves.chain(review.decisions.iter().map(|each| (each.player, each.mark))).collect();
+    let count = |mark| marks.iter().filter(|&&own| own == (player, Some(mark))).count();
     let counts = MoveMark::VALUES.iter().filter(|(mark, ..)| count(*mark) > 0).map(|&(mark, ..)| {
         match (count(mark), wording::mark_name(mark)) {
             (1, name) => format!("1 {name}"),

@@ -1,7 +1,7 @@
 //! The sentences that every format of a review shares.
 
 use super::judgement::{Judgement, MoveMark, Review, ScoredLine};
-use crate::game::{Cell, Outcome, Player, join_cells, no_pass_caveat};
+use crate::game::{Cell, OpeningRule, Outcome, Player, join_cells, no_pass_caveat};
 use crate::words::{Named, one_line};
 
 /// Beyond this, a line that is not forced says little.
@@ -40,6 +40,8 @@ impl Review {
         let (start, info) = (self.record.game.start(), &self.record.game.info);
         let board = start.board();
         let mut parts = vec![format!("{}x{}, {} in a row, {}", board.rows(), board.columns(), board.k(), start.rule())];
+        let opening = self.record.game.opening_rule();
+        parts.extend((opening != OpeningRule::None).then(|| format!("opening rule {opening}")));
         let stated = [("game", &info.title), ("result", &info.result)].into_iter().filter(|(_, text)| !text.is_empty());
         parts.extend(stated.map(|(label, text)| format!("{label} {}", one_line(text))));
         parts.join("; ")
@@ -61,7 +63,7 @@ impl Review {
             }
         };
         let lost = self.losing_move().map(|judged| format!("The game was lost at move {}.", judged.label()));
-        [standing].into_iter().chain(lost).chain(caveats(self)).collect()
+        [standing].into_iter().chain(lost).chain(self.opening_verdicts()).chain(caveats(self)).collect()
     }
 
     /// A sentence on whether the verdicts are exact.
@@ -87,7 +89,7 @@ impl Judgement {
             Some(true) => Some("as X cannot pass"),
             None => Some("perhaps as X cannot pass"),
         };
-        self.is_given.then_some("given").into_iter().chain(no_pass)
+        self.is_given.then_some("given").or(self.is_in_opening.then_some("opening")).into_iter().chain(no_pass)
     }
 
     /// For a move with a mark: sentences on what it allowed, and what was better.

@@ -8,7 +8,7 @@ use web_time::Instant;
 use super::{CandidateMove, Candidates, Inquiry};
 use crate::control::{Limits, StopSignal};
 use crate::eval::Score;
-use crate::game::{Cell, Position, Symmetry};
+use crate::game::{Cell, Position, Symmetry, distinct_offers, most_twins};
 use crate::proof::is_within_reach;
 use crate::review::ScoredLine;
 use crate::search::{Analysis, SearchError, check_search};
@@ -58,13 +58,21 @@ impl Searcher {
         let time = limits.allowance(position, Duration::ZERO).map(|allowance| allowance.without_extension().most);
         let (found, on_progress) = (Candidates::none(position, inquiry), &mut on_progress);
         let mut inquirer = Inquirer { searcher: self, limits, time, start: Instant::now(), stop, found, on_progress };
+        // Fifth moves that are symmetric about another centre than the board's need not be worth the same, so all are
+        // searched, and the best of each set stays.
+        let twins = most_twins(position).map_or(1, |twins| twins / Symmetry::of(position).len());
         match inquiry {
-            Inquiry::Best(count) => inquirer.find_best(position, count.max(1)),
+            Inquiry::Best(count) => inquirer.find_best(position, count.max(1).saturating_mul(twins)),
             Inquiry::Defences => inquirer.find_defences(position),
         }
         let mut found = inquirer.found;
         self.settings = own;
         found.sort();
+        if let Inquiry::Best(count) = inquiry {
+            let offers = distinct_offers(position, found.lines.iter().map(CandidateMove::cell).collect());
+            found.lines.retain(|line| offers.contains(&line.cell()));
+            found.lines.truncate(count.max(1));
+        }
         Ok(found)
     }
 }

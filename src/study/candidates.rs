@@ -9,7 +9,8 @@ use crate::review::ScoredLine;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Inquiry {
-    /// Its best moves: this many, of which none is a mirror image of another.
+    /// Its best moves: this many, of which none is a mirror image of another. After four stones, they may all be offered
+    /// together as fifth moves.
     Best(usize),
     /// For every move, whether it loses by force.
     Defences,

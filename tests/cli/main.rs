@@ -19,6 +19,7 @@ mod harness;
 mod inputs;
 mod known_values;
 mod open_boards;
+mod opening_records;
 mod openings;
 mod play;
 mod ponder;

@@ -76,6 +76,10 @@ impl<'a> Sitting<'a> {
             position.board().k(),
             position.rule()
         )?;
+        let rule = self.game.opening_rule();
+        if self.game.opening().is_none() && position.stone_count() < rule.most_stones() {
+            say!("The decisions under {rule} are not all known, so play is free from here.")?;
+        }
         reminder.map_or(Ok(()), |reminder| say!("{reminder}"))?;
         if position.stone_count() > 0 && self.game.actor() != self.seat && !self.is_over() {
             self.draw(&[])?;
@@ -275,7 +279,7 @@ impl<'a> Sitting<'a> {
         match files::save(&game, &name, may_replace || self.file.as_ref() == Some(&name), &self.originals) {
             Ok(()) if files::is_psq(name.as_ref()) && !formats::fits_psq(&game) => {
                 say!(
-                    "Saved in {}, without the comments and variations, for which .psq has no place.",
+                    "Saved in {}, without the comments, variations and opening rule, for which .psq has no place.",
                     self.file.insert(name)
                 )
             }

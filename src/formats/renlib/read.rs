@@ -6,7 +6,7 @@ use super::*;
 use crate::formats::draft::{Draft, DraftNode, LARGEST, MOST_PARTS, TOO_LARGE, TOO_MANY_PARTS};
 use crate::formats::reader::Drafts;
 use crate::formats::text::Text;
-use crate::formats::{Encoding, ReadError, Warning, sgf};
+use crate::formats::{Encoding, ReadError, Warning};
 use crate::game::{Action, Board, Cell, GameError, MOST_MOVES, Notes, Rule};
 
 pub fn claims(text: &Text) -> bool {
@@ -190,10 +190,10 @@ impl Branches {
             return;
         };
         if !node.label.is_empty() {
-            notes.add("LB", format!("{}:{}", sgf::point_text(board, cell), node.label));
+            notes.add("LB", format!("{}:{}", board.sgf_point(cell), node.label));
         }
         if node.flags & IS_MARKED != 0 {
-            notes.add("MA", sgf::point_text(board, cell));
+            notes.add("MA", board.sgf_point(cell));
         }
         if is_bare_point && !node.comment.is_empty() {
             notes.add_comment(&format!("{cell}: {}", node.comment));

@@ -10,4 +10,4 @@ mod write;
 pub use collection::SgfFile;
 pub use collection::{claims, games};
 pub use read::{point, points};
-pub use write::{point_text, write};
+pub use write::write;

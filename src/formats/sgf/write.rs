@@ -1,7 +1,7 @@
 //! A game as SGF.
 
 use super::read;
-use crate::game::{Board, Cell, Game, NodeId, Notes, Player, Property};
+use crate::game::{Game, NodeId, Notes, Player, Property};
 
 /// What the writer says itself. A note under such a name would change the game.
 const RESERVED: [&str; 9] = ["B", "W", "AB", "AW", "AE", "SZ", "GM", "CA", "RU"];
@@ -18,10 +18,6 @@ fn property(name: &str, text: &str) -> String {
 
 fn colour(player: Player) -> char {
     ['B', 'W'][player.index()]
-}
-
-pub fn point_text(board: Board, cell: Cell) -> String {
-    [cell.column(), board.rows() - 1 - cell.row()].iter().map(|&number| char::from(b'a' + number as u8)).collect()
 }
 
 fn notes(Notes { comment, properties }: &Notes) -> String {
@@ -51,7 +47,7 @@ fn root(game: &Game) -> String {
     root.extend(texts.map(|(name, text)| property(name, text)));
     for player in Player::BOTH {
         let stones = start.stones().filter(|stone| stone.1 == player);
-        let points: String = stones.map(|(cell, _)| format!("[{}]", point_text(board, cell))).collect();
+        let points: String = stones.map(|(cell, _)| format!("[{}]", board.sgf_point(cell))).collect();
         root.extend((!points.is_empty()).then(|| format!("A{}{points}", colour(player))));
     }
     root + &format!("PL[{}]{}\n", colour(start.to_move()), notes(game.notes(Game::ROOT)))
@@ -72,7 +68,7 @@ pub fn write(game: &Game) -> String {
         sgf += if is_bracketed { "\n(;" } else { ";" };
         if let Some(action) = action {
             sgf.extend([colour(player), '[']);
-            sgf.extend(action.cell().map(|cell| point_text(board, cell)));
+            sgf.extend(action.cell().map(|cell| board.sgf_point(cell)));
             sgf.push(']');
         }
         sgf.extend([said.as_str(), if said.is_empty() { "" } else { "\n" }]);

@@ -1,5 +1,6 @@
 //! Which fifth moves count as the same offer.
 
+use super::rule::SIDE_FOR_OFFERS;
 use crate::game::{Board, Cell, Player, Position};
 
 /// Where each turn or mirror that maps the four `stones`, in their order of play, onto themselves takes `cell`. Its
@@ -25,13 +26,25 @@ pub fn twins(board: Board, stones: &[Cell], cell: Cell) -> impl Iterator<Item = 
     (0..8).filter(keeps_stones).filter_map(move |symmetry| image(symmetry, cell))
 }
 
+/// X's and O's in turn, if a fifth move is due on a board with room for offers.
+fn four_stones(position: &Position) -> Option<[Cell; 4]> {
+    let of = |player| position.stones().filter(|stone| stone.1 == player).map(|(cell, _)| cell).collect::<Vec<_>>();
+    let has_room = position.board().rows().min(position.board().columns()) >= SIDE_FOR_OFFERS;
+    match (&of(Player::X)[..], &of(Player::O)[..], position.to_move()) {
+        (&[first, third], &[second, fourth], Player::X) if has_room => Some([first, second, third, fourth]),
+        _ => None,
+    }
+}
+
+/// The most cells that count as one offer, if a fifth move is due.
+pub fn most_twins(position: &Position) -> Option<usize> {
+    four_stones(position).map(|stones| twins(position.board(), &stones, stones[0]).count())
+}
+
 /// Keeps the first of each set of `cells` that may not be offered together. All stay unless a fifth move is due.
 pub fn distinct_offers(position: &Position, mut cells: Vec<Cell>) -> Vec<Cell> {
-    let of = |player| position.stones().filter(|stone| stone.1 == player).map(|(cell, _)| cell).collect::<Vec<_>>();
-    if let (&[first, third], &[second, fourth], Player::X) =
-        (&of(Player::X)[..], &of(Player::O)[..], position.to_move())
-    {
-        let (stones, mut seen) = ([first, second, third, fourth], Vec::new());
+    if let Some(stones) = four_stones(position) {
+        let mut seen = Vec::new();
         cells.retain(|&cell| {
             let is_new = !seen.contains(&cell);
             seen.extend(twins(position.board(), &stones, cell).filter(|&twin| twin != cell));

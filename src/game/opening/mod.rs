@@ -1,12 +1,14 @@
 //! Opening rules: who acts, and which actions are legal, until play is free.
 
 mod fifths;
+mod names;
 mod prompt;
 mod recorded;
 mod rule;
 
-pub use fifths::distinct_offers;
 use fifths::twins;
+pub use fifths::{distinct_offers, most_twins};
+pub use names::standard_name;
 use rule::USUAL_OFFERS;
 pub use rule::{OpeningRule, Stage};
 

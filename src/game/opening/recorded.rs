@@ -2,16 +2,18 @@
 //! note at the root, and go wherever the notes go.
 
 use super::{Opening, OpeningRule};
-use crate::game::{Action, Game, GameError, Player, Position, Property, Seat};
+use crate::game::{Action, Cell, Game, GameError, Player, Position, Property, Seat};
 
 /// Its values are the rule's name, and then each action.
 const NOTE: &str = "OR";
+/// What other programs read: each swap, and the declined fifth moves.
+const FOR_OTHERS: [&str; 2] = ["SW", "5A"];
 
 impl From<&Opening> for Game {
     fn from(opening: &Opening) -> Self {
         let mut game = Self::new(opening.at(0).position());
         opening.stones.iter().fold(Self::ROOT, |node, &cell| game.attach(node, Some(cell.into())));
-        game.note_opening(opening.rule, &opening.actions);
+        game.replace_opening(opening);
         game
     }
 }
@@ -34,17 +36,51 @@ impl Game {
         self.notes(Self::ROOT).properties.iter().find(|note| note.name == NOTE).map_or(&[], |note| &note.values)
     }
 
-    /// The actions may be left out, if they are not all known.
-    pub(crate) fn note_opening(&mut self, rule: OpeningRule, actions: &[Action]) {
-        let values = std::iter::once(rule.to_string()).chain(actions.iter().map(Action::to_string)).collect();
+    /// Notes the rule alone, or takes the note away.
+    pub(crate) fn note_opening_rule(&mut self, rule: OpeningRule) {
+        let notes = self.notes_mut(Self::ROOT);
+        notes.properties.retain(|note| note.name != NOTE);
+        if self.opening_rule() != rule {
+            self.notes_mut(Self::ROOT).add(NOTE, rule.to_string());
+        }
+    }
+
+    /// Notes an opening that agrees with the main line. What the record has said to other programs stays.
+    pub(crate) fn note_opening(&mut self, opening: &Opening) {
+        let choice = |action: &Action| match action {
+            Action::Swap => Some("YES".to_owned()),
+            Action::Keep => Some("NO".to_owned()),
+            _ => None,
+        };
+        let point = |cell: Cell| opening.board.sgf_point(cell);
+        let words =
+            [opening.actions.iter().filter_map(choice).collect(), opening.declined().into_iter().map(point).collect()];
+        let own = std::iter::once(opening.rule.to_string()).chain(opening.actions.iter().map(Action::to_string));
         let notes = &mut self.notes_mut(Self::ROOT).properties;
         notes.retain(|note| note.name != NOTE);
-        notes.extend((rule != OpeningRule::None).then(|| Property { name: NOTE.to_owned(), values }));
+        for (name, values) in FOR_OTHERS.into_iter().zip::<[Vec<String>; 2]>(words).chain([(NOTE, own.collect())]) {
+            if opening.rule != OpeningRule::None && !values.is_empty() && notes.iter().all(|note| note.name != name) {
+                notes.push(Property { name: name.to_owned(), values });
+            }
+        }
+    }
+
+    fn replace_opening(&mut self, opening: &Opening) {
+        self.notes_mut(Self::ROOT).properties.retain(|note| !FOR_OTHERS.contains(&note.name.as_str()));
+        self.note_opening(opening);
+    }
+
+    /// Whether the opening's actions were noted, and not only its rule.
+    pub(crate) fn has_noted_actions(&self) -> bool {
+        self.noted().len() > 1
     }
 
     /// The opening rule under which it was played, as far as the record says.
     pub fn opening_rule(&self) -> OpeningRule {
-        self.noted().first().and_then(|name| name.parse().ok()).unwrap_or_default()
+        let rules =
+            self.notes(Self::ROOT).properties.iter().filter(|note| note.name == "RU").flat_map(|note| &note.values);
+        let own = self.noted().first().and_then(|name| name.parse().ok());
+        own.or_else(|| OpeningRule::named_in(rules.last()?)).unwrap_or_default()
     }
 
     /// The opening of the main line, over or not. There is none without a rule, or if some of its actions are unknown.
@@ -101,13 +137,15 @@ impl Game {
         if action == Action::Swap {
             self.info.names.reverse();
         }
-        self.note_opening(opening.rule, &opening.actions);
+        self.replace_opening(&opening);
         Ok(())
     }
 
     /// Drops all that follows the first `count` of [`Self::actions`].
     pub fn truncate(&mut self, count: usize) {
-        let opening = self.opening().map(|opening| opening.at(count));
+        let whole = self.opening();
+        let is_changed = whole.as_ref().is_some_and(|whole| count < whole.actions.len());
+        let opening = whole.map(|whole| whole.at(count));
         if opening.as_ref().is_some_and(|opening| opening.x != self.seat(Player::X)) {
             self.info.names.reverse();
         }
@@ -115,6 +153,8 @@ impl Game {
         if let Some(last) = self.moves().get(count - stoneless).and_then(|next| self.parent(next.node)) {
             self.cut(last);
         }
-        opening.inspect(|opening| self.note_opening(opening.rule, &opening.actions));
+        if let Some(opening) = opening.filter(|_| is_changed) {
+            self.replace_opening(&opening);
+        }
     }
 }

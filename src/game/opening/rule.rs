@@ -85,7 +85,7 @@ use Stage::{Choice, Count, Offers, Pick, Stone};
 /// How many offers there are if nobody says.
 pub(super) const USUAL_OFFERS: u8 = 2;
 /// On this square, twelve offers can be found however symmetric the four stones are.
-const SIDE_FOR_OFFERS: usize = 9;
+pub(super) const SIDE_FOR_OFFERS: usize = 9;
 
 impl OpeningRule {
     #[rustfmt::skip]
@@ -128,6 +128,24 @@ impl OpeningRule {
             Self::Swap2 | Self::Pro | Self::LongPro => Rule::Standard,
             Self::Rif | Self::Yamaguchi | Self::Soosyrv8 | Self::Taraguchi10 => Rule::Renju,
         }
+    }
+
+    /// The one that a record's words for its rules name, such as `Renju, Taraguchi-10`.
+    pub(crate) fn named_in(text: &str) -> Option<Self> {
+        let text = text.to_lowercase().replace(['-', '_'], " ");
+        let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        // Taraguchi-5 and Soosyrv-5 are other rules.
+        let named = |start: usize| match words[start..] {
+            ["taraguchi10", ..] | ["taraguchi", "10", ..] => Some(Self::Taraguchi10),
+            ["soosyrv8" | "soosorv8", ..] | ["soosyrv" | "soosorv" | "soosõrv", "8", ..] => Some(Self::Soosyrv8),
+            ["yamaguchi", ..] => Some(Self::Yamaguchi),
+            ["swap2", ..] | ["swap", "2", ..] => Some(Self::Swap2),
+            ["swap1", ..] => Some(Self::Swap1),
+            ["long", "pro", ..] => Some(Self::LongPro),
+            ["pro", ..] => Some(Self::Pro),
+            _ => None,
+        };
+        (0..words.len()).find_map(named).or(words.contains(&"rif").then_some(Self::Rif))
     }
 
     /// The most stones that it governs.
