@@ -42,6 +42,11 @@ def play(inarow: str, opening: str, opponent: str, path: Path, args: argparse.Na
         sys.exit(1)
 
 
+def read_games(path: Path) -> list[Any]:
+    # A match that is under way may have written half a line.
+    return [json.loads(line) for line in path.read_text().split("\n")[1:-1]] if path.exists() else []
+
+
 def score(games: list[Any], opponent: str) -> str:
     """inarow's score, or in self-play X's, with a 95% interval from the pairs of games."""
     pairs: dict[int, list[float]] = {}
@@ -72,9 +77,7 @@ def main() -> None:
         for (opening, opponent), path in paths.items():
             if opening in args.openings and opponent in args.opponents:
                 play(inarow, opening, opponent, path, args)
-    # A match that is under way may have written half a line.
-    lines = {key: path.read_text().split("\n")[1:-1] if path.exists() else [] for key, path in paths.items()}
-    games = {key: [json.loads(line) for line in each] for key, each in lines.items()}
+    games = {key: read_games(path) for key, path in paths.items()}
     print("| Opening rule | Against random decisions | Against best moves | X's score against itself |")
     print("|---|---|---|---|")
     for opening, rule in RULES.items():
