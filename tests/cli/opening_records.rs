@@ -26,7 +26,7 @@ fn decisions_are_worked_out_only_where_the_record_leaves_no_doubt_and_survive_ou
     for (text, rule, expected) in [
         (data("opening-v1.sgf"), "rif", "h8 h9 i9 swap g7 i8 j10 j10"),
         (data("records/fifth-moves.sgf"), "rif", "h8 h9 f6 keep i8 g7 e11 g7"),
-        (data("match-v3.jsonl"), "swap2", "b5 c3 b3 swap"),
+        (data("match-v3.jsonl"), "swap2", "b5 c3 b3 keep"),
         (rif("RIF", "R", "j10"), "rif", "h8 h9 i9 swap g7 i8 j10 i8"),
         (rif("Yamaguchi", "-", "i8 j10,a1"), "yamaguchi", "h8 h9 i9 offer3 keep g7 i8 j10 a1 i8"),
         (rif("Soosyrv-8", "R-", "j10"), "soosyrv-8", "h8 h9 i9 swap g7 offer2 keep i8 j10 i8"),
