@@ -40,6 +40,7 @@ pub struct TensorSpec {
     pub name: &'static str,
     pub shape: Vec<usize>,
     /// What 1.0 is.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub scale: i32,
 }
 

@@ -330,6 +330,29 @@ impl Game {
         self.find_last();
     }
 
+    /// Puts a node at this place among its siblings, from 0. That undoes [`Self::remove`], or a step of [`Self::promote`].
+    ///
+    /// ```
+    /// use inarow::{Game, Position, Rule, moves_and_passes};
+    ///
+    /// let mut game = Game::new(Position::parse_start("3x3", Rule::Freestyle)?);
+    /// let centre = game.follow(Game::ROOT, &moves_and_passes("b2")?)?;
+    /// game.follow(centre, &moves_and_passes("a1")?)?;
+    /// game.follow(Game::ROOT, &moves_and_passes("a1")?)?;
+    /// let whole = game.clone();
+    /// game.remove(centre);
+    /// game.arrange(centre, 0);
+    /// assert_eq!((&game, game.last()), (&whole, whole.last()));
+    /// # Ok::<(), inarow::GameError>(())
+    /// ```
+    pub fn arrange(&mut self, id: NodeId, place: usize) {
+        let Some(parent) = self.parent(id) else { return };
+        let mut siblings: Vec<NodeId> = self.children(parent).filter(|&sibling| sibling != id).collect();
+        siblings.insert(place.min(siblings.len()), id);
+        self.link(parent, &siblings);
+        self.find_last();
+    }
+
     /// Changes the list of a node and its siblings, given the node's place in it.
     fn reorder(&mut self, id: NodeId, change: impl FnOnce(&mut Vec<NodeId>, usize)) {
         let Some(parent) = self.parent(id) else { return };
@@ -337,6 +360,10 @@ impl Game {
         let Some(place) = siblings.iter().position(|&sibling| sibling == id) else { return };
         self.node_mut(id).next_sibling = 0;
         change(&mut siblings, place);
+        self.link(parent, &siblings);
+    }
+
+    fn link(&mut self, parent: NodeId, siblings: &[NodeId]) {
         self.node_mut(parent).last_child = siblings.last().map_or(0, |last| last.0);
         self.node_mut(parent).first_child = siblings.iter().rev().fold(0, |next, &sibling| {
             self.node_mut(sibling).next_sibling = next;

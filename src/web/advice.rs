@@ -2,7 +2,7 @@
 
 use anyhow::Error;
 use inarow::explain::ExplainError;
-use inarow::{Advice, ReadError, Warning};
+use inarow::{Advice, ReadError, Warning, WriteError};
 
 fn advised(text: impl ToString, advice: Option<Advice>) -> String {
     let fields = match advice {
@@ -14,6 +14,7 @@ fn advised(text: impl ToString, advice: Option<Advice>) -> String {
         Some(Advice::Rule) => "see “Rule”".to_owned(),
         Some(Advice::ToMove(None)) => "choose a side under “To move”".to_owned(),
         Some(Advice::ToMove(Some(side))) => format!("if not, set “To move” to {side}"),
+        Some(Advice::Encoding) => "name the file’s own under “Character set”, such as gbk or shift_jis".to_owned(),
         _ => return text.to_string(),
     };
     format!("{}; {fields}", text.to_string())
@@ -24,6 +25,9 @@ pub fn warning(warning: &Warning) -> String {
 }
 
 pub fn error(error: Error) -> String {
+    if let Some(WriteError::Unencodable(..)) = error.downcast_ref() {
+        return format!("{error}: choose another “Character set of .lib”, such as utf-8");
+    }
     match error.downcast_ref() {
         Some(ExplainError::TooManyNodes(_) | ExplainError::TooHardToOrder(_) | ExplainError::TooLarge(_)) => {
             format!("{error}: set a smaller “Depth”")

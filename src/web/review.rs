@@ -1,18 +1,20 @@
 //! A review, with the sentences that the page shows and the files that it can save.
 
 use anyhow::Result;
-use inarow::{Game, Named, Review, Searcher, StopSignal, write_sgf};
+use inarow::{Action, Game, Named, Review, Searcher, StopSignal, write_sgf};
 use serde_json::{Value, json};
-use wasm_bindgen::prelude::wasm_bindgen;
 
-#[wasm_bindgen]
-extern "C" {
-    /// Posts the share of the work that is done, which a reader can tell from a line by its type.
-    #[wasm_bindgen(js_name = postMessage)]
-    fn post_progress(share: f64);
-}
+use crate::line::played;
+use crate::requests::post_progress;
 
-pub fn review(game: Game) -> Result<Value> {
+/// Judges one line of a study.
+pub fn review(mut game: Game, line: &[Action]) -> Result<Value> {
+    if played(&game.moves()) != line {
+        let end = game.follow(Game::ROOT, line)?;
+        game.promote(end);
+        // That was the result of another line.
+        game.info.result.clear();
+    }
     let on_progress = |done, total| post_progress(done as f64 / total as f64);
     let review = Searcher::default().review(game, Review::DEFAULT_NODES, &StopSignal::default(), on_progress)?;
     let moves = review.moves().iter().map(|judged| {
@@ -22,7 +24,8 @@ pub fn review(game: Game) -> Result<Value> {
             "x_rate": judged.for_x(&judged.own),
             "mark": judged.mark.map(Named::name),
             "symbol": judged.mark.map(|mark| mark.symbol()),
-            "best": judged.best.cells[0],
+            "best": judged.best.cells,
+            "reply": judged.reply.cells,
             "advice": judged.mark.map(|_| judged.advice().join(" ")),
             "notes": judged.notes().collect::<Vec<_>>(),
             "comment": judged.comment,

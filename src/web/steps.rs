@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::advice;
 use crate::fields::{count, optional, word};
-use crate::game::GameText;
 
 /// With more empty cells than this and no depth, a search stops at [`USUAL_DEPTH`].
 const MOST_SEARCHED_TO_THE_END: usize = 9;
@@ -18,7 +17,9 @@ const MOST_DEPTH: usize = 26 * 26;
 /// The page's fields, as typed. Those that mean nothing for the subject or the method are ignored.
 #[derive(Deserialize)]
 pub struct Exercise {
-    game: GameText,
+    /// The game's.
+    position: String,
+    rule: Rule,
     /// A tree of numbers, a board in any format, or nothing for the game's position.
     subject: String,
     /// Who is to move in that board.
@@ -72,7 +73,7 @@ impl Exercise {
                 Vec::from_iter(records.next().map(|_| "Only the first of these boards is searched.".to_owned())),
             ))
         };
-        let rule = self.game.rule()?;
+        let rule = self.rule;
         let (own, mut remarks) = match read(None) {
             Ok((record, remarks)) if record.game.start().rule() == Rule::default() => (record, remarks),
             Ok(named) => return Ok(named),
@@ -103,7 +104,7 @@ impl Exercise {
     /// With warnings about how the subject was read.
     fn request(&self) -> Result<(Request, Vec<String>)> {
         let (mut request, warnings) = if self.subject.trim().is_empty() {
-            (self.on_board(self.game.shown()?.2)?, Vec::new())
+            (self.on_board(Position::parse(&self.position, self.rule)?)?, Vec::new())
         } else if is_tree(&self.subject) {
             (Request::new(self.subject.parse::<NumberTree>()?), Vec::new())
         } else {

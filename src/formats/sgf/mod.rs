@@ -2,6 +2,7 @@
 
 mod collection;
 mod go;
+mod labels;
 mod read;
 mod syntax;
 mod write;

@@ -2,7 +2,8 @@
 
 import { byId, html, set, svg } from "./dom.js";
 
-/** @typedef {{kind: string, text: string, words: string, isBest?: boolean, replacesLastMove?: boolean}} Label */
+/** @typedef {{kind: string, text: string, words: string, isBest?: boolean, command?: Command}} Label
+ * A click on one with a command does that, in place of playing its cell. */
 
 /** From this many cells a side, stones stand on crossings as in gomoku, and not in squares. */
 const STONES_FROM = 9;
@@ -43,23 +44,35 @@ export class Board {
   label(labels) {
     const view = this.#view;
     this.#labels = labels;
-    view?.cells.forEach(({ name, stone, number, is_foul }, index) => {
+    view?.cells.forEach(({ name, stone, number, is_foul, label: note, is_next, offer, is_barred }, index) => {
       const [label, isWinning] = [labels.get(name), view.winning_line.includes(name)];
-      const words = [name, stone?.toUpperCase(), is_foul && "a foul for X", isWinning && "winning line", label?.words];
+      const words = [
+        name,
+        stone?.toUpperCase(),
+        is_foul && "a foul for X",
+        isWinning && "winning line",
+        offer && `offer ${offer}`,
+        note,
+        label?.words,
+      ];
       const attributes = {
         "aria-label": words.filter(Boolean).join(", "),
         "data-stone": stone,
         "data-foul": is_foul,
-        "data-last": number === view.at,
+        "data-last": number === view.ply,
+        "data-next": is_next,
+        "data-offer": offer,
+        "data-barred": is_barred && !stone && view.prompt?.choices.length === 0,
         "data-winning": isWinning,
         "data-label": label?.kind,
         "data-best": label?.isBest,
       };
-      const drawn = JSON.stringify([attributes, number, label?.text]);
+      const drawn = JSON.stringify([attributes, number, note, label?.text]);
       if (drawn === this.#drawn[index]) return;
       this.#drawn[index] = drawn;
       set(this.#buttons[index], attributes).replaceChildren(
-        html("span", { class: "piece" }, stone && number && hasStones(view) ? String(number) : ""),
+        html("span", { class: "piece" }, String(offer ?? number ?? "")),
+        ...(note ? [html("span", { class: "note", title: note }, note)] : []),
         ...(label ? [html("span", { class: "label" }, label.text)] : []),
       );
     });
@@ -72,7 +85,11 @@ export class Board {
     this.#drawn = [];
     this.#buttons = cells.map(({ name }, index) => {
       const button = html("button", { type: "button", class: "cell", "data-cell": name, tabindex: -1 });
-      button.onclick = () => this.onPick(name, this.#labels.get(name));
+      button.onclick = ({ detail }) => {
+        // After a click, and not Enter, the arrow keys should walk the game.
+        if (detail > 0) button.blur();
+        this.onPick(name, this.#labels.get(name));
+      };
       button.onfocus = () => this.#buttons.forEach((each) => (each.tabIndex = each === button ? 0 : -1));
       button.onkeydown = (event) => this.#steer(event, index, view);
       return button;

@@ -19,7 +19,7 @@ export class Channel {
 
   /** @type {(line: string) => void} */
   onLine = () => {};
-  /** @type {(share: number) => void} */
+  /** @type {(done: number) => void} */
   onProgress = () => {};
   /** @type {(error: Error) => void} */
   onFailure = () => {};
@@ -70,7 +70,7 @@ export class Channel {
       const request = this.#requests.get(data.id);
       this.#requests.delete(data.id);
       if (data.error) request?.reject(new Error(data.error));
-      else request?.resolve(JSON.parse(data.json));
+      else request?.resolve(data.bytes ? { ...JSON.parse(data.json), bytes: data.bytes } : JSON.parse(data.json));
     };
     /** @param {{message?: string}} cause */
     const fail = ({ message }) => {

@@ -41,8 +41,7 @@ export function startConsole(store, engine, thinker) {
   const send = async (line) => {
     const [was, is] = await thinker.type(line);
     if (JSON.stringify(was) === JSON.stringify(is)) return;
-    const { start, rule, moves, at } = is;
-    await store.change({ start, rule, moves, at }, "console");
+    await store.order({ do: "follow", game: is }, "console");
   };
   byId("console-form").onsubmit = (event) => {
     event.preventDefault();

@@ -93,6 +93,14 @@ export function showError(error) {
   byId("error").hidden = false;
 }
 
+/**
+ * @param {string[]} texts
+ * @param {boolean} [isAdded] whether those that are shown stay
+ */
+export function showNotices(texts, isAdded) {
+  byId("warnings")[isAdded ? "append" : "replaceChildren"](...texts.map((text) => html("li", {}, text)));
+}
+
 export function clearError() {
   byId("error").hidden = true;
 }
@@ -100,10 +108,10 @@ export function clearError() {
 /**
  * @param {string} name
  * @param {string} type
- * @param {string} text
+ * @param {string | Bytes} content
  */
-export function download(name, type, text) {
-  const href = URL.createObjectURL(new Blob([text], { type }));
+export function download(name, type, content) {
+  const href = URL.createObjectURL(new Blob([content], { type }));
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -63,14 +63,14 @@ export class Engine {
   }
 
   /** @param {View} view */
-  setPosition({ board, rule, command }) {
-    const known = [board, rule, command].join();
+  setPosition({ board, rule, command, command_opening }) {
+    const known = [board, rule, command, command_opening].join();
     if (this.#known.get("position") === known) return;
     this.#known.set("position", known);
     // A new rule must not judge the old game, and `Board` clears that.
     if (this.#known.get("Rule") !== rule) this.#known.delete("Board");
     const isNewBoard = this.#known.get("Board") !== board;
-    this.setOptions({ Board: board, Rule: rule });
+    this.setOptions({ Board: board, Rule: rule, Opening: command_opening });
     this.send(command);
     // This builds the tables now. A search that had to build them could not be stopped meanwhile.
     if (isNewBoard) this.send("isready");

@@ -10,7 +10,11 @@ export function fillChoices(choices) {
     for (const select of document.querySelectorAll(`[data-choices=${kind}]`)) {
       /** @type {(word: string, help: string) => string} */
       const text = (word, help) => ({ level: `${word} · ${help}`, cut: help.slice(help.indexOf("α")) })[kind] ?? word;
-      select.append(...words.map(([word, help]) => html("option", { value: word, title: help }, text(word, help))));
+      select.append(
+        ...words.map(([word, help, rule]) =>
+          html("option", { value: word, title: help, "data-rule": rule }, text(word, help)),
+        ),
+      );
     }
   }
 }
@@ -31,6 +35,6 @@ export function bindFields(store) {
       const value = isBox ? (field.checked ? "on" : "off") : field.value;
       if (!(await store.change({ [key]: value }, cause))) show();
     });
-    store.listen((cause) => cause === "engine" || cause === "typing" || show());
+    store.listen((cause) => ["engine", "typing", "comment"].includes(cause) || show());
   }
 }

@@ -1,11 +1,9 @@
 // The protocol's `info` lines, as data and as words.
 
-/** `cp` is this many times the log-odds of winning. */
-const VALUE_SCALE = 200;
-
 /**
  * @typedef {object} Info
  * @property {Record<string, string | undefined>} fields each word before `pv`, with the one that follows it
+ * @property {number[]} wdl the thousandths of wins, draws and losses, if the line has them
  * @property {string[]} pv
  */
 
@@ -18,27 +16,26 @@ export function parseInfo(line) {
   const [head, pv] = line.split(" pv ");
   const words = head.split(" ");
   const fields = Object.fromEntries(words.map((word, index) => [word, words[index + 1]]));
-  return pv ? { fields, pv: pv.split(" ") } : undefined;
+  const wdl = / wdl (\d+) (\d+) (\d+)/.exec(head)?.slice(1).map(Number) ?? [];
+  return pv ? { fields, wdl, pv: pv.split(" ") } : undefined;
 }
 
 /**
  * Whether the value is a finished estimate, and not a failed window's bound or a move chosen unsearched.
  * @param {Info} info
  */
-export function hasValue({ fields: { depth, value, alpha, beta, mate, result } }) {
-  return (
-    Boolean(result || mate) || (depth !== "0" && !(Number(value) <= Number(alpha) || Number(value) >= Number(beta)))
-  );
+export function hasValue({ fields: { depth, value, alpha, beta, mate, result }, wdl }) {
+  const isBound = Number(value) <= Number(alpha) || Number(value) >= Number(beta);
+  return Boolean(result) || (wdl.length > 0 && (Boolean(mate) || (depth !== "0" && !isBound)));
 }
 
 /**
  * The expected score of the side to move, from 0 to 1. Only a proven result is 0 or 1, and a mate may be unproven.
  * @param {Info} info
  */
-export function winRate({ fields: { result, mate, cp } }) {
+export function winRate({ fields: { result }, wdl: [wins, draws] }) {
   if (result) return { win: 1, loss: 0 }[result] ?? 0.5;
-  if (mate) return Number(mate) > 0 ? 0.99 : 0.01;
-  return Math.min(0.99, Math.max(0.01, 1 / (1 + Math.exp(-Number(cp) / VALUE_SCALE))));
+  return Math.min(0.99, Math.max(0.01, (wins + draws / 2) / 1000));
 }
 
 /** @param {number} rate */

@@ -4,12 +4,14 @@ export const USUAL = Object.freeze({
   tab: "play",
   start: "3x3",
   rule: "freestyle",
+  opening: "none",
   moves: "",
   at: "",
   you: "x",
   level: "3",
   time: "1000",
   analysis: "on",
+  numbers: "on",
   subject: "",
   side: "",
   search: "alphabeta",
@@ -43,10 +45,11 @@ export const EXERCISE = /** @type {const} */ ([
 
 /** The settings that are the page's own. The engine judges the others. */
 const ALLOWED = {
-  tab: ["play", "steps", "review", "console"],
+  tab: ["play", "study", "steps", "review", "console"],
   you: ["x", "o", "both", "none"],
   time: ["100", "300", "1000", "3000", "10000", "60000"],
   analysis: ["on", "off"],
+  numbers: ["on", "off"],
   symmetry: ["on", "off"],
 };
 
@@ -93,13 +96,14 @@ let timer = 0;
 let unwritten;
 
 /**
- * @param {Settings & {record: string | null}} state the record outlives a reload, but would make a link too long
+ * @param {Settings} state
+ * @param {{id?: string, end: number[]}} study which kept study it is, and which line: that outlives a reload
  * @param {boolean} isNewEntry whether Back should return to the address as it was
  */
-export function writeLink(state, isNewEntry) {
+export function writeLink(state, study, isNewEntry) {
   const write = () => {
     dropUnwrittenLink();
-    history[isNewEntry ? "pushState" : "replaceState"](state.record, "", formatLink(state));
+    history[isNewEntry ? "pushState" : "replaceState"](study, "", formatLink(state));
   };
   if (isNewEntry) unwritten?.();
   if (recent >= BURST && !isNewEntry) {

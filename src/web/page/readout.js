@@ -23,8 +23,24 @@ export function showWinRate(rate) {
   [byId("rate-x").textContent, byId("rate-o").textContent] = words;
 }
 
+/**
+ * Each move is a button, which stands for the line up to there.
+ * @param {string[]} moves
+ * @param {((shown: number) => void) | undefined} onPick
+ */
+export function lineOfMoves(moves, onPick) {
+  const buttons = moves.flatMap((move, index) => {
+    const button = html("button", { type: "button", tabindex: index === 0 ? 0 : -1, disabled: !onPick }, move);
+    button.onclick = () => onPick?.(index + 1);
+    return [button, " "];
+  });
+  return html("span", { class: "pv" }, ...buttons);
+}
+
 export class Readout {
   #board;
+  #list = byId("lines");
+  #isPressed = false;
   /** @type {View | undefined} the position searched */
   #view;
   #isOnBoard = false;
@@ -36,9 +52,20 @@ export class Readout {
   #results = new Map();
   #redraw = onceAFrame(() => this.#draw());
 
+  /** @type {(view: View, line: string[], shown: number) => void} */
+  onPick = () => {};
+
   /** @param {import("./board.js").Board} board */
   constructor(board) {
     this.#board = board;
+    this.#list.onpointerdown = () => (this.#isPressed = true);
+    this.#list.addEventListener("focusout", this.#redraw);
+    for (const type of ["pointerup", "pointercancel"]) {
+      addEventListener(type, () => {
+        if (this.#isPressed) this.#redraw();
+        this.#isPressed = false;
+      });
+    }
   }
 
   /**
@@ -49,6 +76,7 @@ export class Readout {
     [this.#view, this.#isOnBoard, this.#latest] = [view, view !== undefined, undefined];
     this.#lines = [];
     this.#results.clear();
+    this.#list.replaceChildren();
     byId("readout-heading").textContent = heading;
     this.#draw();
   }
@@ -92,11 +120,15 @@ export class Readout {
     const lines = this.#lines.map((info) => {
       const proof = this.#results.get(info.pv[0]);
       if (!proof) return info;
-      return { fields: { ...proof.fields, ...(info.fields.mate && info.fields) }, pv: info.pv };
+      return { fields: { ...proof.fields, ...(info.fields.mate && info.fields) }, wdl: info.wdl, pv: info.pv };
     });
-    byId("lines").replaceChildren(...lines.map(row));
+    // A line must not change under a finger, or under the keyboard's focus.
+    if (!this.#isPressed && !this.#list.querySelector(":focus-visible")) {
+      this.#list.replaceChildren(...lines.map((info) => this.#row(info)));
+    }
     if (!this.#view) return;
-    const rate = lines[0] && winRate(lines[0]);
+    // In an opening a value is a player's, whose colour is not settled.
+    const rate = lines[0] && !this.#view.prompt ? winRate(lines[0]) : undefined;
     if (rate !== undefined) showWinRate(this.#view.to_move === "x" ? rate : 1 - rate);
     if (this.#isOnBoard) this.#board.label(this.#labels(this.#view, lines));
   }
@@ -114,11 +146,11 @@ export class Readout {
     }
     return labels;
   }
-}
 
-/** @param {Info} info */
-function row(info) {
-  const { kind, words } = verdict(info);
-  const line = html("span", { class: "pv" }, html("b", {}, info.pv[0]), ` ${info.pv.slice(1).join(" ")}`);
-  return html("li", {}, html("span", { class: "worth", "data-label": kind }, words), line);
+  /** @param {Info} info */
+  #row(info) {
+    const [{ kind, words }, view] = [verdict(info), this.#isOnBoard ? this.#view : undefined];
+    const line = lineOfMoves(info.pv, view && ((shown) => this.onPick(view, info.pv, shown)));
+    return html("li", {}, html("span", { class: "worth", "data-label": kind }, words), line);
+  }
 }

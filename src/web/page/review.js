@@ -1,30 +1,24 @@
-// Reads a board or game in any format, and shows what each move was worth.
+// Shows what each move of one line was worth. It stays while a person tries other moves.
 
 import { Cancelled, Channel } from "./channel.js";
 import { button, byId, download, html, set, showError } from "./dom.js";
 import { Graph } from "./graph.js";
 import { percent } from "./info.js";
-import { showWinRate } from "./readout.js";
+import { lineOfMoves, showWinRate } from "./readout.js";
 
-const LARGEST_FILE = 64 << 20;
-const STAR = { kind: "win", text: "★", words: "the better move", replacesLastMove: true };
+/** @type {(line: string[], start: string[]) => boolean} */
+const beginsWith = (line, start) => start.every((move, index) => move === line[index]);
 
 export class Reviewer {
   #store;
   #board;
   #channel = new Channel();
-  #reader = new Channel();
   #graph = new Graph();
-  #text = byId("game-text", HTMLTextAreaElement);
-  /** @type {File | undefined} stands in for the text, until that is edited */
-  #file;
-  #form = byId("import", HTMLFormElement);
-  /** @type {Set<EventTarget | null>} the fields that were set since the last reading, and so are meant for the next */
-  #fresh = new Set();
-  /** The game that has been reviewed, or is being. */
-  #subject = "";
+  /** @type {{moves: string[], studies: number, edits: number} | undefined} what has been reviewed, or is being */
+  #subject;
   /** @type {Review | undefined} */
   #review;
+  #wasShown = false;
 
   /**
    * @param {import("./store.js").Store} store
@@ -33,118 +27,65 @@ export class Reviewer {
   constructor(store, board) {
     this.#store = store;
     this.#board = board;
-    const picker = byId("file", HTMLInputElement);
     this.#channel.onProgress = (share) => (byId("progress", HTMLProgressElement).value = share);
-    this.#graph.onPick = (at) => this.#goTo(at);
-    this.#form.oninput = ({ target }) => this.#fresh.add(target);
-    this.#text.oninput = () => this.#file && this.#choose(undefined);
-    this.#text.onpaste = () => {
-      const { selectionStart, selectionEnd, textLength } = this.#text;
-      if (selectionEnd - selectionStart === textLength) this.#choose(undefined);
+    this.#graph.onPick = (ply) => this.#goTo(ply);
+    button("review-line").onclick = () => this.#start(store.view.moves);
+    button("save-sgf").onclick = async () => {
+      // The file must hold what has been added to the study since.
+      if (this.#subject && this.#subject.edits !== store.counts.edits) await this.#start(this.#subject.moves);
+      if (this.#review) download("review.sgf", "application/x-go-sgf", this.#review.sgf);
     };
-    this.#form.onsubmit = (event) => {
-      event.preventDefault();
-      this.#read();
-    };
-    button("open-file").onclick = () => picker.click();
-    picker.onchange = () => {
-      this.#open(picker.files?.[0]);
-      picker.value = "";
-    };
-    document.ondragover = (event) => {
-      if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
-    };
-    document.ondrop = (event) => {
-      if (!event.dataTransfer?.files.length) return;
-      event.preventDefault();
-      this.#open(event.dataTransfer.files[0]);
-    };
-    document.onpaste = (event) => {
-      if (store.state.tab !== "review" || (event.target instanceof Element && event.target.matches("input, textarea")))
-        return;
-      this.#text.value = event.clipboardData?.getData("text") ?? "";
-      this.#choose(undefined);
-      this.#read();
-    };
-    button("save-sgf").onclick = () => download("review.sgf", "application/x-go-sgf", this.#review?.sgf ?? "");
     button("save-review").onclick = () => download("review.svg", "image/svg+xml", this.#review?.svg ?? "");
-    store.listen(() => this.#update());
+    store.listen((cause) => cause === "comment" || this.#update(cause));
   }
 
-  /** @param {number} at */
-  #goTo(at) {
-    this.#store.change(() => (at === this.#store.view.at ? undefined : { at: String(at) }));
+  /** @param {number} ply */
+  #goTo(ply) {
+    const { moves } = this.#subject ?? {};
+    if (moves) this.#store.order({ do: "visit", moves, ply });
   }
 
-  /**
-   * Begins a new input. What the fields said about the last one does not hold for it.
-   * @param {File | undefined} file
-   */
-  #choose(file) {
-    for (const field of this.#form.querySelectorAll("[name]")) {
-      if (!this.#fresh.has(field)) Object.assign(field, { value: "" });
-    }
-    this.#file = file;
-    byId("file-name").textContent = file?.name ?? "";
-  }
-
-  /** @param {File | undefined} file */
-  async #open(file) {
-    if (!file) return;
-    this.#choose(file);
-    this.#text.value = "";
-    await this.#store.change({ tab: "review" });
-    await this.#read();
-  }
-
-  async #read() {
-    const source = this.#file ?? new Blob([this.#text.value]);
-    const reading = Object.fromEntries(new FormData(this.#form));
-    this.#fresh.clear();
-    this.#reader.cancel();
-    byId("warnings").replaceChildren();
-    try {
-      if (source.size > LARGEST_FILE)
-        throw new Error(`the file is too large: expected at most ${LARGEST_FILE >> 20} MiB`);
-      const { game, warnings } = await this.#reader.ask("read", { ...reading, file: source });
-      if (!(await this.#store.change({ ...game, tab: "review" }))) return;
-      byId("warnings").replaceChildren(...warnings.map((warning) => html("li", {}, warning)));
-      byId("import-box", HTMLDetailsElement).open = false;
-    } catch (error) {
-      byId("import-box", HTMLDetailsElement).open = true;
-      showError(error);
-    }
-  }
-
-  #update() {
-    const { game, state, view } = this.#store;
-    const subject = JSON.stringify({ ...game, at: "" });
-    if (subject !== this.#subject) {
+  /** @param {import("./store.js").Cause} cause */
+  #update(cause) {
+    const { counts, state, view } = this.#store;
+    const [old, isShown] = [this.#subject, state.tab === "review"];
+    const isOtherLine = String(old?.moves) !== String(view.moves);
+    const isPlayedOn = cause === "play" && old && beginsWith(view.moves, old.moves);
+    if (old?.studies !== counts.studies || (isShown && isOtherLine && (isPlayedOn || !this.#wasShown))) {
       this.#channel.cancel();
-      [this.#subject, this.#review] = ["", undefined];
-      byId("warnings").replaceChildren();
+      this.#subject = this.#review = undefined;
     }
-    if (state.tab !== "review") return;
-    const isEmpty = view.moves.length === 0 && view.start === view.board;
-    if (!this.#subject) byId("import-box", HTMLDetailsElement).open = isEmpty;
-    if (!this.#subject && !isEmpty) this.#start(subject);
-    byId("reviewing").hidden = !this.#subject || this.#review !== undefined;
-    byId("verdicts").hidden = !this.#review;
-    if (this.#review) this.#point(this.#review, view.at);
+    this.#wasShown = isShown;
+    if (!isShown) return;
+    if (!this.#subject && (view.moves.length > 0 || view.start !== view.board)) this.#start(view.moves);
+    this.#draw();
   }
 
-  /** @param {string} subject */
-  async #start(subject) {
-    this.#subject = subject;
+  /** @param {string[]} moves */
+  async #start(moves) {
+    this.#channel.cancel();
+    const subject = (this.#subject = { moves, ...this.#store.counts });
+    this.#review = undefined;
     byId("progress", HTMLProgressElement).value = 0;
+    this.#draw();
     try {
-      this.#review = await this.#channel.ask("review", { game: this.#store.game });
+      const { bytes } = await this.#store.write("sgf");
+      if (this.#subject !== subject) return;
+      this.#review = await this.#channel.ask("review", { moves, file: new Blob([bytes]) });
       this.#list(this.#review);
-      this.#update();
+      if (this.#wasShown) this.#draw();
     } catch (error) {
       if (!(error instanceof Cancelled)) byId("reviewing").hidden = true;
       showError(error);
     }
+  }
+
+  #draw() {
+    const [{ moves, ply }, line] = [this.#store.view, this.#subject?.moves ?? []];
+    byId("reviewing").hidden = !this.#subject || this.#review !== undefined;
+    byId("verdicts").hidden = !this.#review;
+    button("review-line").hidden = String(moves) === String(line);
+    if (this.#review && beginsWith(line, moves.slice(0, ply))) this.#point(this.#review, ply);
   }
 
   /** @param {Review} review */
@@ -153,6 +94,7 @@ export class Reviewer {
     byId("review-conclusion").textContent = review.conclusion.join(" ");
     byId("basis").textContent = `${review.conditions}. ${review.basis}`;
     byId("course").hidden = review.moves.length === 0;
+    byId("advice").replaceChildren();
     this.#graph.show(review);
     const items = review.moves.map(({ label, cell, symbol, mark }, index) => {
       const attributes = { type: "button", "data-mark": mark, "aria-label": [label, mark ?? ""].join(" ").trim() };
@@ -165,31 +107,56 @@ export class Reviewer {
 
   /**
    * @param {Review} review
-   * @param {number} at
+   * @param {number} ply
    */
-  #point(review, at) {
-    const move = review.moves[at - 1];
+  #point(review, ply) {
+    const move = review.moves[ply - 1];
     const rate = move?.x_rate ?? review.first_x_rate ?? undefined;
     if (rate === undefined) return;
     showWinRate(rate);
-    this.#graph.point(at);
+    this.#graph.point(ply);
     [...byId("judged").children].forEach((item, index) => {
-      set(item, { "aria-current": index === at - 1, tabindex: index === Math.max(0, at - 1) ? 0 : -1 });
+      set(item, { "aria-current": index === ply - 1, tabindex: index === Math.max(0, ply - 1) ? 0 : -1 });
     });
+    const played = review.moves.map(({ cell }) => cell);
+    /** @type {(from: number, line: string[], shown: number) => Command} */
+    const visit = (from, line, shown) => ({
+      do: "visit",
+      moves: [...played.slice(0, from), ...line],
+      ply: from + shown,
+    });
+    /** @type {(caption: string, from: number, line: string[]) => HTMLElement} */
+    const offer = (caption, from, line) =>
+      html(
+        "div",
+        { class: "better" },
+        caption,
+        lineOfMoves(line, (shown) => this.#store.order(visit(from, line, shown))),
+      );
     const mark = [move?.mark?.replace("-", " ") ?? [], move?.notes ?? []].flat().join(", ");
+    // A reply that goes on from the last move would read as part of the game.
+    const hasReply = move?.mark && move.reply.length > 0 && !beginsWith(move.reply, played.slice(ply));
     byId("advice").replaceChildren(
       html("b", {}, move?.label ?? "Start"),
       html("span", { class: "mark", "data-mark": move?.mark }, mark),
       html("span", { class: "rate" }, `${percent(rate)} for X`),
       ...[move?.advice, move?.comment].flatMap((text) => (text ? [html("p", {}, text)] : [])),
-      move?.mark ? html("span", { class: "faint" }, "Click ★ to try it. The browser’s Back returns to this game.") : "",
+      move?.mark ? offer("Better", ply - 1, move.best) : "",
+      hasReply ? offer("Reply", ply, move.reply) : "",
     );
     /** @type {Map<string, import("./board.js").Label>} */
     const labels = new Map();
-    for (const { cell, mark, symbol } of review.moves.slice(0, at)) {
+    for (const { cell, mark, symbol } of review.moves.slice(0, ply)) {
       if (mark && symbol) labels.set(cell, { kind: mark, text: symbol, words: mark });
     }
-    if (move?.mark) labels.set(move.best, STAR);
+    if (move?.mark) {
+      labels.set(move.best[0], {
+        kind: "win",
+        text: "★",
+        words: "the better move",
+        command: visit(ply - 1, move.best, 1),
+      });
+    }
     this.#board.label(labels);
   }
 }

@@ -1,5 +1,6 @@
 // Starting a game: from an empty board, or from stones that a person sets up.
 
+import { hasStones } from "./board.js";
 import { button, byId, clearError, set } from "./dom.js";
 
 export class Setup {
@@ -11,11 +12,25 @@ export class Setup {
     const size = byId("size", HTMLInputElement);
     const side = byId("setup-side", HTMLSelectElement);
     const position = byId("position", HTMLInputElement);
+    const opening = byId("opening", HTMLSelectElement);
     const presets = [...byId("presets").querySelectorAll("button")];
 
-    /** @type {(start: string, rule?: string) => import("./store.js").Patch} */
-    const newGame = (start, rule = store.view.rule) => ({ ...from(start), rule, isSettingUp: false });
-    presets.forEach((each) => (each.onclick = () => store.change(newGame(each.value, each.dataset.rule), "play")));
+    /** @type {(start: string, rule?: string, opening?: string) => import("./store.js").Patch} */
+    const newGame = (start, rule = store.view.rule, opening = store.view.opening) => ({
+      ...from(start),
+      rule,
+      opening,
+      isSettingUp: false,
+    });
+    presets.forEach(
+      (each) => (each.onclick = () => store.change(newGame(each.value, each.dataset.rule, "none"), "play")),
+    );
+    opening.onchange = async () => {
+      const [{ value, selectedOptions }, { view }] = [opening, store];
+      const [board, rule] =
+        value === "none" ? [view.board] : [hasStones(view) ? view.board : "15x15", selectedOptions[0].dataset.rule];
+      if (!(await store.change(newGame(board, rule, value), "play"))) opening.value = store.view.opening;
+    };
     button("new-game").onclick = () => store.change(() => newGame(store.view.board), "play");
     // Another spelling of what is on the board is no reason to start again.
     size.onchange = () =>
@@ -28,23 +43,32 @@ export class Setup {
       }, "play");
     position.onchange = () =>
       store.change(async () => {
-        const game = { ...store.game, ...from(position.value) };
-        const typed = await store.channel.ask("view", { game, level: store.state.level });
-        return typed.position === store.view.position ? {} : from(typed.start);
+        const typed = await store.channel.ask("start", { text: position.value, rule: store.view.rule });
+        return typed === store.view.position ? {} : from(typed);
       });
     side.onchange = () => this.#edit((stone) => stone, side.value);
     button("clear").onclick = () => this.#edit(() => null);
-    button("set-up").onclick = button("set-up-done").onclick = async () => {
-      await store.change(() => ({ isSettingUp: !store.state.isSettingUp }));
-      if (store.state.isSettingUp) byId("stage").scrollIntoView({ block: "nearest" });
-      else button("set-up").focus({ preventScroll: true });
-    };
+    button("set-up").onclick =
+      button("puzzle").onclick =
+      button("set-up-done").onclick =
+        async () => {
+          await store.change(() => ({ isSettingUp: !store.state.isSettingUp }));
+          if (store.state.isSettingUp) byId("stage").scrollIntoView({ block: "nearest" });
+          else button(store.isFree ? "puzzle" : "set-up").focus({ preventScroll: true });
+        };
 
     store.listen((cause) => {
       const { view, state } = store;
       byId("setup").hidden = !state.isSettingUp;
-      button("set-up").textContent = state.isSettingUp ? "Done" : "Set up";
-      set(button("set-up"), { "aria-expanded": String(state.isSettingUp) });
+      for (const id of ["set-up", "puzzle"]) {
+        set(button(id), { "aria-expanded": String(state.isSettingUp) }).textContent = state.isSettingUp
+          ? "Done"
+          : "Set up";
+      }
+      if (cause !== "engine") opening.value = view.opening;
+      for (const [index, side] of ["X", "O"].entries()) {
+        byId(`you-${side}`).textContent = view.opening === "none" ? side : `player ${index + 1}`;
+      }
       for (const each of presets) {
         set(each, { "aria-pressed": String(each.value === view.board && each.dataset.rule === view.rule) });
       }
@@ -77,4 +101,4 @@ export class Setup {
 }
 
 /** @param {string} start */
-const from = (start) => ({ start, moves: "", at: "", record: null });
+const from = (start) => ({ start, opening: "none", moves: "", at: "" });

@@ -62,9 +62,9 @@ export class Stepper {
   }
 
   get #exercise() {
-    const { state, game } = this.#store;
+    const { state, view } = this.#store;
     const fields = Object.fromEntries(EXERCISE.map((key) => [key, state[key]]));
-    return { ...fields, symmetry: state.symmetry === "on", game: { ...game, record: null } };
+    return { ...fields, symmetry: state.symmetry === "on", position: view.position, rule: view.rule };
   }
 
   get #hasWindow() {

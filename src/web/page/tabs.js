@@ -1,4 +1,4 @@
-// The four parts of the page, and the button that copies its address.
+// The parts of the page, and the button that copies its address.
 
 import { button, byId, set, showError } from "./dom.js";
 import { formatLink } from "./link.js";
@@ -22,7 +22,10 @@ export function startTabs(store) {
     for (const tab of tabs) {
       const isShown = tab.value === store.state.tab;
       set(tab, { "aria-selected": String(isShown), tabindex: isShown ? 0 : -1 });
-      byId(`${tab.value}-panel`).hidden = !isShown;
+    }
+    set(byId("side"), { "aria-labelledby": `${store.state.tab}-tab` });
+    for (const part of document.querySelectorAll("[data-tabs]")) {
+      set(part, { hidden: !part.getAttribute("data-tabs")?.includes(store.state.tab) });
     }
   });
 

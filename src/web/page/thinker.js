@@ -2,7 +2,6 @@
 
 import { isGo } from "./engine.js";
 import { showWinRate } from "./readout.js";
-import { moveAt } from "./store.js";
 
 /**
  * @typedef {import("./info.js").Info} Info
@@ -20,6 +19,9 @@ const NODES_FOR_A_PROOF = 300_000;
 const MOST_FAILED_PROOFS = 2;
 /** The least time that a move takes in a game that the engine plays alone, in ms. */
 const PACE = 400;
+
+/** @param {View} view */
+const actor = ({ prompt, to_move }) => prompt?.actor ?? to_move.toUpperCase();
 
 export class Thinker {
   #engine;
@@ -48,7 +50,14 @@ export class Thinker {
   /** A search for a move goes on for as long as this stays the same. */
   get #occasion() {
     const { view, state } = this.#store;
-    return [view.command, state.rule, state.you, state.isSettingUp, ["play", "console"].includes(state.tab)].join();
+    return [
+      view.command,
+      view.command_opening,
+      state.rule,
+      state.you,
+      state.isSettingUp,
+      ["play", "console"].includes(state.tab),
+    ].join();
   }
 
   /** Ends the search, and ignores its answer. */
@@ -81,7 +90,7 @@ export class Thinker {
     // After a typed line the engine is left as that person has set it.
     if (cause === "console") return;
     this.#cancel();
-    if (state.isSettingUp || !["play", "console"].includes(state.tab)) return;
+    if (state.isSettingUp || !["play", "study", "console"].includes(state.tab)) return;
     this.#engine.setPosition(view);
     if (isAsked && this.#store.isEnginesTurn) this.move();
     else if (state.analysis === "on" && !view.outcome) this.#analyse();
@@ -91,14 +100,16 @@ export class Thinker {
   async move() {
     const { view, state } = this.#store;
     if (view.outcome) return;
-    const task = this.#begin("move", `Engine, for ${view.to_move.toUpperCase()}`, state.level);
+    const task = this.#begin("move", `Engine, for ${actor(view)}`, state.level);
     const paced = state.you === "none" && new Promise((resolve) => setTimeout(resolve, PACE));
     const cell = await this.#engine.go(`go movetime ${state.time}`, (info) => this.#hear(task, info));
     if (!task.isStopped) await paced;
     if (this.#task !== task) return;
     // A search that was ended by force before its first line has no move, so it needs the shortest that there is.
     const played = cell ?? (task.isStopped ? await this.#engine.go("go nodes 1") : undefined);
-    await this.#store.change(() => (played && this.#task === task ? moveAt(view, played) : undefined), "engine");
+    /** @type {Command} */
+    const command = { do: "play", actions: played ? [played] : [], shown: 1 };
+    await this.#store.change(() => (played && this.#task === task ? { command } : undefined), "engine");
     if (this.#task === task) this.#task = undefined;
     this.onActivity();
   }
@@ -127,9 +138,10 @@ export class Thinker {
 
   async #analyse() {
     const { view } = this.#store;
-    const task = this.#begin("analysis", `Best moves for ${view.to_move.toUpperCase()}`, FULL_LEVEL);
+    const task = this.#begin("analysis", `Best moves for ${actor(view)}`, FULL_LEVEL);
     const goesOn = () => this.#task === task && !task.isStopped;
-    const empty = view.cells.filter((cell) => !cell.stone).length;
+    // Nothing can be proven while the colours may change.
+    const empty = view.prompt ? Infinity : view.cells.filter((cell) => !cell.stone).length;
     const isEndgame = empty <= MOST_WITH_DISTANCES;
     const search = isEndgame ? "go" : `go solve nodes ${NODES_FOR_A_PROOF}`;
     let failures = 0;
@@ -164,7 +176,7 @@ export class Thinker {
     this.#cancel();
     const task = (this.#task = { purpose, isStopped: false, occasion: this.#occasion });
     this.#engine.setPosition(this.#store.view);
-    this.#engine.setOptions({ Search: "best", Trace: 0, Hash: HASH, Level: level, MultiPV: 1 });
+    this.#engine.setOptions({ Search: "best", Trace: 0, Hash: HASH, Level: level, MultiPV: 1, UCI_ShowWDL: "true" });
     this.#readout.begin(this.#store.view, heading);
     this.onActivity();
     return task;

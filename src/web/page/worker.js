@@ -63,7 +63,8 @@ function answer(core, message) {
   const { id, file, ...request } = Object(message);
   try {
     const bytes = new Uint8Array(file ? new FileReaderSync().readAsArrayBuffer(file) : []);
-    postMessage({ id, json: core.answer(JSON.stringify(request), bytes) });
+    const [json, written] = [core.answer(JSON.stringify(request), bytes), core.takeWritten()];
+    postMessage({ id, json, bytes: written.length > 0 ? written : undefined }, { transfer: [written.buffer] });
   } catch (error) {
     if (error instanceof DOMException) return postMessage({ id, error: "the file could not be read: choose it again" });
     // The core's own refusals are strings. Anything else may have left its memory in disorder.

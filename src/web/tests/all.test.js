@@ -3,6 +3,8 @@
 import "./worker.js";
 import "./loading.js";
 import "./play.js";
+import "./study.js";
+import "./openings.js";
 import "./steps.js";
 import "./review.js";
 import "./console.js";

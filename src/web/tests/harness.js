@@ -1,4 +1,4 @@
-// One browser for all tests, and a fresh page for each.
+// One browser for all tests. They share one tab too, since opening a window takes longer than most of them do.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
@@ -11,22 +11,49 @@ after(() => browser.close());
 
 export { address };
 
-/** A test that also fails on an uncaught error, or on a request for anything but the page's own files. */
-export function pageTest(name, body, { expectsFaults, needsPauses, ...options } = {}) {
+const DESKTOP = { width: 1280, height: 720 };
+
+async function newTab(options) {
+  const context = await browser.newContext(options);
+  const faults = [];
+  context.on("weberror", (fault) => faults.push(fault.error()));
+  context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  context.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
+  return { context, faults, page: await context.newPage() };
+}
+
+let shared;
+
+/**
+ * A test that also fails on an uncaught error, or on a request for anything but the page's own files.
+ * `differs` marks one that meets a difference between browsers. With `$TEST_DIFFERENCES` set, only those run.
+ * `own` gives it a fresh profile, with these options.
+ */
+export function pageTest(name, body, { differs, expectsFaults, needsPauses, own, viewport = DESKTOP } = {}) {
+  if (process.env.TEST_DIFFERENCES && !differs) return;
   const skip = needsPauses && BROWSER === "firefox" && "a search cannot pause here";
-  test(name, { skip, timeout: 120_000 }, async () => {
-    const context = await browser.newContext(options);
-    const faults = [];
-    context.on("weberror", (fault) => faults.push(fault.error()));
-    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    context.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
+  test(name, { skip, timeout: 180_000 }, async () => {
+    const tab = own ? await newTab(own) : (shared ??= await newTab());
+    const { context, faults, page } = tab;
     try {
-      await body(await context.newPage());
-      if (!expectsFaults) assert.deepEqual(faults, []);
+      await page.setViewportSize(viewport);
+      await body(page);
+      if (!own) await leave(page);
+      const found = faults.splice(0);
+      if (!expectsFaults) assert.deepEqual(found, []);
+    } catch (error) {
+      if (tab === shared) shared = undefined;
+      throw error;
     } finally {
-      await context.close();
+      if (tab !== shared) await context.close();
     }
   });
+}
+
+/** Ends the page and its workers, so that the next link loads it afresh. */
+export async function leave(page) {
+  await page.waitForSelector("#keeping[data-status=behind]", { state: "detached" });
+  await page.goto(`${address}icon.svg`);
 }
 
 export async function open(page, link = "") {
@@ -68,23 +95,38 @@ export async function enter(page, selector, text, lastKey = "Enter") {
 /** BiDi has no touches. */
 export const tap = (page, selector) => (BROWSER === "firefox" ? page.click(selector) : page.tap(selector));
 
-export async function saved(page, button) {
+export async function paste(page, text) {
+  if (await page.isHidden("#game-text")) await page.click("#import-box summary");
+  await page.fill("#game-text", text);
+  await page.click("#read");
+}
+
+export function drop(page, name, content) {
+  const dropOnBoard = ([name, bytes]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    document.getElementById("board").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  };
+  return page.evaluate(dropOnBoard, [name, [...Buffer.from(content)]]);
+}
+
+export async function saved(page, button, encoding = "utf8") {
   // Playwright misses Firefox's downloads, so there the file is taken as it is handed to the browser.
   if (BROWSER === "firefox") {
     await page.evaluate(() => {
       const create = URL.createObjectURL;
-      globalThis.savedText = new Promise((resolve) => {
+      globalThis.savedBytes = new Promise((resolve) => {
         URL.createObjectURL = (blob) => {
-          resolve(blob.text());
+          resolve(blob.bytes().then((bytes) => [...bytes]));
           return create(blob);
         };
       });
     });
     await page.click(button);
-    return page.evaluate(() => globalThis.savedText);
+    return Buffer.from(await page.evaluate(() => globalThis.savedBytes)).toString(encoding);
   }
   const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
-  return readFile(await download.path(), "utf8");
+  return readFile(await download.path(), encoding);
 }
 
 /** Waits until the page has no search under way, and so no move to come. */

@@ -15,16 +15,20 @@ for (const file of ["inarow_bg.wasm", "inarow.js", "worker.js", "pause.js", "mai
       await page.getByRole("heading", { name: "The engine could not be loaded" }).waitFor();
       assert.equal(await page.getByText("Loading the engine").isVisible(), false);
     },
-    { expectsFaults: true },
+    { expectsFaults: true, differs: true },
   );
 }
 
-pageTest("the page works on a host that does not know WebAssembly's media type", async (page) => {
-  await page.goto(`${address}untyped/`);
-  await sees(page, "#status", "Your move, as X");
-  await play(page, "b2");
-  await sees(page, "#move-count", "2 / 2");
-});
+pageTest(
+  "the page works on a host that does not know WebAssembly's media type",
+  async (page) => {
+    await page.goto(`${address}untyped/`);
+    await sees(page, "#status", "Your move, as X");
+    await play(page, "b2");
+    await sees(page, "#move-count", "2 / 2");
+  },
+  { differs: true },
+);
 
 test("the page is not built over another site's files", (context) => {
   const folder = mkdtempSync(`${tmpdir()}/site-`);

@@ -76,20 +76,24 @@ async function stopTwice(page) {
   }
 }
 
-pageTest("Stop plays a move, and the next search works", stopTwice);
+pageTest("Stop plays a move, and the next search works", stopTwice, { differs: true });
 
-pageTest("Stop works too where a search cannot pause", async (page) => {
-  const older = "delete WebAssembly.Suspending; delete WebAssembly.promising;";
-  await page.addInitScript(older);
-  await page.context().route("**/worker.js", async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, body: older + (await response.text()) });
-  });
-  await stopTwice(page);
-  await page.getByLabel("Analyse").check();
-  await page.waitForSelector(".cell[data-label]");
-  await play(page, "a1");
-});
+pageTest(
+  "Stop works too where a search cannot pause",
+  async (page) => {
+    const older = "delete WebAssembly.Suspending; delete WebAssembly.promising;";
+    await page.addInitScript(older);
+    await page.context().route("**/worker.js", async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({ response, body: older + (await response.text()) });
+    });
+    await stopTwice(page);
+    await page.getByLabel("Analyse").check();
+    await page.waitForSelector(".cell[data-label]");
+    await play(page, "a1");
+  },
+  { own: {} },
+);
 
 pageTest("a search that is overtaken plays no move in the new game", async (page) => {
   await open(page, `${GOMOKU}&you=o`);
@@ -161,7 +165,7 @@ pageTest("the keyboard alone plays, undoes and changes tabs", async (page) => {
   await page.waitForSelector(`${cell("a3")}[data-stone=x]`);
   await press("Tab", "ArrowLeft");
   await sees(page, "#move-count", "0 / 1");
-  await press("Shift+Tab", "Shift+Tab", "Shift+Tab", "ArrowRight");
+  await press("Shift+Tab", "Shift+Tab", "Shift+Tab", "ArrowRight", "ArrowRight");
   await sees(page, "#step-count", /^1 \//);
 });
 
@@ -171,7 +175,13 @@ pageTest(
     await open(page, "#start=15x15&moves=h8+h9&analysis=off");
     await tap(page, cell("i9"));
     await sees(page, "#move-count", "4 / 4");
-    const parts = { steps: "#tree svg", review: "#graph svg", console: "#log div", play: "#board .cell" };
+    const parts = {
+      study: "#sheet button",
+      steps: "#tree svg",
+      review: "#graph svg",
+      console: "#log div",
+      play: "#board .cell",
+    };
     for (const [tab, content] of Object.entries(parts)) {
       await tap(page, `#${tab}-tab`);
       await page.waitForSelector(content);
@@ -180,7 +190,7 @@ pageTest(
     }
     assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(20, 23, 28)");
   },
-  { viewport: { width: 340, height: 700 }, hasTouch: true, colorScheme: "dark" },
+  { viewport: { width: 340, height: 700 }, own: { hasTouch: true, colorScheme: "dark" } },
 );
 
 const WAITS = (side) => `Press “Engine move” for ${side}`;
@@ -301,8 +311,14 @@ pageTest(
   PHONE,
 );
 
-test("a mate is shown as certain only if it is proven", () => {
+test("a chance is the engine's own, and a mate is shown as certain only if it is proven", () => {
   const shown = (score) => percent(winRate(parseInfo(`info depth 9 ${score} pv h8`)));
-  const scores = ["mate 3", "mate -3", "mate 3 result win", "mate -3 result loss"];
-  assert.deepEqual(scores.map(shown), ["99%", "1%", "100%", "0%"]);
+  const scores = [
+    "mate 3 wdl 1000 0 0",
+    "mate -3 wdl 0 0 1000",
+    "mate 3 result win",
+    "mate -3 result loss",
+    "cp 0 wdl 500 240 260",
+  ];
+  assert.deepEqual(scores.map(shown), ["99%", "1%", "100%", "0%", "62%"]);
 });

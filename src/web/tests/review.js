@@ -1,22 +1,7 @@
 import assert from "node:assert/strict";
 
 import { native, ROOT } from "../tools/browser.js";
-import { cell, cells, linked, open, pageTest, play, saved, sees } from "./harness.js";
-
-async function paste(page, text) {
-  if (await page.isHidden("#game-text")) await page.click("#import-box summary");
-  await page.fill("#game-text", text);
-  await page.click("#read");
-}
-
-function drop(page, name, content) {
-  const dropOnBoard = ([name, bytes]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-    document.getElementById("board").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-  };
-  return page.evaluate(dropOnBoard, [name, [...Buffer.from(content)]]);
-}
+import { cell, cells, drop, linked, open, pageTest, paste, play, saved, sees } from "./harness.js";
 
 pageTest("a pasted game gets its marks and graph, and is saved as the command line writes it", async (page) => {
   const moves = "b2 b3 a3 c1 c3 a1 b1";
@@ -37,9 +22,10 @@ pageTest("a pasted game gets its marks and graph, and is saved as the command li
 pageTest("a dropped file's words stay text, and outlive a reload", async (page) => {
   const name = "<img src=x onerror=alert(1)>";
   const sgf = `(;GM[4]SZ[15]PB[${name}];B[hh]C[<script>é</script>];W[];B[ii])`;
-  await open(page);
+  await open(page, "#tab=review");
   await drop(page, "<b>.sgf", Buffer.from(`\ufeff${sgf}`, "utf16le"));
   await sees(page, "#players", `${name} (X) against O`);
+  await page.waitForSelector("#keeping[data-status=kept]", { state: "attached" });
   await page.reload();
   await sees(page, "#judged button", /2pass/);
   await page.click("#judged button");
@@ -76,35 +62,30 @@ pageTest("what was said about one input, and its warnings, do not pass to the ne
   assert.equal(await page.textContent("#warnings"), "");
 });
 
-pageTest("a stone added to a record keeps its words, and Back restores the record", async (page) => {
+pageTest("a review follows a game that is played on, and stays while its better lines are tried", async (page) => {
   await open(page, "#tab=review");
-  await paste(page, "(;GM[4]SZ[3]PB[Ann]PW[Bo]RE[B+R];B[bb]C[centre];W[aa]C[corner])");
-  const record = await saved(page, "#save-sgf");
+  await paste(page, "(;GM[4]SZ[3]PB[Ann]PW[Bo]RE[B+R];B[bb]C[centre];W[ba]C[edge])");
+  await sees(page, "#judged button", /^2b3/);
   await play(page, "c1");
   await sees(page, "#judged button", /^3c1/);
-  assert.match(await saved(page, "#save-sgf"), /PB\[Ann\]PW\[Bo\]RE\[B\+R\].*centre.*corner/s);
-  await page.click("#first");
-  await play(page, "a1");
-  await sees(page, "#judged", "1a1");
-  const other = await saved(page, "#save-sgf");
-  assert.match(other, /PB\[Ann\]/);
-  assert.doesNotMatch(other, /B\+R|centre/);
-  await page.goBack();
-  await sees(page, "#move-count", "0 / 3");
-  await page.goBack();
-  await sees(page, "#move-count", "2 / 2");
-  assert.equal(await saved(page, "#save-sgf"), record);
-});
-
-pageTest("a click on the star plays the better move in place of the worse", async (page) => {
-  await open(page, "#tab=review&moves=b2+b3+a3&at=2");
+  await page.click("#undo");
   await sees(page, ".cell", "★");
   const [star] = await cells(page, "data-label=win");
+  const better = await page.locator(".better").first().locator("button").allTextContents();
   await page.click(cell(star));
   await page.waitForSelector(`${cell(star)}[data-stone=o]`);
-  assert.equal(await linked(page, "moves"), `b2 ${star}`);
-  await page.goBack();
-  await sees(page, "#move-count", "2 / 3");
+  assert.equal(await linked(page, "moves"), `b2 ${better.join(" ")}`);
+  await page.click(".better button:nth-child(3)");
+  await sees(page, "#move-count", `4 / ${1 + better.length}`);
+  await page.click("#first");
+  await play(page, "a2");
+  await sees(page, "#judged", /^1b22b3\?\?3c1/);
+  assert.match(await saved(page, "#save-sgf"), /PB\[Ann\]PW\[Bo\]RE\[B\+R\].*centre.*edge.*\(;B\[ab\]/s);
+  await page.click("#review-line");
+  await sees(page, "#judged", "1a2");
+  const other = await saved(page, "#save-sgf");
+  assert.match(other, /PB\[Ann\].*B\[ab\].*centre.*edge/s);
+  assert.doesNotMatch(other, /B\+R/);
 });
 
 pageTest("a given opening gets no marks, and a saved SGF keeps a record's variations and properties", async (page) => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
 import { native, ROOT } from "../tools/browser.js";
-import { areInView, enter, linked, open, pageTest, PHONE, saved, sees } from "./harness.js";
+import { areInView, enter, leave, linked, open, pageTest, PHONE, saved, sees } from "./harness.js";
 
 const SUBJECT = "[data-setting=subject]";
 const names = (page, selector) => page.locator(selector).evaluateAll((all) => all.map((each) => each.dataset.name));
@@ -134,7 +134,7 @@ pageTest("the last picture of a folded search shows the best line", async (page)
 pageTest("a search of a large board shows more than its root", async (page) => {
   const rows = { "start=10x10": 3, "start=15x15": 3, "start=15x15&moves=h8+h9+i9": 2, "start=15x15&search=minimax": 2 };
   for (const [link, count] of Object.entries(rows)) {
-    await page.goto("about:blank");
+    await leave(page);
     await open(page, `#tab=steps&step=999999&${link}`);
     await sees(page, "#walk-conclusion", /^Best move/);
     assert.equal(await page.locator(".node[data-best]").count(), count, link);

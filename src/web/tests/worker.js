@@ -22,12 +22,16 @@ pageTest(
   { needsPauses: true },
 );
 
-pageTest("a go that is posted while the worker loads is answered", async (page) => {
-  const send = await bareWorker(page);
-  await page.evaluate(() => ["ugi", "position fen xx./oo./... x", "go"].forEach((line) => globalThis.client(line)));
-  await page.evaluate(() => globalThis.client(undefined, "bestmove c3"));
-  assert.deepEqual(await send("isready", "readyok"), ["readyok"]);
-});
+pageTest(
+  "a go that is posted while the worker loads is answered",
+  async (page) => {
+    const send = await bareWorker(page);
+    await page.evaluate(() => ["ugi", "position fen xx./oo./... x", "go"].forEach((line) => globalThis.client(line)));
+    await page.evaluate(() => globalThis.client(undefined, "bestmove c3"));
+    assert.deepEqual(await send("isready", "readyok"), ["readyok"]);
+  },
+  { differs: true },
+);
 
 pageTest("bench visits the same nodes as the native program", async (page) => {
   const send = await bareWorker(page);
@@ -59,19 +63,23 @@ pageTest(
   { needsPauses: true },
 );
 
-pageTest("a finished search holds its move, and the deepest one has the stack that it needs", async (page) => {
-  const send = await bareWorker(page);
-  const [line] = await send("position fen xx./oo./... x\ngo infinite", "info");
-  await send("", "info");
-  assert.match(line, /pv c3$/);
-  assert.equal((await send("stop", "bestmove")).at(-1), "bestmove c3");
-  await send("setoption name Board value 26x26x26\nsetoption name Rule value standard");
-  await send("setoption name Search value alphabeta");
-  for (const go of ["go depth 676 nodes 20000", "go solve nodes 2000"]) {
-    assert.match((await send(go, "bestmove")).at(-1), /^bestmove [a-z]\d+$/);
-  }
-  assert.match((await send("setoption name Hash value 4096", "info")).at(-1), /error: Hash cannot be/);
-});
+pageTest(
+  "a finished search holds its move, and the deepest one has the stack that it needs",
+  async (page) => {
+    const send = await bareWorker(page);
+    const [line] = await send("position fen xx./oo./... x\ngo infinite", "info");
+    await send("", "info");
+    assert.match(line, /pv c3$/);
+    assert.equal((await send("stop", "bestmove")).at(-1), "bestmove c3");
+    await send("setoption name Board value 26x26x26\nsetoption name Rule value standard");
+    await send("setoption name Search value alphabeta");
+    for (const go of ["go depth 676 nodes 20000", "go solve nodes 2000"]) {
+      assert.match((await send(go, "bestmove")).at(-1), /^bestmove [a-z]\d+$/);
+    }
+    assert.match((await send("setoption name Hash value 4096", "info")).at(-1), /error: Hash cannot be/);
+  },
+  { differs: true },
+);
 
 pageTest("the worker speaks Gomocup too", async (page) => {
   const send = await bareWorker(page);

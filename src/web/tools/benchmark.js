@@ -4,9 +4,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { BROWSER, connect, FOLDER, native, start } from "./browser.js";
+import { BROWSER, connect, FOLDER, library, native, start } from "./browser.js";
 
-const RUNS = { load: 10, bench: 7, stop: 40 };
+const RUNS = { load: 10, bench: 7, stop: 40, open: 5, step: 100 };
+const LIBRARY = 100_000;
 const SETTLING = 1500;
 const GOMOKU = "#start=15x15&moves=h8+h9&level=6&time=60000";
 
@@ -117,6 +118,61 @@ async function stop() {
   await page.close();
 }
 
+/** A library, while the engine analyses each position as it usually does. */
+async function study() {
+  const page = await browser.newPage({ viewport: { width: 1200, height: 780 } });
+  await page.goto(`${address}#tab=study`);
+  await page.waitForSelector("body:not([inert])");
+  /** @type {Record<string, number[]>} */
+  const times = { open: [], step: [], edit: [] };
+  /** @type {(work: () => Promise<unknown>) => Promise<number>} */
+  const timed = async (work) => {
+    await page.evaluate(watchTree);
+    await work();
+    return page.evaluate("treeTime");
+  };
+  const isKept = () => page.waitForSelector("#keeping[data-status=kept]");
+  for (let run = 0; run < RUNS.open; run++) {
+    const file = { name: "large.lib", mimeType: "application/octet-stream", buffer: library(LIBRARY) };
+    await page.click("#new-game");
+    await page.waitForSelector("#sheet [aria-current][data-name=start]");
+    times.open.push(await timed(() => page.setInputFiles("#file", file)));
+    await isKept();
+    times.edit.push(await timed(() => page.click("[data-cell=b2]")));
+    await isKept();
+  }
+  await page.keyboard.press("Home");
+  await page.waitForSelector("#sheet [aria-current][data-name=start]");
+  const keys = ["Right", "Right", "Down", "Right", "Down", "Up", "Left", "Up", "Left", "Left"];
+  for (let run = 0; run < RUNS.step; run++) {
+    times.step.push(await timed(() => page.keyboard.press(`Arrow${keys[run % keys.length]}`)));
+  }
+  timeRow("Opening a library of 100,000 moves", 1000, times.open);
+  timeRow("A step in it, or a change of variation", 100, times.step);
+  timeRow("Adding a move to it", 200, times.edit);
+  await page.close();
+}
+
+/** Times the next key, click or file, until the frame in which the tree shows another move as the current one. */
+function watchTree() {
+  const current = () => document.querySelector("#sheet [aria-current]")?.getAttribute("aria-label");
+  const [before, done] = [current(), new AbortController()];
+  let start = 0;
+  for (const type of ["keydown", "click", "change"]) {
+    addEventListener(type, () => (start ||= performance.now()), { capture: true, signal: done.signal });
+  }
+  const treeTime = new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!current() || current() === before) return;
+      observer.disconnect();
+      done.abort();
+      requestAnimationFrame(() => resolve(performance.now() - start));
+    });
+    observer.observe(document, { subtree: true, childList: true });
+  });
+  Object.assign(globalThis, { treeTime });
+}
+
 /** @returns {Promise<number>} */
 function timeStop() {
   const start = performance.now();
@@ -133,7 +189,7 @@ function timeStop() {
 
 console.log(`${BROWSER} ${browser.version()}\n\n| Measure | Target | Found |\n|---|---|---|`);
 try {
-  for (const measure of [size, load, speed, stop]) {
+  for (const measure of [size, load, speed, stop, study]) {
     if (process.argv.length === 2 || process.argv.includes(measure.name)) await measure();
   }
 } finally {

@@ -42,7 +42,7 @@ function launch(name) {
     channel: "moz-firefox",
     executablePath: process.env.FIREFOX ?? findProgram("firefox", "firefox-esr"),
     firefoxUserPrefs: {
-      // So that every test also runs where a search cannot pause.
+      // So that the tests also run where a search cannot pause.
       "javascript.options.wasm_js_promise_integration": false,
       // Dark for all tests, since BiDi cannot ask for that in one.
       "layout.css.prefers-color-scheme.content-override": 0,
@@ -109,4 +109,34 @@ export function connect() {
     return heard;
   };
   Object.assign(globalThis, { client });
+}
+
+/**
+ * A RenLib library of so many moves, with a comment on each tenth. It forks at every move of its lines.
+ * @param {number} size
+ */
+export function library(size) {
+  const bytes = [...Buffer.from("\xffRenLib\xff\x03\x04", "latin1"), ...Array(10).fill(0xff)];
+  const [HAS_SIBLING, IS_LEAF, HAS_COMMENT] = [0x80, 0x40, 0x08];
+  // On every other row and column, no stones make a line.
+  const points = Array.from({ length: 64 }, (_, index) => 32 * (index >> 3) + 2 * (index % 8) + 1);
+  let count = 0;
+  /** @type {(nodes: number, free: number[]) => void} */
+  const grow = (nodes, free) => {
+    const forks = Math.min(nodes, free.length > 61 ? 12 : 3);
+    // The first variation is the largest, and so the longest.
+    const others = Math.max(1, Math.floor(nodes / (2 * forks)));
+    for (let fork = 0; fork < forks; fork++) {
+      const below = (fork === 0 ? nodes - others * (forks - 1) : others) - 1;
+      const [point, isSaid] = [free[(fork + free.length * free.length * 5 + 20) % free.length], ++count % 10 === 0];
+      bytes.push(point, (fork < forks - 1 ? HAS_SIBLING : 0) | (below ? 0 : IS_LEAF) | (isSaid ? HAS_COMMENT : 0));
+      if (isSaid) bytes.push(...Buffer.from("A good move\0"));
+      grow(
+        below,
+        free.filter((other) => other !== point),
+      );
+    }
+  };
+  grow(size, points);
+  return Buffer.from(bytes);
 }
