@@ -77,6 +77,8 @@ pub struct Appraiser<'a> {
     /// That of the whole decision, by which the table gets its size.
     pub allowance: Option<Allowance>,
     pub last_depth: usize,
+    /// Taken from every value for X.
+    pub discount: i32,
 }
 
 impl Appraiser<'_> {
@@ -85,7 +87,9 @@ impl Appraiser<'_> {
         let moves = root_moves(position, &position.legal_moves().collect::<Vec<_>>(), 1);
         self.search(position, &moves, 1, false, counter).pop().unwrap_or_else(|| {
             let value = self.guide(position).map_or(0, |mut guide| guide.value());
-            Appraisal::unsearched(position.to_move(), value).behind([self.by_policy(position, moves)[0]])
+            Appraisal::unsearched(position.to_move(), value)
+                .lowered(self.discount)
+                .behind([self.by_policy(position, moves)[0]])
         })
     }
 
@@ -132,7 +136,7 @@ impl Appraiser<'_> {
             line.iter().for_each(|&cell| guide.play(cell));
             let value = for_colour(guide.board().to_move(), guide.value());
             line.iter().for_each(|_| guide.undo());
-            value
+            value - self.discount
         };
         lines.iter().map(AsRef::as_ref).map(value).collect()
     }
@@ -188,7 +192,7 @@ impl Appraiser<'_> {
         if multi_pv == 1 {
             note(&conclusion.best);
         }
-        lines.take()
+        lines.take().into_iter().map(|line| line.lowered(self.discount)).collect()
     }
 }
 

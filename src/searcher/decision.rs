@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use rand::seq::IndexedRandom;
 
+use super::appraiser::Appraiser;
 use super::front::Watched;
 use super::planner::Planner;
 use super::{Algorithm, Searcher};
 use crate::control::{Budget, Control, Limits, StopSignal, Totals};
-use crate::game::{Action, History, Opening, Stage};
+use crate::game::{Action, History, Opening, Rule, Stage};
 use crate::search::SearchError;
 
 /// The nodes for a first plan. Each later one has `GROWTH` times as many, and the last all that are left.
@@ -16,6 +17,8 @@ const FIRST_NODES: u64 = 1500;
 const GROWTH: u64 = 6;
 /// A depth bounds each search, but not how many openings are tried.
 const NODES_AT_A_DEPTH: u64 = 200_000;
+/// Under renju, X scores this much worse from a made opening than a short search says.
+const RENJU_DISCOUNT: i32 = 120;
 
 /// What to do next in an opening.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -117,7 +120,8 @@ impl Searcher {
             budget.nodes = budget.nodes.min(if is_evident { FIRST_NODES } else { NODES_AT_A_DEPTH });
         }
         let (appraiser, rng) = self.appraiser(&position, limits, allowance);
-        let mut planner = Planner { appraiser, rng };
+        let discount = if position.rule() == Rule::Renju { RENJU_DISCOUNT } else { 0 };
+        let mut planner = Planner { appraiser: Appraiser { discount, ..appraiser }, rng };
         let run = Watched { control: control.clone(), budget, with_totals: Decision::with_totals, on_progress };
         let decision = run.search(Decision::unsearched(allowed[0]), |counter, reporter| {
             let (mut nodes, mut known) = (FIRST_NODES, None);

@@ -225,7 +225,7 @@ impl Searcher {
         let (table, _) = Tables::for_search(&mut self.tables, position, &self.settings);
         let resources = Resources { weights: weights.as_deref(), tuning: &Tuning::BEST, table, threads: 1 };
         let last_depth = limits.depth.unwrap_or(usize::MAX);
-        (Appraiser { resources, threads: *threads, allowance, last_depth }, &mut self.rng)
+        (Appraiser { resources, threads: *threads, allowance, last_depth, discount: 0 }, &mut self.rng)
     }
 
     fn search_best(
