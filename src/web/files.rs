@@ -15,6 +15,7 @@ const MOST_LISTED: usize = 500;
 pub struct Import {
     board: String,
     rule: String,
+    opening: String,
     to_move: String,
     number: String,
     encoding: String,
@@ -42,6 +43,7 @@ pub fn read(import: &Import, file: &[u8]) -> Result<(Game, Remarks)> {
     let mut given = Given::default();
     (given.to_move, given.encoding) = (word("side", &import.to_move)?, optional(&import.encoding)?);
     (given.board, given.rule) = (optional(&import.board)?, optional(&import.rule)?);
+    given.opening = optional(&import.opening)?;
     let number = count("the game's number", &import.number, 1..=1_000_000)?.unwrap_or(1);
     let (mut games, mut chosen, mut seen) = (Vec::new(), None, 0);
     for record in records(file, given)?.take(number.max(MOST_LISTED) + 1) {

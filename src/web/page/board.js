@@ -57,6 +57,7 @@ export class Board {
       ];
       const attributes = {
         "aria-label": words.filter(Boolean).join(", "),
+        title: note,
         "data-stone": stone,
         "data-foul": is_foul,
         "data-last": number === view.ply,
@@ -67,12 +68,12 @@ export class Board {
         "data-label": label?.kind,
         "data-best": label?.isBest,
       };
-      const drawn = JSON.stringify([attributes, number, note, label?.text]);
+      const drawn = JSON.stringify([attributes, number, label?.text]);
       if (drawn === this.#drawn[index]) return;
       this.#drawn[index] = drawn;
       set(this.#buttons[index], attributes).replaceChildren(
         html("span", { class: "piece" }, String(offer ?? number ?? "")),
-        ...(note ? [html("span", { class: "note", title: note }, note)] : []),
+        ...(note ? [html("span", { class: "note" }, note)] : []),
         ...(label ? [html("span", { class: "label" }, label.text)] : []),
       );
     });

@@ -27,6 +27,10 @@ export class Variations {
   #store;
   #frame = byId("variations");
   #sheet = byId("sheet");
+  /** @type {Map<string, HTMLElement>} by what each was drawn from. A step changes few of them. */
+  #drawn = new Map();
+  /** Of the layout that is drawn. */
+  #stamp = 0;
 
   /** @param {import("./store.js").Store} store */
   constructor(store) {
@@ -58,26 +62,36 @@ export class Variations {
     const [rows, columns] = [range(scrollTop, clientHeight, HEIGHT), range(scrollLeft, clientWidth, WIDTH)];
     const part = await this.#store.channel.ask("tree", { rows, columns }).catch(showError);
     if (!part) return;
-    const stems = part.stems.map(([column, parent, row]) => {
-      const from = Math.max(parent, rows.start - 1);
-      const [left, top] = [(column - 0.5) * WIDTH, (from + 0.5) * HEIGHT];
-      return placed(html("i"), { left, top, width: WIDTH / 2 + 4, height: (row - from) * HEIGHT });
-    });
-    this.#sheet.replaceChildren(...stems, ...part.nodes.map((node) => this.#button(node, part.stamp)));
+    const [{ tree }, old] = [this.#store.view, this.#drawn];
+    [this.#drawn, this.#stamp] = [new Map(), part.stamp];
+    /** @type {(source: unknown, make: () => HTMLElement) => void} */
+    const show = (source, make) => {
+      const key = JSON.stringify(source);
+      this.#drawn.set(key, old.get(key) ?? this.#sheet.appendChild(make()));
+      old.delete(key);
+    };
+    for (const [column, parent, row] of part.stems) {
+      const box = { left: (column - 0.5) * WIDTH, top: (parent + 0.5) * HEIGHT, height: (row - parent) * HEIGHT };
+      show(box, () => placed(html("i"), { ...box, width: WIDTH / 2 + 4 }));
+    }
+    for (const node of part.nodes) {
+      const isCurrent = node.row === tree.row && node.column === tree.column;
+      show([node, isCurrent], () => this.#button(node, isCurrent));
+    }
+    old.forEach((element) => element.remove());
   }
 
   /**
    * @param {TreeNode} node
-   * @param {number} stamp
+   * @param {boolean} isCurrent
    */
-  #button({ row, column, ply, action, side, is_first, is_on_line, is_folded, has_comment }, stamp) {
-    const { tree } = this.#store.view;
+  #button({ row, column, ply, action, side, is_first, is_on_line, is_folded, has_comment }, isCurrent) {
     const name = action ?? (column === 0 ? "start" : "note");
     const words = [action && ply, name, has_comment && "with a comment", is_folded && "with folded variations"];
     const attributes = {
       tabindex: -1,
       "aria-label": words.filter(Boolean).join(" "),
-      "aria-current": row === tree.row && column === tree.column,
+      "aria-current": isCurrent,
       "data-name": name,
       "data-side": action && side,
       "data-first": is_first,
@@ -88,7 +102,7 @@ export class Variations {
     const button = html("button", attributes, action ? html("small", {}, String(ply)) : "", name);
     button.onclick = () => {
       this.#frame.focus({ preventScroll: true });
-      this.#store.order({ do: "pick", stamp, row, column });
+      this.#store.order({ do: "pick", stamp: this.#stamp, row, column });
     };
     return placed(button, { left: column * WIDTH, top: row * HEIGHT });
   }

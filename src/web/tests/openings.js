@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import { cell, cells, enter, linked, open, pageTest, play, saved, sees } from "./harness.js";
+import { cell, cells, enter, linked, open, pageTest, paste, play, saved, sees } from "./harness.js";
 
 const choose = (page, word) => page.click(`#choices [value=${word}]`);
 
@@ -51,6 +51,11 @@ pageTest("an opening rule prompts for each choice, shows its offers, and keeps i
   await page.waitForSelector(`${cell("b1")}[data-stone=o]`);
   await page.click("#study-tab");
   assert.match(await saved(page, "#save-study"), /W\[ao\].*W\[bo\].*W\[bn\]/s);
+
+  await page.click("#import-box summary");
+  await page.selectOption("[name=opening]", "pro");
+  await paste(page, "h8 h9 k8");
+  await sees(page, "#conditions", "15×15 · 5 in a row · standard · pro");
 
   await open(page, "#start=15x15&rule=standard&opening=swap2&you=o&time=100");
   await sees(page, "#prompt-text", /^Choose: swap to take x/);

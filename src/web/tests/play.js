@@ -43,6 +43,9 @@ pageTest("a small board shows each move's exact result, and then the winning lin
   const results = { c3: "W1", c2: "D", a1: "L1", b1: "L1", c1: "L1" };
   for (const [name, text] of Object.entries(results)) await sees(page, cell(name), text);
   await sees(page, "#rate-x", "100%");
+  // A label must not be what is pressed, since it may be replaced before the click is complete.
+  await page.hover(cell("c3"));
+  await page.waitForSelector(`${cell("c3")}:hover:not(:has(:hover))`);
   await play(page, "c3");
   await sees(page, "#status", "X wins");
   assert.deepEqual(await cells(page, "data-winning"), ["a3", "b3", "c3"]);

@@ -21,7 +21,7 @@ pageTest("a pasted game gets its marks and graph, and is saved as the command li
 
 pageTest("a dropped file's words stay text, and outlive a reload", async (page) => {
   const name = "<img src=x onerror=alert(1)>";
-  const sgf = `(;GM[4]SZ[15]PB[${name}];B[hh]C[<script>é</script>];W[];B[ii])`;
+  const sgf = `(;GM[4]SZ[3]PB[${name}];B[bb]C[<script>é</script>];W[];B[cc])`;
   await open(page, "#tab=review");
   await drop(page, "<b>.sgf", Buffer.from(`\ufeff${sgf}`, "utf16le"));
   await sees(page, "#players", `${name} (X) against O`);
