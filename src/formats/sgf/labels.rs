@@ -11,11 +11,12 @@ impl Game {
     /// What is written on the board at a node: each label, and otherwise a sign for each mark.
     ///
     /// ```
-    /// use inarow::{Game, Given, records};
+    /// use inarow::{Cell, Game, Given, records};
     ///
     /// let game = records(&b"(;SZ[15]LB[hh:A]TR[hh][aa])"[..], Given::default())?.next().unwrap()?.game;
     /// let labels = game.labels(Game::ROOT);
-    /// assert_eq!((labels[&"h8".parse()?], labels[&"a15".parse()?], labels.len()), ("A", "△", 2));
+    /// let (centre, corner): (Cell, Cell) = ("h8".parse()?, "a15".parse()?);
+    /// assert_eq!((labels[&centre], labels[&corner], labels.len()), ("A", "△", 2));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn labels(&self, id: NodeId) -> HashMap<Cell, &str> {

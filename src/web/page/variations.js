@@ -17,11 +17,11 @@ function placed(element, lengths) {
 }
 
 /**
- * The nearest place to scroll to that shows a node and its neighbours.
- * @type {(scrolled: number, room: number, index: number, size: number) => number}
+ * The nearest place to scroll to that shows a node, the one before it and so many after it.
+ * @type {(scrolled: number, room: number, index: number, size: number, ahead: number) => number}
  */
-const showing = (scrolled, room, index, size) =>
-  Math.min(Math.max(scrolled, (index + 2) * size - room), (index - 1) * size);
+const showing = (scrolled, room, index, size, ahead) =>
+  Math.min(Math.max(scrolled, (index + 1 + ahead) * size - room), (index - 1) * size);
 
 export class Variations {
   #store;
@@ -46,8 +46,8 @@ export class Variations {
     const { rows, columns, row, column } = this.#store.view.tree;
     placed(this.#sheet, { width: columns * WIDTH, height: rows * HEIGHT });
     frame.scrollTo(
-      showing(frame.scrollLeft, frame.clientWidth, column, WIDTH),
-      showing(frame.scrollTop, frame.clientHeight, row, HEIGHT),
+      showing(frame.scrollLeft, frame.clientWidth, column, WIDTH, 3),
+      showing(frame.scrollTop, frame.clientHeight, row, HEIGHT, 1),
     );
     this.#draw();
   }
