@@ -309,9 +309,10 @@ fn a_version_3_file_gives_each_game_to_the_player_who_won_it() {
 
 #[test]
 fn gomocup_brains_play_swap2_and_no_other_rule() {
-    let engines = "--engine protocol=gomocup nodes=300 --engine protocol=gomocup nodes=300 'args=--set Search=random'";
+    let engines = "--each protocol=gomocup nodes=300 --engine 'args=--set Seed=1' --engine 'args=--set Seed=2 --set Search=random'";
     let done = json(&format!("{MATCH} --opening swap2 {engines} --games 16 --json"));
-    assert_eq!(done["adjudicated"]["length"], 16, "{done}");
+    let is_clean = |index: usize| done["engines"][index]["forfeits"] == serde_json::json!({});
+    assert!(done["games"] == 16 && is_clean(0) && is_clean(1), "{done}");
     assert!(failure(&format!("{MATCH} --opening pro {engines}")).contains("expected swap2"));
 }
 
