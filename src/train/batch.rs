@@ -54,7 +54,7 @@ impl Incidence {
 /// A *pair* is a cell's two combinations from one side. A batch has few different ones, so each is looked up once.
 /// Each sample has six pools and two *sides*, and each of its moves a row for each side.
 #[derive(Default)]
-struct Contents {
+struct BatchRows {
     pairs: Incidence,
     /// The places in `pair_numbers` that are in use.
     keys: Vec<usize>,
@@ -80,12 +80,12 @@ pub struct Batch {
     model_count: usize,
     /// One more than a pair's number, or 0.
     pair_numbers: Vec<u32>,
-    contents: Contents,
+    contents: BatchRows,
 }
 
 impl Batch {
     pub fn new(model_count: usize) -> Self {
-        Self { model_count, pair_numbers: vec![0; model_count * COMBINATIONS.pow(2)], contents: Contents::default() }
+        Self { model_count, pair_numbers: vec![0; model_count * COMBINATIONS.pow(2)], contents: BatchRows::default() }
     }
 
     pub fn samples(&self) -> usize {
