@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -179,25 +180,51 @@ def measure_arena(arguments: argparse.Namespace) -> None:
         row(games, concurrency, f"{games / (time.perf_counter() - start):.0f}", f"{peak:.1f} MiB")
 
 
-def run_measured(*command: str) -> tuple[float, float]:
-    """The seconds that a command takes, and its peak memory in MB."""
+@dataclass
+class Run:
+    output: str
+    wall_seconds: float
+    processor_seconds: float
+    megabytes: float
+
+    @property
+    def nodes(self) -> int:
+        return int(json.loads(self.output)["nodes"])
+
+    @property
+    def result(self) -> str:
+        return str(json.loads(self.output)["result"])
+
+
+def run(*command: object) -> Run:
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout
+        output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise subprocess.CalledProcessError(status, command)
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
+        raise subprocess.CalledProcessError(status, process.args)
+    return Run(output, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
+
+
+def find_inarow(given: str | None) -> str:
+    """The program that is given, or else a fresh release build."""
+    if given:
+        return given
+    subprocess.run(["cargo", "build", "--quiet", "--release", "--target-dir", "target"], cwd=ROOT, check=True)
+    return str(ROOT / "target/release/inarow")
 
 
 def measure_book(arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         book = Path(folder, "book")
-        seconds, memory = run_measured(arguments.inarow, "book", "build", arguments.board, "--all", "--out", str(book))
+        built = run(arguments.inarow, "book", "build", arguments.board, "--all", "--out", book)
         info = json.loads(subprocess.check_output([arguments.inarow, "book", "info", book, "--json", "--time-probes"]))
         heading("Board", "Positions", "Time", "Memory", "File", "A probe")
         row("Target for 4x4", "", "10 s", "500 MB", "20 MB", "1000 ns")
         size, probe = f"{book.stat().st_size / 1e6:.1f} MB", f"{info['probe_ns']:.0f} ns"
-        row(info["board"], f"{info['positions']:,}", f"{seconds:.1f} s", f"{memory:.0f} MB", size, probe)
+        costs = f"{built.wall_seconds:.1f} s", f"{built.megabytes:.0f} MB"
+        row(info["board"], f"{info['positions']:,}", *costs, size, probe)
 
 
 def main() -> None:
@@ -214,9 +241,7 @@ def main() -> None:
     parser.add_argument("--stockfish", help="Stockfish, whose `stop` is timed too")
     parser.add_argument("--board", default="4x4", help="the board of the endgame database")
     arguments = parser.parse_args()
-    if not arguments.inarow:
-        subprocess.run(["cargo", "build", "--quiet", "--release", "--target-dir", "target"], cwd=ROOT, check=True)
-        arguments.inarow = str(ROOT / "target/release/inarow")
+    arguments.inarow = find_inarow(arguments.inarow)
     for group in arguments.groups:
         groups[group](arguments)
 

@@ -10,42 +10,14 @@ import statistics
 import subprocess
 import tempfile
 import time
-from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from benchmark import ROOT, Engine, after, heading, row
+from benchmark import ROOT, Engine, Run, after, find_inarow, heading, row, run
 
 LARGE_HASH = 2048
 RAPFI_SECONDS = 1
-
-
-@dataclass
-class Run:
-    output: str
-    wall_seconds: float
-    processor_seconds: float
-    megabytes: float
-
-    @property
-    def nodes(self) -> int:
-        return int(json.loads(self.output)["nodes"])
-
-    @property
-    def result(self) -> str:
-        return str(json.loads(self.output)["result"])
-
-
-def run(*command: object) -> Run:
-    start = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(status, process.args)
-    return Run(output, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
 
 
 def solve(inarow: str, board: str, *flags: object) -> Run:
@@ -169,9 +141,7 @@ def main() -> None:
     parser.add_argument("--puzzles", help="a table of renju puzzles, for open")
     parser.add_argument("--rapfi", help="the gomoku engine Rapfi, which is timed on the same positions")
     arguments = parser.parse_args()
-    if not arguments.inarow:
-        subprocess.run(["cargo", "build", "--quiet", "--release", "--target-dir", "target"], cwd=ROOT, check=True)
-        arguments.inarow = str(ROOT / "target/release/inarow")
+    arguments.inarow = find_inarow(arguments.inarow)
     for group in arguments.groups:
         groups[group](arguments)
 

@@ -3,32 +3,17 @@
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
-from benchmark import heading, row
+from benchmark import heading, row, run
 
 # No two of these are neighbours, so no line of play ends early.
 POINTS = [16 * line + column + 1 for line in range(0, 15, 2) for column in range(0, 15, 2)]
 DEPTH = 14
-
-
-def measured(*command: str | Path) -> tuple[float, float, float, bytes]:
-    """A command's seconds on the clock and on the processor, its peak memory in MB, and its output."""
-    with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        with subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if status:
-            raise subprocess.CalledProcessError(status, command)
-        output.seek(0)
-        return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, output.read()
 
 
 def library(nodes: int, noted: int) -> bytes:
@@ -53,8 +38,8 @@ def measure_convert(arguments: argparse.Namespace) -> None:
             Path(folder, "a.lib").write_bytes(library(nodes, noted))
             for source, target in (("a.lib", "b.sgf"), ("b.sgf", "c.lib")):
                 flags = ["--format", target[2:], "--out", f"{folder}/{target}"]
-                seconds, busy, memory, _ = measured(arguments.inarow, "convert", f"{folder}/{source}", *flags)
-                figures = f"{seconds:.1f} s", f"{busy:.1f} s", f"{memory:.0f} MB"
+                done = run(arguments.inarow, "convert", f"{folder}/{source}", *flags)
+                figures = f"{done.wall_seconds:.1f} s", f"{done.processor_seconds:.1f} s", f"{done.megabytes:.0f} MB"
                 row(f"{nodes:,}", f"{nodes // noted:,}", f"{source[1:]} to {target[1:]}", *figures)
             assert Path(folder, "a.lib").read_bytes() == Path(folder, "c.lib").read_bytes()
 
@@ -79,9 +64,9 @@ def measure_review(arguments: argparse.Namespace) -> None:
     moves: dict[str, list[Any]] = {name: [] for name in builds}
     for game in games(arguments.released):
         for name, command in builds.items():
-            seconds, busy, _, output = measured(*command, "--format", "json", "--board", "15x15", "--moves", *game)
-            times[name].append((seconds, busy))
-            moves[name] += json.loads(output)["games"][0]["moves"]
+            done = run(*command, "--format", "json", "--board", "15x15", "--moves", *game)
+            times[name].append((done.wall_seconds, done.processor_seconds))
+            moves[name] += json.loads(done.output)["games"][0]["moves"]
     heading("Build", "Mean time", "Processor", "Win rates off by", "Other marks", "Forced lines seen")
     for name in builds:
         pairs = list(zip(moves[name], moves.get("reference", moves["released"]), strict=True))

@@ -15,18 +15,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+from benchmark import ROOT, find_inarow
+
 RULES = {"taraguchi-10": "renju", "soosyrv-8": "renju", "swap2": "standard"}
 OPPONENTS = ("random", "greedy", "itself")
 # Decided games and long level ones are ended early.
 ADJUDICATION = "--resign 600,2 --draw 40,4,40 --draw-after 100".split()
-
-
-def find_inarow() -> str:
-    if "INAROW" in os.environ:
-        return str(Path(os.environ["INAROW"]).resolve())
-    subprocess.run(["cargo", "build", "--quiet", "--release", "--target-dir", "target"], cwd=ROOT, check=True)
-    return str(ROOT / "target/release/inarow")
 
 
 def play(inarow: str, opening: str, opponent: str, path: Path, args: argparse.Namespace) -> None:
@@ -72,7 +66,7 @@ def main() -> None:
     args = parser.parse_args()
     paths = {(rule, other): args.folder / f"{rule}-{other}.jsonl" for rule in RULES for other in OPPONENTS}
     if not args.table:
-        inarow = find_inarow()
+        inarow = str(Path(find_inarow(os.environ.get("INAROW"))).resolve())
         args.folder.mkdir(parents=True, exist_ok=True)
         for (opening, opponent), path in paths.items():
             if opening in args.openings and opponent in args.opponents:
