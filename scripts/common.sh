@@ -9,6 +9,11 @@ usage() {
     exit 2
 }
 
+fail() {
+    echo "error: $1" >&2
+    exit 1
+}
+
 # Sets $inarow to $INAROW if that is set, and otherwise to a fresh release build of this checkout.
 find_inarow() {
     inarow=${INAROW:-}
@@ -18,16 +23,21 @@ find_inarow() {
     fi
 }
 
+# make_venv NAME REQUIREMENTS: installs those in the virtual environment target/NAME, unless it has them.
+make_venv() {
+    local venv=$root/target/$1
+    if ! cmp -s "$2" "$venv/requirements.txt"; then
+        echo "Installing ${2#"$root"/} in $venv" >&2
+        python3 -m venv "$venv"
+        "$venv/bin/pip" install --quiet --disable-pip-version-check --no-cache-dir --no-compile --requirement "$2"
+        cp "$2" "$venv/requirements.txt"
+    fi
+}
+
 # Puts a python3 with PyTorch on the path: the one that is there if it has it, or else one in this checkout.
 find_trainer() {
     local has='from importlib.util import find_spec; exit(not all(map(find_spec, ["torch", "safetensors", "numpy"])))'
     ! python3 -c "$has" || return 0
-    local venv=$root/target/trainer pins=$root/scripts/trainer/requirements.txt
-    if ! cmp -s "$pins" "$venv/requirements.txt"; then
-        echo "Installing PyTorch, which takes 6 GB, in $venv" >&2
-        python3 -m venv "$venv"
-        "$venv/bin/pip" install --quiet --disable-pip-version-check --no-cache-dir --no-compile --requirement "$pins"
-        cp "$pins" "$venv"
-    fi
-    PATH=$venv/bin:$PATH
+    make_venv trainer "$root/scripts/trainer/requirements.txt"
+    PATH=$root/target/trainer/bin:$PATH
 }

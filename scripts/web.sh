@@ -6,11 +6,6 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 [[ $# -le 1 && ${1-.} != -* && -n ${1-.} ]] || usage
 
-fail() {
-    echo "error: $1" >&2
-    exit 1
-}
-
 target=wasm32-unknown-unknown
 profile=${PROFILE:-release}
 folder=${1:-$root/target/web/page}

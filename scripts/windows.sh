@@ -7,11 +7,6 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 [ $# -eq 0 ] || usage
 
-fail() {
-    echo "error: $1" >&2
-    exit 1
-}
-
 target=x86_64-pc-windows-gnu
 profile=${PROFILE:-release}
 for tool in x86_64-w64-mingw32-gcc wine wineserver; do

@@ -12,6 +12,7 @@
 //! | look a position up in a book, or play from one | [`Book`] |
 //! | prove a win, draw or loss; with a certificate | [`Searcher::solve`]; [`Searcher::prove`] |
 //! | show a puzzle's solution as a tree | [`Searcher::solve_tree`] |
+//! | prove the result of every move; test a player against perfect play | [`Searcher::label`]; [`Searcher::grade`] |
 //! | check a certificate | [`verify()`] |
 //! | hear each step of minimax or alpha-beta | [`Textbook::run`] |
 //! | lay such a search out for people | [`explain`] |
@@ -31,6 +32,7 @@ mod eval;
 pub mod explain;
 mod formats;
 mod game;
+mod grade;
 mod line_reader;
 mod memory;
 mod proof;
@@ -61,9 +63,9 @@ mod workers;
 
 pub use book::{Book, BookError, BookMove};
 #[cfg(feature = "cli")]
-pub use cli::{run, run_gomocup};
+pub use cli::{run, run_gomocup, run_hosted};
 pub use control::{Limits, StopSignal, with_pauses};
-pub use engine::{JobReport, SearchJob, bench};
+pub use engine::{Configuration, ConfigurationError, JobReport, SearchJob, bench};
 pub use eval::{Eval, Score, Value};
 pub use formats::{
     Advice, Converter, Encoding, Given, ReadError, Record, RecordFormat, Warning, WriteError, actions,
@@ -73,6 +75,7 @@ pub use game::{
     Action, Board, Cell, Game, GameError, Info, Move, NodeId, Notes, Opening, OpeningRule, Outcome, Player, Position,
     Property, Rule, Seat, Verdict,
 };
+pub use grade::{Grade, GradeError, Grading, Inconsistency, Labels, Mistake};
 pub use proof::{Proof, Solution};
 pub use protocol::Session;
 pub use review::{JudgedDecision, Judgement, MoveMark, Review, ReviewError, ScoredLine};

@@ -1,8 +1,10 @@
 //! One engine in a match: how to start it, and how long it may think.
 
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
@@ -14,6 +16,9 @@ const KEYS: [&str; 11] =
 const DEFAULT_MOVE_TIME: u64 = 100;
 /// A year, in milliseconds.
 const LONGEST_TIME: u64 = 365 * 24 * 3_600_000;
+
+/// The program and first arguments that start this program again, if it runs inside another, such as Python.
+pub static OWN_COMMAND: OnceLock<(PathBuf, Vec<OsString>)> = OnceLock::new();
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -72,12 +77,13 @@ impl Entrant {
 
     /// What starts the engine. A relative `cmd` is found from the arena's folder, whatever the engine's is.
     pub fn command(&self) -> io::Result<Command> {
+        let host = OWN_COMMAND.get().filter(|_| self.cmd.is_none());
         let mut command = Command::new(match self.cmd.as_deref() {
-            None => std::env::current_exe()?,
+            None => host.map_or_else(std::env::current_exe, |(program, _)| Ok(program.clone()))?,
             Some(cmd) if self.dir.is_some() && cmd.contains(std::path::is_separator) => std::path::absolute(cmd)?,
             Some(cmd) => PathBuf::from(cmd),
         });
-        command.args(&self.args);
+        command.args(host.into_iter().flat_map(|(_, first)| first)).args(&self.args);
         if let Some(dir) = &self.dir {
             command.current_dir(dir);
         }

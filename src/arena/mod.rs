@@ -19,8 +19,8 @@ mod standings;
 mod statistics;
 mod summary;
 
-pub use client::Client;
-pub use entrant::Entrant;
+pub use client::{Client, Trouble};
+pub use entrant::{Entrant, OWN_COMMAND};
 pub use merge::{Merge, Resumption};
 pub use openings::OpeningSource;
 pub use record::{Adjudication, Agreement, ArenaLine, Body, GameRecord, Header, MOST_ENGINES, Tolerances};

@@ -3,7 +3,7 @@
 use super::index::{Index, MOST_CELLS};
 use super::{BookEntry, BookMove};
 use crate::eval::Score;
-use crate::game::{Board, Cell, Outcome, Position, Rule};
+use crate::game::{Board, Cell, Outcome, Position, Rule, Verdict};
 
 /// A position's byte. The rest are `2 + 2 * plies` for a loss, and one more for a win.
 pub const UNREACHED: u8 = 0;
@@ -14,7 +14,6 @@ pub struct Database {
     pub(super) index: Index,
     pub(super) bytes: Vec<u8>,
     /// Mirror images apart, and finished games too.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub positions: u64,
 }
 
@@ -39,7 +38,8 @@ pub fn is_after_foul(position: &Position) -> bool {
 }
 
 impl Database {
-    pub(super) fn len_for(board: Board) -> Option<usize> {
+    /// Its bytes, unless the board is too large.
+    pub fn len_for(board: Board) -> Option<usize> {
         (board.area() <= MOST_CELLS).then(|| Index::size_for(board))
     }
 
@@ -62,6 +62,26 @@ impl Database {
     /// The exact score of a position on this board and under this rule, if play can reach it.
     pub fn probe(&self, position: &Position) -> Option<Score> {
         decode(self.byte(position)?)
+    }
+
+    /// The mover's result after each legal move, if play can reach the position.
+    pub fn results(&self, position: &Position) -> Option<Vec<(Cell, Verdict)>> {
+        self.byte(position)?;
+        let mut next = position.clone();
+        let result = |cell| {
+            next.play_unchecked(cell);
+            let score = self.probe(&next);
+            next.undo(cell);
+            Some((cell, -score?.verdict()))
+        };
+        position.legal_moves().map(result).collect()
+    }
+
+    /// Every move that keeps the result, however slowly.
+    pub fn keeping_moves(&self, position: &Position) -> Vec<Cell> {
+        let results = self.results(position).unwrap_or_default();
+        let best = results.iter().map(|&(_, result)| result).max();
+        results.into_iter().filter(|&(_, result)| Some(result) == best).map(|(cell, _)| cell).collect()
     }
 
     /// The moves that win soonest, keep the draw, or lose last.

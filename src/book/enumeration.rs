@@ -67,10 +67,12 @@ impl Database {
     }
 
     /// One of each set of mirror images, starting from the `empty` board.
+    #[cfg(feature = "cli")]
     pub fn for_each<E>(&self, empty: &Position, visit: &mut impl FnMut(&Position) -> Result<(), E>) -> Result<(), E> {
         self.walk(empty, &mut vec![0; self.bytes.len().div_ceil(8)], visit)
     }
 
+    #[cfg(feature = "cli")]
     fn walk<E>(
         &self,
         position: &Position,

@@ -85,7 +85,6 @@ impl Index {
     }
 
     /// How many different positions the mirror images of this one are.
-    #[cfg(feature = "cli")]
     pub fn orbit(&self, masks: Masks) -> u64 {
         let own = u64::from(masks[0]) << 32 | u64::from(masks[1]);
         (self.images.len() / self.images_of(masks).filter(|&image| image == own).count()) as u64

@@ -2,7 +2,6 @@
 
 mod database;
 mod entry;
-#[cfg(feature = "cli")]
 mod enumeration;
 #[cfg(feature = "cli")]
 mod extraction;

@@ -10,6 +10,7 @@ mod convert;
 mod engine;
 mod experiments;
 mod explain;
+mod grade;
 mod input;
 mod play;
 mod progress;
@@ -22,7 +23,9 @@ mod solve;
 mod train;
 mod verify;
 
-use std::io;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -55,6 +58,8 @@ enum Subcommand {
     Convert(convert::Args),
     /// Play engines against each other
     Match(Box<arena::Args>),
+    /// Test an engine against perfect play, and show a game that beats it
+    Grade(grade::Args),
     /// Sum up or export the files of a match
     Report(report::Args),
     /// Prove a board or position won, drawn or lost
@@ -83,11 +88,29 @@ struct GomocupCli {
 
 /// Runs the `inarow` program with this process's arguments and standard streams.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    run_inarow(Cli::parse())
+}
+
+/// Runs one of the two programs inside another, such as an interpreter. `arguments` begin with its name, `inarow` or
+/// `pbrain-inarow`. A match starts its engines by running `host` with `host_arguments`, which must come back here as
+/// `inarow`. Like [`run`], it may end the process.
+pub fn run_hosted(arguments: Vec<OsString>, host: PathBuf, host_arguments: Vec<OsString>) -> ExitCode {
+    crate::arena::OWN_COMMAND.get_or_init(|| (host, host_arguments));
+    let code = match arguments.first().is_some_and(|name| name == "pbrain-inarow") {
+        true => run_brain(GomocupCli::parse_from(arguments)),
+        false => run_inarow(Cli::parse_from(arguments)),
+    };
+    // Only a Rust program does this as it ends.
+    io::stdout().flush().ok();
+    code
+}
+
+fn run_inarow(cli: Cli) -> ExitCode {
     conclude(move || match cli.command {
         None => engine::run(&cli.engine, false),
         Some(Subcommand::Play(args)) => play::run(&args),
         Some(Subcommand::Match(args)) => arena::run(&args),
+        Some(Subcommand::Grade(args)) => grade::run(&args),
         Some(Subcommand::Report(args)) => report::run(&args),
         Some(Subcommand::Explain(args)) => explain::run(&args),
         Some(Subcommand::Experiments(args)) => experiments::run(&args),
@@ -104,7 +127,10 @@ pub fn run() -> ExitCode {
 
 /// Runs the `pbrain-inarow` program: the engine, speaking Gomocup from the first line.
 pub fn run_gomocup() -> ExitCode {
-    let cli = GomocupCli::parse();
+    run_brain(GomocupCli::parse())
+}
+
+fn run_brain(cli: GomocupCli) -> ExitCode {
     conclude(move || engine::run(&cli.engine, true))
 }
 

@@ -1,6 +1,7 @@
 //! The state machine behind every dialect: options, the current game, and the searches running or waiting.
 
 mod bench;
+mod configuration;
 mod error;
 mod files;
 mod job;
@@ -8,6 +9,7 @@ pub mod options;
 mod queue;
 
 pub use bench::bench;
+pub use configuration::{Configuration, ConfigurationError};
 pub use error::{OptionError, Refusal};
 use job::SearchOrder;
 pub use job::{JobReport, Progress, Remark, SearchAnswer, SearchJob, Task};

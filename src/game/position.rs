@@ -1,5 +1,7 @@
 //! Stones on a board, the side to move, and the result.
 
+use std::hash::{Hash, Hasher};
+
 use super::lines::{CENTRE, LineMasks, Run};
 use super::{Board, Cell, Direction, GameError, Player, Rule, Window, renju};
 
@@ -34,6 +36,13 @@ pub struct Position {
     empty_count: usize,
     to_move: Player,
     outcome: Option<Outcome>,
+}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.board, self.to_move).hash(state);
+        (0..self.board.rows()).for_each(|row| [self.stones[0].row(row), self.stones[1].row(row)].hash(state));
+    }
 }
 
 impl Position {
@@ -159,7 +168,7 @@ impl Position {
     }
 
     /// Refuses the one pairing of rule and board that cannot be played.
-    pub(crate) fn check_playable(&self) -> Result<(), GameError> {
+    pub fn check_playable(&self) -> Result<(), GameError> {
         match (self.rule, self.board.k()) {
             (Rule::Renju, k) if k != renju::LINE => Err(GameError::RenjuLength(k)),
             _ => Ok(()),

@@ -2,11 +2,13 @@
 
 mod analyse;
 mod annotated;
+mod board_picture;
 mod crew;
 mod decisions;
 mod json;
 mod judgement;
 mod picture;
+mod shapes;
 #[cfg(test)]
 mod tests;
 mod text;

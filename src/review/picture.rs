@@ -1,23 +1,22 @@
 //! A review as one SVG: the numbered final board, the win-rate graph and the turning points.
 
-use svg::node::element::{Circle, Group, Line, Polygon, Polyline, Rectangle, Text, Title};
+use svg::node::element::{Group, Polygon, Polyline, Title};
 use svg::{Document, Node};
 
+use super::board_picture;
 use super::judgement::{Judgement, MoveMark, Review};
+use super::shapes::{FAINT, FONT, INK, RULE, centred, circle, line, px, rectangle, text};
 use super::wording::{self, percent};
-use crate::game::{Board, Cell, Outcome, Player};
+use crate::game::Player;
 
 const WIDTH: f64 = 1080.0;
 const HEIGHT: f64 = 690.0;
 const MARGIN: f64 = 24.0;
-/// The board's square, and the graph's rectangle: left, top, width and height.
-const BOARD: [f64; 4] = [48.0, 84.0, 510.0, 510.0];
+/// The board's square: left, top and side.
+const BOARD: [f64; 3] = [48.0, 84.0, 510.0];
+/// Left, top, width and height.
 const GRAPH: [f64; 4] = [640.0, 108.0, 410.0, 230.0];
 const MOST_LISTED: usize = 9;
-
-const INK: &str = "#1d2127";
-const FAINT: &str = "#667080";
-const RULE: &str = "#d5d9e0";
 
 fn colour(mark: MoveMark) -> &'static str {
     match mark {
@@ -26,31 +25,6 @@ fn colour(mark: MoveMark) -> &'static str {
         MoveMark::Mistake => "#ee7b00",
         MoveMark::Inaccuracy => "#2f8fd6",
     }
-}
-
-/// Tenths of a pixel are fine enough.
-fn px(value: f64) -> f64 {
-    (value * 10.0).round() / 10.0
-}
-
-fn text(words: impl Into<String>, (x, y): (f64, f64), size: f64, fill: &str) -> Text {
-    Text::new(words).set("x", px(x)).set("y", px(y)).set("font-size", px(size)).set("fill", fill)
-}
-
-fn centred(words: impl Into<String>, (x, y): (f64, f64), size: f64, fill: &str) -> Text {
-    text(words, (x, y + 0.36 * size), size, fill).set("text-anchor", "middle")
-}
-
-fn line((x1, y1): (f64, f64), (x2, y2): (f64, f64), stroke: &str) -> Line {
-    Line::new().set("x1", px(x1)).set("y1", px(y1)).set("x2", px(x2)).set("y2", px(y2)).set("stroke", stroke)
-}
-
-fn circle((x, y): (f64, f64), radius: f64, fill: &str) -> Circle {
-    Circle::new().set("cx", px(x)).set("cy", px(y)).set("r", px(radius)).set("fill", fill)
-}
-
-fn rectangle([x, y, width, height]: [f64; 4], fill: &str) -> Rectangle {
-    Rectangle::new().set("x", px(x)).set("y", px(y)).set("width", px(width)).set("height", px(height)).set("fill", fill)
 }
 
 fn clipped(words: &str, most: usize) -> String {
@@ -70,7 +44,7 @@ impl Review {
             .set("viewBox", (0.0, 0.0, WIDTH, height))
             .set("width", WIDTH)
             .set("height", height)
-            .set("font-family", "DejaVu Sans, Verdana, sans-serif")
+            .set("font-family", FONT)
             .add(Title::new(self.players()))
             .add(rectangle([0.0, 0.0, WIDTH, height], "white"))
             .add(text(names.join(" against "), (MARGIN, 38.0), 20.0, INK).set("font-weight", "bold"))
@@ -86,64 +60,12 @@ impl Review {
     }
 }
 
-/// Where the cells of a board lie.
-struct Lattice {
-    board: Board,
-    pitch: f64,
-}
-
-impl Lattice {
-    fn centre(&self, cell: Cell) -> (f64, f64) {
-        let down = self.board.rows() - 1 - cell.row();
-        (BOARD[0] + (cell.column() as f64 + 0.5) * self.pitch, BOARD[1] + (down as f64 + 0.5) * self.pitch)
-    }
-
-    /// The wood, its lines and its coordinates. Stones stand on the crossings, but on small boards in the squares.
-    fn draw(&self) -> Group {
-        let (rows, columns, pitch) = (self.board.rows(), self.board.columns(), self.pitch);
-        let (right, bottom) = (BOARD[0] + columns as f64 * pitch, BOARD[1] + rows as f64 * pitch);
-        let mut group =
-            Group::new().add(rectangle([BOARD[0], BOARD[1], right - BOARD[0], bottom - BOARD[1]], "#ecd29b"));
-        let (inset, shift) = if rows.max(columns) < 9 { (0.0, pitch / 2.0) } else { (pitch / 2.0, 0.0) };
-        for column in 0..columns {
-            let (x, _) = self.centre(Cell::new(column, 0));
-            group.append(line((x + shift, BOARD[1] + inset), (x + shift, bottom - inset), "#a98d55"));
-            group.append(centred(char::from(b'a' + column as u8), (x, bottom + 13.0), 12.0, FAINT));
-        }
-        for row in 0..rows {
-            let (_, y) = self.centre(Cell::new(0, row));
-            group.append(line((BOARD[0] + inset, y + shift), (right - inset, y + shift), "#a98d55"));
-            group.append(centred((row + 1).to_string(), (BOARD[0] - 14.0, y), 12.0, FAINT));
-        }
-        group
-    }
-}
-
 fn board(review: &Review) -> Group {
-    let end = review.record.game.end();
-    let board = end.board();
-    let lattice = Lattice { board, pitch: BOARD[2] / board.rows().max(board.columns()) as f64 };
-    let (mut group, pitch) = (lattice.draw(), lattice.pitch);
-    let radius = pitch * if pitch > 60.0 { 0.38 } else { 0.46 };
-    if let Some(Outcome::Won(winner)) = end.outcome()
-        && let Some([first, .., last]) = end.winning_line(winner).as_deref()
-    {
-        let band = line(lattice.centre(*first), lattice.centre(*last), "#3aa655");
-        group.append(band.set("stroke-width", px(0.8 * radius)).set("stroke-linecap", "round"));
-    }
-    for (cell, player) in end.stones() {
-        let (fill, ink) = if player == Player::X { (INK, "white") } else { ("white", INK) };
-        let judged = review.moves.iter().find(|judged| judged.played.action.cell() == Some(cell));
-        let mark = judged.and_then(|judged| judged.mark);
-        let (stroke, width) = mark.map_or((INK, 1.0), |mark| (colour(mark), (pitch / 10.0).min(8.0)));
-        let centre = lattice.centre(cell);
-        group.append(circle(centre, radius - width / 2.0, fill).set("stroke", stroke).set("stroke-width", px(width)));
-        if let Some(judged) = judged {
-            let size = radius * if judged.number > 99 { 0.72 } else { 0.9 };
-            group.append(centred(judged.number.to_string(), centre, size, ink));
-        }
-    }
-    group
+    let note = |cell| {
+        let judged = review.moves.iter().find(|judged| judged.played.action.cell() == Some(cell))?;
+        Some((judged.number, judged.mark.map(colour)))
+    };
+    board_picture::draw(review.record.game.end(), BOARD, note)
 }
 
 fn graph(review: &Review) -> Group {

@@ -74,7 +74,7 @@ fn a_bad_file_is_an_error_and_the_engine_goes_on() {
 fn the_export_has_the_known_endings_of_tic_tac_toe() {
     let csv = output(&format!("book export {}", fixture("database-v1.book")), "");
     assert!(csv.starts_with(
-        "a3,b3,c3,a2,b2,c2,a1,b1,c1,to_move,result,plies,value,best_moves\nb,b,b,b,b,b,b,b,b,x,draw,,0,a3 b3"
+        "a3,b3,c3,a2,b2,c2,a1,b1,c1,to_move,result,plies,value,best_moves,keeping_moves\nb,b,b,b,b,b,b,b,b,x,draw,,0,a3 b3"
     ));
     let count = |ending: &str| csv.lines().filter(|line| line.ends_with(ending)).count();
     assert_eq!(

@@ -48,7 +48,7 @@ fn every_dialogue_runs_as_shown() {
 #[test]
 fn every_transcript_of_a_command_is_current() {
     let transcripts = blocks(
-        &(document("docs/explain.md") + &document("docs/experiments.md") + &document("docs/study.md")),
+        &["explain", "experiments", "study", "grading"].map(|page| document(&format!("docs/{page}.md"))).concat(),
         "console",
     );
     assert!(transcripts.len() >= 3);

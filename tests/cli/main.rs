@@ -15,6 +15,7 @@ mod experiments;
 mod explain;
 mod files;
 mod gomocup;
+mod grade;
 mod harness;
 mod inputs;
 mod known_values;

@@ -24,6 +24,8 @@ struct ExportedPosition {
     score: Score,
     verdict: Option<Verdict>,
     best_moves: Vec<Cell>,
+    /// Only a database knows them all.
+    keeping_moves: Vec<Cell>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -35,7 +37,7 @@ pub fn run(args: &Args) -> Result<()> {
     let out = &mut BufWriter::new(io::stdout().lock());
     writeln!(
         out,
-        "{},to_move,result,plies,value,best_moves",
+        "{},to_move,result,plies,value,best_moves,keeping_moves",
         join_cells(&book.board.cells().collect::<Vec<_>>(), ",")
     )?;
     let mut write_images = |position: &Position| {
@@ -61,6 +63,7 @@ fn row(book: &Book, position: &Position) -> Option<ExportedPosition> {
             score,
             verdict: Some(score.verdict()),
             best_moves: database.best_moves(position),
+            keeping_moves: database.keeping_moves(position),
         });
     }
     let entry = book.entry(position)?;
@@ -69,6 +72,7 @@ fn row(book: &Book, position: &Position) -> Option<ExportedPosition> {
         score: best.score,
         verdict: best.verdict,
         best_moves: entry.good_moves().map(|good| good.line[0]).collect(),
+        keeping_moves: Vec::new(),
     })
 }
 
@@ -86,5 +90,5 @@ fn write(position: &Position, row: &ExportedPosition, out: &mut impl Write) -> i
         Score::Win(plies) | Score::Loss(plies) => write!(out, "{plies},")?,
         Score::Value(value) => write!(out, ",{value}")?,
     }
-    writeln!(out, ",{}", join_cells(&row.best_moves, " "))
+    writeln!(out, ",{},{}", join_cells(&row.best_moves, " "), join_cells(&row.keeping_moves, " "))
 }
