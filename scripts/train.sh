@@ -53,11 +53,6 @@ mkdir -p "${words[0]}"
 cd "${words[0]}"
 shopt -s nullglob
 
-fail() {
-    echo "error: $1" >&2
-    exit 1
-}
-
 copy() {
     cp "$1" "$2.$$"
     mv "$2.$$" "$2"

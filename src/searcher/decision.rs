@@ -18,7 +18,7 @@ const GROWTH: u64 = 6;
 /// A depth bounds each search, but not how many openings are tried.
 const NODES_AT_A_DEPTH: u64 = 200_000;
 /// Under renju, X scores this much worse from a made opening than a short search says.
-const RENJU_DISCOUNT: i32 = 75;
+const RENJU_DISCOUNT: i32 = 30;
 
 /// What to do next in an opening.
 #[derive(Clone, Debug, PartialEq, Eq)]

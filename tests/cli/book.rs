@@ -78,9 +78,11 @@ fn the_export_has_the_known_endings_of_tic_tac_toe() {
     ));
     let count = |ending: &str| csv.lines().filter(|line| line.ends_with(ending)).count();
     assert_eq!(
-        [csv.lines().count() - 1, count("o,loss,0,,"), count("x,loss,0,,"), count("draw,,0,")],
+        [csv.lines().count() - 1, count("o,loss,0,,,"), count("x,loss,0,,,"), count("draw,,0,,")],
         [5478, 626, 316, 16]
     );
+    // Only c3 wins at once, but b2 and a1 win too.
+    assert!(csv.contains("\nx,x,b,b,b,o,b,o,b,x,win,1,,c3,c3 a2 b2 a1\n"));
     assert_eq!(output(&format!("book export {} --distinct", fixture("database-v1.book")), "").lines().count() - 1, 765);
 }
 
@@ -128,24 +130,27 @@ fn version_1_openings_serve_both_dialects_and_vary_with_the_seed() {
 }
 
 #[test]
-fn a_version_1_journal_resumes() {
-    let (_folder, path) = scratch("book");
-    std::fs::copy(fixture("openings-v1.partial"), format!("{path}.partial")).unwrap();
-    output(&format!("book build 15x15 --plies 4 --positions 1 --nodes 20000 --threads 2 --resume --out {path}"), "");
-    assert_eq!(json(&format!("book info {path} --json"))["plies"], 3);
+fn journals_that_were_begun_with_earlier_weights_resume() {
+    for (name, plies) in [("openings-v1.partial", 3), ("openings-v2.partial", 2)] {
+        let (_folder, path) = scratch("book");
+        std::fs::copy(fixture(name), format!("{path}.partial")).unwrap();
+        output(
+            &format!("book build 15x15 --plies 4 --positions 1 --nodes 20000 --threads 2 --resume --out {path}"),
+            "",
+        );
+        assert_eq!(json(&format!("book info {path} --json"))["plies"], plies, "{name}");
+    }
 }
 
 #[test]
-fn a_journal_resumes_only_with_its_width_plies_and_weights() {
+fn a_journal_resumes_only_with_its_width_and_plies() {
     let (_folder, path) = scratch("book");
     let old = std::fs::read_to_string(fixture("openings-v1.partial")).unwrap();
-    let new =
-        std::fs::read_to_string(fixture("openings-v2.partial")).unwrap().replace(r#""weights":""#, r#""weights":"0"#);
+    let new = std::fs::read_to_string(fixture("openings-v2.partial")).unwrap();
     for (journal, flags, cause) in [
         (&old, "--plies 4 --width 8", "--width 4, not 8"),
         (&old, "--plies 1", "--plies 2, not 1"),
         (&new, "--plies 5", "--plies 4, not 5"),
-        (&new, "--plies 4", "--weights 0"),
     ] {
         std::fs::write(format!("{path}.partial"), journal).unwrap();
         let refusal = failure(&format!("book build 15x15 --nodes 20000 --resume --out {path} {flags}"));

@@ -103,6 +103,8 @@ pub fn grow(
         let moves = moves.filter(|_| Symmetry::canonical(&position).image(&position) == position);
         let moves = moves.context("the moves do not fit the position")?;
         let stored = search.plan.unwrap_or_else(|| plan.as_shown_by(&position, &moves));
+        // Only an upgrade changes the weights, and earlier searches are as good as they were.
+        let stored = GrowthSettings { weights: plan.weights.clone(), ..stored };
         let stored = settings(position.board(), search.rule, search.nodes, &stored);
         storage::check_same(&settings(board, rule, nodes, &plan), &stored)?;
         growth.add(&position, BookEntry(moves));
