@@ -81,8 +81,8 @@ fn the_export_has_the_known_endings_of_tic_tac_toe() {
         [csv.lines().count() - 1, count("o,loss,0,,,"), count("x,loss,0,,,"), count("draw,,0,,")],
         [5478, 626, 316, 16]
     );
-    // Only c3 wins at once, but b2 and a1 win too.
-    assert!(csv.contains("\nx,x,b,b,b,o,b,o,b,x,win,1,,c3,c3 a2 b2 a1\n"));
+    // Only c3 wins at once, but every other move wins too.
+    assert!(csv.contains("\nx,x,b,b,b,o,b,o,b,x,win,1,,c3,c3 a2 b2 a1 c1\n"));
     assert_eq!(output(&format!("book export {} --distinct", fixture("database-v1.book")), "").lines().count() - 1, 765);
 }
 
