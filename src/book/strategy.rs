@@ -1,15 +1,15 @@
 //! A winning strategy, taken from a certificate: a move for the winner after every reply, all the way to the end.
 
-use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::{BookEntry, BookMove};
 use crate::eval::{DECIDED, Score};
 use crate::game::{Board, Cell, Player, Position, Rule, Symmetry, Verdict};
+use crate::tactics::CellSet;
 
-/// The most nodes that one look-up visits. A few hundred are usual.
+/// The most nodes that one look-up visits, so that a file made to mislead it cannot hang it. Dozens are usual.
 const MOST_VISITS: usize = 200_000;
 
 /// A node's place among the words, above three bits for a symmetry. The winner's nodes are a move and a link. The
@@ -57,17 +57,14 @@ impl Strategy {
             start.stones().all(|(cell, owner)| position.stone(cell) == Some(owner)).then_some(())?;
             let later = position.stones().filter(|&(cell, _)| start.stone(cell).is_none());
             let (moves, replies): (Vec<_>, Vec<_>) = later.partition(|&(_, owner)| owner == self.winner);
-            let mut replies: Vec<Cell> = replies.iter().map(|reply| reply.0).collect();
-            // A stone far from the winner's is the likeliest to have been a reply that is not listed.
-            replies
-                .sort_by_cached_key(|&cell| Reverse(moves.iter().map(|stone| stone.0.distance(cell)).sum::<usize>()));
             let starts = start.to_move() == self.winner;
             (replies.len() == moves.len() + usize::from(!starts)).then_some(())?;
             let mut retracing = Retracing { strategy: self, position, seen: HashSet::new() };
+            let trace = Trace { unlisted: CellSet::of(replies.iter().map(|reply| reply.0)), gaps: Vec::new() };
             if starts {
-                retracing.attack(self.root, symmetry, &replies)
+                retracing.attack(self.root, symmetry, trace)
             } else {
-                retracing.defence(self.root, symmetry, &replies)
+                retracing.defence(self.root, symmetry, &trace)
             }
         })?;
         position.check_move(cell).ok()?;
@@ -75,11 +72,44 @@ impl Strategy {
     }
 }
 
+/// The loser's side of a game so far. Where its reply was one of "all others", it is left open which stone that was:
+/// trying each would multiply the games by the orders of those stones.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Trace {
+    /// The stones that have not been played as a listed reply.
+    unlisted: CellSet,
+    /// For each of those open replies, the stones that it can be.
+    gaps: Vec<CellSet>,
+}
+
+impl Trace {
+    /// Whether each gap can have a stone of its own, by augmenting paths.
+    fn is_possible(&self) -> bool {
+        fn fill(gap: usize, trace: &Trace, owners: &mut HashMap<Cell, usize>, tried: &mut CellSet) -> bool {
+            trace.gaps[gap].iter().any(|stone| {
+                let is_new = !tried.contains(stone);
+                tried.insert(stone);
+                let is_free =
+                    is_new && owners.get(&stone).copied().is_none_or(|other| fill(other, trace, owners, tried));
+                is_free.then(|| owners.insert(stone, gap)).is_some()
+            })
+        }
+        let mut owners = HashMap::new();
+        self.gaps.iter().all(|gap| gap.len() >= self.gaps.len())
+            || (0..self.gaps.len()).all(|gap| fill(gap, self, &mut owners, &mut CellSet::default()))
+    }
+
+    fn after_listed(&self, stone: Cell) -> Self {
+        let stone = CellSet::of([stone]);
+        Self { unlisted: self.unlisted - &stone, gaps: self.gaps.iter().map(|&gap| gap - &stone).collect() }
+    }
+}
+
 /// A search for a game of the strategy that ends in `position`.
 struct Retracing<'a> {
     strategy: &'a Strategy,
     position: &'a Position,
-    seen: HashSet<(Link, usize, Vec<Cell>)>,
+    seen: HashSet<(Link, usize, Trace)>,
 }
 
 impl<'a> Retracing<'a> {
@@ -89,32 +119,34 @@ impl<'a> Retracing<'a> {
         Some((self.strategy.words.get(link as usize >> 3..)?, inner.then(outer)))
     }
 
-    /// The winner's move in the position, if the stones of `replies` can be played from this node.
-    fn attack(&mut self, link: Link, symmetry: Symmetry, replies: &[Cell]) -> Option<Cell> {
+    /// The winner's move in the position, if the rest of the loser's stones can be played from this node.
+    fn attack(&mut self, link: Link, symmetry: Symmetry, mut trace: Trace) -> Option<Cell> {
         let (board, (words, symmetry)) = (self.position.board(), self.follow(link, symmetry)?);
         let &[number, next] = words.first_chunk()?;
         let cell = symmetry.apply(board, board.numbered(number as usize)?);
-        if replies.is_empty() {
-            return Some(cell);
+        if trace.gaps.len() == trace.unlisted.len() {
+            return trace.is_possible().then_some(cell);
         }
         let is_played = self.position.stone(cell) == Some(self.strategy.winner) && self.seen.len() < MOST_VISITS;
-        (is_played && self.seen.insert((link >> 3, symmetry.number(), replies.to_vec()))).then_some(())?;
-        self.defence(next, symmetry, replies)
+        trace.gaps.sort_unstable();
+        (is_played && trace.is_possible() && self.seen.insert((link >> 3, symmetry.number(), trace.clone())))
+            .then_some(())?;
+        self.defence(next, symmetry, &trace)
     }
 
-    fn defence(&mut self, link: Link, symmetry: Symmetry, replies: &[Cell]) -> Option<Cell> {
+    fn defence(&mut self, link: Link, symmetry: Symmetry, trace: &Trace) -> Option<Cell> {
         let (board, (words, symmetry)) = (self.position.board(), self.follow(link, symmetry)?);
         let (&[count, others], listed) = words.split_first_chunk()?;
-        let listed: &[[u32; 2]] = listed.as_chunks().0.get(..(count as usize).min(board.area()))?;
-        let listed_answer = |&cell: &Cell| {
-            let number = board.number(symmetry.inverse().apply(board, cell)) as u32;
-            listed.iter().find(|reply| reply[0] == number).map(|reply| reply[1])
-        };
-        // Most replies in a real game are listed ones, so this finds its own order soonest.
-        let mut answers: Vec<(Option<Link>, usize)> = replies.iter().map(listed_answer).zip(0..).collect();
-        answers.sort_by_key(|(answer, _)| answer.is_none());
-        answers.into_iter().find_map(|(answer, index)| {
-            self.attack(answer.unwrap_or(others), symmetry, &[&replies[..index], &replies[index + 1..]].concat())
-        })
+        let mut gap = trace.unlisted;
+        for &[number, answer] in listed.as_chunks().0.get(..(count as usize).min(board.area()))? {
+            let stone = symmetry.apply(board, board.numbered(number as usize)?);
+            if gap.contains(stone) {
+                gap.toggle_if(stone, true);
+                if let Some(cell) = self.attack(answer, symmetry, trace.after_listed(stone)) {
+                    return Some(cell);
+                }
+            }
+        }
+        self.attack(others, symmetry, Trace { gaps: [&trace.gaps[..], &[gap]].concat(), ..*trace })
     }
 }

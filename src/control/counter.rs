@@ -42,6 +42,8 @@ pub struct Counter<'a> {
     budget: Budget,
     /// The nodes of all threads, up to the last look at the clock of each.
     banked: Arc<AtomicU64>,
+    /// Within [`Self::apart`], those two are this thread's own, and these are the total and its limit.
+    shared: Option<(Arc<AtomicU64>, u64)>,
     batch: u64,
     left_in_batch: u64,
     stride: u64,
@@ -56,6 +58,7 @@ impl<'a> Counter<'a> {
             control,
             budget,
             banked,
+            shared: None,
             batch: 0,
             left_in_batch: 0,
             stride: USUAL_STRIDE,
@@ -100,12 +103,14 @@ impl<'a> Counter<'a> {
     pub fn check(&mut self) -> Result<(), Halted> {
         let (nodes, elapsed) = (self.bank(), self.control.elapsed());
         super::pause::take_if_due(self.control.start + elapsed);
-        if nodes >= self.budget.nodes || self.control.on_clock(elapsed) >= self.budget.time || self.control.is_stopped()
-        {
+        let (total, most) =
+            self.shared.as_ref().map_or((nodes, u64::MAX), |(total, most)| (total.load(Relaxed), *most));
+        let left = self.budget.nodes.saturating_sub(nodes).min(most.saturating_sub(total));
+        if left == 0 || self.control.on_clock(elapsed) >= self.budget.time || self.control.is_stopped() {
             return Err(Halted);
         }
-        self.on_check.inspect(|on_check| on_check(Totals { nodes, elapsed, deepest_ply: self.deepest_ply }));
-        self.batch = self.stride.min(self.budget.nodes - nodes);
+        self.on_check.inspect(|on_check| on_check(Totals { nodes: total, elapsed, deepest_ply: self.deepest_ply }));
+        self.batch = self.stride.min(left);
         self.left_in_batch = self.batch;
         Ok(())
     }
@@ -113,6 +118,7 @@ impl<'a> Counter<'a> {
     fn bank(&mut self) -> u64 {
         let unbanked = self.batch - self.left_in_batch;
         (self.batch, self.left_in_batch) = (0, 0);
+        self.shared.iter().for_each(|(total, _)| _ = total.fetch_add(unbanked, Relaxed));
         self.banked.fetch_add(unbanked, Relaxed) + unbanked
     }
 
@@ -161,6 +167,17 @@ impl<'a> Counter<'a> {
         let result = work(self);
         self.bank();
         self.budget = outer;
+        result
+    }
+
+    /// Runs `work` with a count of its own, so that other threads do not use up the budgets that it sets itself. It must
+    /// start no threads.
+    pub fn apart<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.bank();
+        self.shared = Some((std::mem::take(&mut self.banked), std::mem::replace(&mut self.budget.nodes, u64::MAX)));
+        let result = work(self);
+        self.bank();
+        self.shared.take().into_iter().for_each(|shared| (self.banked, self.budget.nodes) = shared);
         result
     }
 

@@ -80,7 +80,7 @@ pub fn prove(
     let (legal, mover) = (&position.legal_moves().collect::<Vec<_>>(), position.to_move());
     let moves = if let Goal::Result(moves, _) = goal { moves } else { legal };
     let attackers = &if let Goal::Answer(attacker) = goal { vec![attacker] } else { vec![mover, mover.other()] };
-    let turns = Turns { position, moves, attackers, weights, bytes, lemma_bytes: 0 };
+    let turns = Turns { position, moves, attackers, weights, bytes, lemma_bytes: 0, threads };
     let (mut found, mut open_moves) = (Solution::unknown(position, moves), Vec::new());
     let (win, variations, evidence);
     if let Goal::Result(_, solver) = goal {

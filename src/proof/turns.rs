@@ -25,12 +25,13 @@ pub struct Turns<'a> {
     pub bytes: usize,
     /// The least for lemmas, which a proof cannot do without.
     pub lemma_bytes: usize,
+    pub threads: usize,
 }
 
 impl Turns<'_> {
     /// Gives ever longer turns to both, until there is a proof, `solver` says that it is done, or the limits end it.
     pub fn run(self, counter: &mut Counter, mut solver: impl FnMut(&mut Counter) -> bool) -> Option<WinProof> {
-        let Self { position, moves, attackers, weights, bytes, lemma_bytes } = self;
+        let Self { position, moves, attackers, weights, bytes, lemma_bytes, threads } = self;
         let terrain = Terrain::of(position);
         if terrain == Terrain::Closed {
             solver(counter);
@@ -44,6 +45,7 @@ impl Turns<'_> {
             table: &table,
             vct_bytes: bytes / 4 / attackers.len(),
             lemma_bytes,
+            threads,
         };
         let mut provers: Vec<_> =
             attackers.iter().map(|&player| WinProver::new(position, moves, player, means)).collect();

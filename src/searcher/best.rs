@@ -199,6 +199,7 @@ impl Best<'_> {
             table: self.resources.table,
             vct_bytes: CONFIRM_VCT_BYTES,
             lemma_bytes: CONFIRM_LEMMA_BYTES,
+            threads: 1,
         };
         WinProver::new(self.position, moves, winner, means).prove(counter).map(|proof| proof.verdict())
     }

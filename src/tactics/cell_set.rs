@@ -7,7 +7,7 @@ use crate::game::{Cell, MAX_SIDE};
 /// Two rows to a word.
 const WORDS: usize = MAX_SIDE / 2;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CellSet([u64; WORDS]);
 
 impl CellSet {

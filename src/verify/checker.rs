@@ -10,6 +10,7 @@ use super::lemma::{Argument, Fault, Inference, Kind, Lemma, require};
 use super::lines::LiveLines;
 use super::reader::{self, BlockEntry};
 use super::set::Set;
+use super::windows::Windows;
 use super::zone::Zone;
 use crate::game::{Board, Cell, Outcome, Player, Position, Rule, Symmetry};
 
@@ -57,7 +58,7 @@ pub struct Checker<const N: usize> {
     rule: Rule,
     pub cells: Vec<Cell>,
     all: Set<N>,
-    pub windows: Vec<Set<N>>,
+    pub windows: Windows<N>,
     /// Where each symmetry takes each cell.
     images: Vec<Vec<usize>>,
     /// And each window.
@@ -87,7 +88,7 @@ impl<const N: usize> Checker<N> {
             all: Set::of(0..board.area()),
             window_images: images.iter().map(window_image).collect(),
             lines: board.windows().map(|window| Set::of(board.line(window).map(number))).collect(),
-            windows,
+            windows: Windows::new(windows, board.area()),
             images,
             proven: Vec::new(),
             zones: BTreeMap::new(),
@@ -102,7 +103,7 @@ impl<const N: usize> Checker<N> {
         mebibytes: u64,
         teller: &mut Teller,
     ) -> Result<Verified, VerifyError> {
-        let zone_bytes = 2 * size_of::<Zone<N>>() + self.windows.len();
+        let zone_bytes = 2 * size_of::<Zone<N>>() + self.windows.all.len();
         while let Some(block) = reader::block(&mut input).map_err(|fault| self.refusal(&fault.to_string()))? {
             let mut bytes = &block[..];
             while !bytes.is_empty() {
@@ -223,6 +224,9 @@ impl<const N: usize> Checker<N> {
         let premise = self.premise((distance, symmetry))?;
         require((premise.kind, premise.prover_moves) == (here.kind, here.prover_moves), "a premise is out of turn")?;
         let zone = self.zones.get(&(self.proven.len() - distance)).ok_or("a premise has no strategy")?;
+        if symmetry == 0 {
+            return Ok(zone.clone());
+        }
         let [prover, empty, kept] = [zone.prover, zone.empty, zone.kept].map(|set| set.moved(&self.images[symmetry]));
         let mut caps = zone.caps.clone();
         self.window_images[symmetry].iter().zip(&zone.caps).for_each(|(&index, &cap)| caps[index] = cap);
@@ -232,11 +236,14 @@ impl<const N: usize> Checker<N> {
     /// Whether what `premise` states carries over to `game`. A freestyle position is a game of lines too.
     fn check_applies(&self, premise: &Lemma<N>, game: &LiveLines<N>) -> Result<(), Fault> {
         let is_of_lines = self.rule == Rule::Freestyle || !matches!(premise.kind, Kind::Exact(_));
-        require(is_of_lines && game.is_as_good_as(&LiveLines::of(premise, &self.windows)), "a premise does not apply")
+        require(
+            is_of_lines && game.is_as_good_as(&LiveLines::of(premise, &self.windows.all)),
+            "a premise does not apply",
+        )
     }
 
     fn check_lines(&self, step: &Inference<N>, premises: &[Lemma<N>]) -> Result<(), Fault> {
-        let mut game = LiveLines::of(&step.lemma, &self.windows);
+        let mut game = LiveLines::of(&step.lemma, &self.windows.all);
         let (pairs, own_move) = match step.argument {
             Argument::Move => {
                 step.cells.split_last().map(|(&last, rest)| (rest, Some(last))).ok_or("it has no move")?
@@ -301,7 +308,7 @@ impl<const N: usize> Checker<N> {
         // Under every rule a win takes a full window, but for O's win by a foul under renju.
         require(self.rule != Rule::Renju || prover == Player::O, "lines alone cannot save X from a foul")?;
         let kind = if self.rule == Rule::Freestyle { Kind::TwoSided } else { Kind::OneSided };
-        self.check_applies(premise, &LiveLines::of(&Lemma { kind, ..*wanted }, &self.windows))
+        self.check_applies(premise, &LiveLines::of(&Lemma { kind, ..*wanted }, &self.windows.all))
     }
 
     pub fn position(&self, lemma: &Lemma<N>, prover: Player) -> Result<Position, Fault> {

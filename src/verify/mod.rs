@@ -14,6 +14,7 @@ mod set;
 mod strategy;
 #[cfg(test)]
 mod tests;
+mod windows;
 mod zone;
 
 #[cfg(feature = "cli")]

@@ -5,7 +5,8 @@ use super::finding::{Finding, Teller};
 use super::lemma::{Fault, Kind, Lemma, require};
 use super::reader::number;
 use super::set::Set;
-use super::zone::{Zone, loads};
+use super::windows::Loads;
+use super::zone::{NO_CAP, Zone};
 use crate::game::{Outcome, Player, Position};
 
 /// Within one step. Longer games go on in premises.
@@ -26,13 +27,14 @@ impl<const N: usize> Checker<N> {
             checker: self,
             prover,
             position: self.position(lemma, prover)?,
+            loads: Loads::of(lemma, &self.windows),
             plies: 0,
             no_pass: false,
             bytes,
             teller,
         };
         let zone = if lemma.prover_moves { replay.attack(lemma) } else { replay.defences(lemma) }?;
-        require(zone.fits(lemma, &self.windows), "its position does not fit the zone of its strategy")?;
+        require(zone.fits(lemma, &replay.loads), "its position does not fit the zone of its strategy")?;
         Ok((zone, replay.no_pass))
     }
 }
@@ -41,6 +43,7 @@ struct Replay<'a, 'b, 'c, const N: usize> {
     checker: &'a Checker<N>,
     prover: Player,
     position: Position,
+    loads: Loads,
     plies: usize,
     no_pass: bool,
     bytes: &'a mut &'b [u8],
@@ -59,6 +62,7 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
         require(cell < cells.len() && Set::of([cell]).is_within(here.empty), "it plays on a cell that is not empty")?;
         require(self.plies < MOST_PLIES, "a line of its strategy is longer than 128 moves")?;
         self.position.play_unchecked(cells[cell]);
+        self.loads.add(cell, here.prover_moves, 1, &self.checker.windows);
         self.plies += 1;
         let zone = match self.position.outcome() {
             None => Some(go_on(self, &here.after(cell))?),
@@ -69,6 +73,7 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
             Some(_) => return Err("a game ends without a win for the prover"),
         };
         self.position.undo(cells[cell]);
+        self.loads.add(cell, here.prover_moves, -1, &self.checker.windows);
         self.plies -= 1;
         Ok(zone)
     }
@@ -80,7 +85,7 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
             let zone = checker.zone_of_premise(premise, here)?;
             self.no_pass |= checker.rests_on_no_pass(premise);
             self.teller.tell(|| checker.finding(premise));
-            return require(zone.fits(here, &checker.windows), "a position does not fit the zone of its premise")
+            return require(zone.fits(here, &self.loads), "a position does not fit the zone of its premise")
                 .map(|()| zone);
         }
         let (index, windows) = (entry / 2, &checker.windows);
@@ -99,16 +104,15 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
             if position.looks_like_double_three(cell) {
                 return Ok(Zone::exact(here, windows));
             }
-            let through = windows.iter().filter(|window| window.meets(Set::of([index])));
-            zone.kept = through.fold(zone.kept, |kept, &window| kept | window & here.opponent);
+            let through = windows.through(index).map(|window| windows.all[window]);
+            zone.kept = through.fold(zone.kept, |kept, window| kept | window & here.opponent);
         }
         Ok(zone)
     }
 
     fn defences(&mut self, here: &Lemma<N>) -> Result<Zone<N>, Fault> {
         let windows = &self.checker.windows;
-        let loads: Vec<(usize, i8)> = loads(here, windows).collect();
-        let mut zone = self.without_fives(here, &loads)?;
+        let mut zone = self.without_fives(here)?;
         // The opponent's stones count as replies too: in another position, those cells may be empty.
         let (mut open, mut has_foul) = (here.empty | here.opponent, false);
         let count = number(self.bytes)?;
@@ -120,8 +124,8 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
                 None => has_foul = true,
                 Some(next) => {
                     if !next.kept.meets(covered) {
-                        let full = loads.iter().filter(|&&(index, load)| load >= next.caps[index]);
-                        covered = full.fold(open - next.empty, |cells, &(index, _)| cells - windows[index]);
+                        let full = self.loads.reaching(&next.caps, 0);
+                        covered = full.fold(open - next.empty, |cells, index| cells - windows.all[index]);
                     }
                     zone.cover(covered, &next, windows);
                 }
@@ -139,17 +143,15 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
     }
 
     /// The zone in which no move of the opponent wins at once.
-    fn without_fives(&self, here: &Lemma<N>, loads: &[(usize, i8)]) -> Result<Zone<N>, Fault> {
+    fn without_fives(&self, here: &Lemma<N>) -> Result<Zone<N>, Fault> {
         let (checker, most) = (self.checker, self.position.board().k() as i8 - 2);
         let mut zone = Zone::unrestricted(here.prover, &checker.windows);
-        for &(index, load) in loads {
-            if load <= most {
-                zone.caps[index] = most;
-                continue;
-            }
+        zone.caps.iter_mut().zip(&self.loads.0).for_each(|(cap, &load)| *cap = if load < 0 { NO_CAP } else { most });
+        for index in self.loads.reaching(&zone.caps, 1).collect::<Vec<_>>() {
+            zone.caps[index] = NO_CAP;
             // The run would be too long, or blocked, and more stones on its line cannot mend that.
             let wins = |cell: usize| self.position.wins_at(checker.cells[cell], self.prover.other());
-            require(!(checker.windows[index] & here.empty).cells().any(wins), "the opponent can win at once")?;
+            require(!(checker.windows.all[index] & here.empty).cells().any(wins), "the opponent can win at once")?;
             zone.kept = zone.kept | checker.lines[index] & here.opponent;
         }
         Ok(zone)

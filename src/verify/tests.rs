@@ -23,7 +23,7 @@ fn plays_out(lemma: Lemma<1>, windows: &[Set<1>]) -> bool {
 }
 
 fn is_true(checker: &Checker<1>, lemma: &Lemma<1>) -> bool {
-    let Kind::Exact(prover) = lemma.kind else { return plays_out(*lemma, &checker.windows) };
+    let Kind::Exact(prover) = lemma.kind else { return plays_out(*lemma, &checker.windows.all) };
     let Ok(position) = checker.position(lemma, prover) else { return false };
     let score = BruteForce::new(&position).score(&position);
     (if lemma.prover_moves { score } else { -score }) >= i32::from(lemma.wins)

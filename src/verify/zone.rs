@@ -2,9 +2,10 @@
 
 use super::lemma::Lemma;
 use super::set::Set;
+use super::windows::{Loads, Windows};
 
 /// No window can hold so many stones.
-const NO_CAP: i8 = i8::MAX;
+pub const NO_CAP: i8 = i8::MAX;
 
 /// The prover wins every unfinished position that [fits](Self::fits).
 #[derive(Clone)]
@@ -19,43 +20,38 @@ pub struct Zone<const N: usize> {
 }
 
 impl<const N: usize> Zone<N> {
-    pub fn unrestricted(prover: Set<N>, windows: &[Set<N>]) -> Self {
-        Self { prover, empty: Set::NONE, kept: Set::NONE, caps: vec![NO_CAP; windows.len()].into() }
+    pub fn unrestricted(prover: Set<N>, windows: &Windows<N>) -> Self {
+        Self { prover, empty: Set::NONE, kept: Set::NONE, caps: vec![NO_CAP; windows.all.len()].into() }
     }
 
     /// Only this position fits.
-    pub fn exact(position: &Lemma<N>, windows: &[Set<N>]) -> Self {
+    pub fn exact(position: &Lemma<N>, windows: &Windows<N>) -> Self {
         Self { empty: position.empty, kept: position.opponent, ..Self::unrestricted(position.prover, windows) }
     }
 
-    pub fn fits(&self, position: &Lemma<N>, windows: &[Set<N>]) -> bool {
+    /// `loads` are those of `position`.
+    pub fn fits(&self, position: &Lemma<N>, loads: &Loads) -> bool {
         self.prover == position.prover
             && self.empty.is_within(position.empty)
             && self.kept.is_within(position.opponent)
-            && loads(position, windows).all(|(index, load)| load <= self.caps[index])
+            && loads.reaching(&self.caps, 1).next().is_none()
     }
 
     /// The zone of the positions that fit this one once the prover has taken `cell`.
-    pub fn before_move(mut self, cell: usize, windows: &[Set<N>]) -> Self {
+    pub fn before_move(mut self, cell: usize, windows: &Windows<N>) -> Self {
         let stone = Set::of([cell]);
         (self.prover, self.empty) = (self.prover - stone, self.empty | stone);
-        self.caps.iter_mut().zip(windows).filter(|(_, window)| window.meets(stone)).for_each(|(cap, _)| *cap = NO_CAP);
+        windows.through(cell).for_each(|index| self.caps[index] = NO_CAP);
         self
     }
 
     /// Narrows it so that a position that fits will fit `next` after any of `replies`, which avoid its empty cells.
-    pub fn cover(&mut self, replies: Set<N>, next: &Self, windows: &[Set<N>]) {
+    pub fn cover(&mut self, replies: Set<N>, next: &Self, windows: &Windows<N>) {
         self.empty = self.empty | next.empty;
         // A lone reply is itself the stone that the next zone may want.
         self.kept = self.kept | if replies.len() == 1 { next.kept - replies } else { next.kept };
-        for ((cap, next), window) in self.caps.iter_mut().zip(&next.caps).zip(windows) {
-            *cap = (*cap).min(next.saturating_sub(window.meets(replies).into()));
+        for ((cap, next), gain) in self.caps.iter_mut().zip(&next.caps).zip(windows.meeting(replies)) {
+            *cap = (*cap).min(next.saturating_sub(gain));
         }
     }
-}
-
-/// Each window that holds no stone of the prover, by its index, and the opponent's stones in it.
-pub fn loads<const N: usize>(position: &Lemma<N>, windows: &[Set<N>]) -> impl Iterator<Item = (usize, i8)> {
-    let free = windows.iter().enumerate().filter(|(_, window)| !window.meets(position.prover));
-    free.map(|(index, &window)| (index, (window & position.opponent).len() as i8))
 }

@@ -165,3 +165,31 @@ fn solve_chooses_its_moves_by_the_weights_that_it_is_given() {
         assert_ne!(nodes(""), nodes(&weights("tests/data/weights-v1.bin")));
     }
 }
+
+#[test]
+fn several_threads_prove_a_win_that_is_verified() {
+    let (_folder, path) = scratch("proof");
+    for (threads, moves, result) in [(2, "h8 g9 h7 h9 i9 g7", "win"), (5, "h8 g9 h7 h9 i9 g7 i8", "loss")] {
+        let flags = format!("--threads {threads} --nodes 20000000 --json --force --proof {path}");
+        let found = json(&format!("solve 15x15 --moves {moves} {flags}"));
+        assert!(found["result"] == result && found["nodes"].as_u64() > Some(20_000), "{found}");
+        assert_eq!(json(&format!("verify {path} --json"))["result"], result);
+    }
+}
+
+#[test]
+fn a_verification_can_be_cited() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/certificate-v1-strategy.proof");
+    let found = json(&format!("verify '{path}' --json"));
+    assert!(
+        found["verified"] == true
+            && found["result"] == "win"
+            && found["sha256"] == "549e2e1e63bed00eba95b0d0ddc09f4415ae148cc4d83df1dc139c62520e7c97"
+    );
+    let (_folder, cut) = scratch("cut.proof");
+    let bytes = std::fs::read(path).unwrap();
+    std::fs::write(&cut, &bytes[..bytes.len() - 9]).unwrap();
+    let done = crate::harness::run(&format!("verify {cut} --json"), "");
+    let refused: serde_json::Value = serde_json::from_slice(&done.stdout).unwrap();
+    assert!(done.status.code() == Some(1) && refused["verified"] == false && refused["result"].is_null());
+}

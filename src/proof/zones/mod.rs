@@ -5,6 +5,7 @@ mod certificate;
 mod lemmas;
 mod parameters;
 mod proof;
+mod team;
 #[cfg(test)]
 mod tests;
 mod vct;
@@ -12,16 +13,18 @@ mod walk;
 mod windows;
 mod zone;
 
+use std::sync::Arc;
+
 use parameters::*;
 use proof::RootStrategy;
 pub use proof::WinProof;
 use walk::{Effort, Walk};
 
-use crate::control::{Budget, Counter, Halted};
+use crate::control::{Budget, Counter, Halted, race};
 use crate::eval::Weights;
 use crate::game::{Cell, Player, Position};
-use crate::search::pvs::{Guide, TranspositionTable};
-use crate::search::{Tuning, VCF_SHORTENING_NODES, Vcf, vcf};
+use crate::search::pvs::TranspositionTable;
+use crate::search::{VCF_SHORTENING_NODES, Vcf, vcf};
 use crate::tactics::{CellSet, MAX_PLY};
 
 /// What a [`WinProver`] works with.
@@ -31,11 +34,15 @@ pub struct Workspace<'a> {
     pub table: &'a TranspositionTable,
     pub vct_bytes: usize,
     pub lemma_bytes: usize,
+    pub threads: usize,
 }
 
 /// Looks for a win of one player in one unfinished position, harder with each attempt.
 pub struct WinProver<'a> {
     walk: Walk<'a>,
+    /// For the other threads, once the proof has turned out to be worth them.
+    helpers: Vec<Walk<'a>>,
+    means: Workspace<'a>,
     moves: Vec<Cell>,
     effort: Effort,
     may_have_vcf: bool,
@@ -44,8 +51,6 @@ pub struct WinProver<'a> {
 impl<'a> WinProver<'a> {
     /// The side to move must choose among `moves`. The board must be one that has shapes.
     pub fn new(position: &Position, moves: &[Cell], attacker: Player, means: Workspace<'a>) -> Self {
-        let tuning = if position.stone_count() > OPENING_STONES { Tuning::THOROUGH } else { Tuning::OPENING };
-        let guide = Guide::new(position, means.weights, &tuning, means.table);
         let mut moves = moves.to_vec();
         // Where fouls are not named, they must be refuted all the same: a certificate covers every cell.
         if attacker != position.to_move() {
@@ -54,14 +59,14 @@ impl<'a> WinProver<'a> {
             // The search would take the centre too, after much thought.
             moves = moves.into_iter().min_by_key(|&cell| position.board().off_centre(cell)).into_iter().collect();
         }
-        let walk = Walk::new(position, attacker, guide, means.vct_bytes, means.lemma_bytes);
+        let walk = Walk::new(position, attacker, means, Arc::default());
         let effort = Effort { nodes: FIRST_EFFORT, guesses: 0 };
-        Self { walk, moves, effort, may_have_vcf: attacker == position.to_move() }
+        Self { walk, helpers: Vec::new(), means, moves, effort, may_have_vcf: attacker == position.to_move() }
     }
 
     /// What it has proven so far is kept if it is halted, and if it finds nothing.
     fn attempt(&mut self, counter: &mut Counter) -> Result<Option<WinProof>, Halted> {
-        let Self { walk, moves, effort, may_have_vcf } = self;
+        let Self { walk, helpers, means, moves, effort, may_have_vcf } = self;
         // The guide follows only likely fours, and the longest runs of them need a search of their own.
         if *may_have_vcf {
             let budget = Budget::nodes(effort.nodes.saturating_mul(2));
@@ -70,17 +75,29 @@ impl<'a> WinProver<'a> {
             *may_have_vcf = found == Vcf::Unknown;
             if let Vcf::Found(line) = found {
                 walk.follow(&line);
+                // No other thread could help with a single line.
+                (means.threads, *helpers) = (1, Vec::new());
             }
         }
         let moves = CellSet::of(moves.iter().copied());
-        let root = match walk.position.to_move() == walk.attacker {
-            true => walk.attack_with(moves, *effort, counter)?.map(|(attack, _)| RootStrategy::Attack(attack)),
-            false => walk.defend(moves, *effort, counter)?.map(|(defences, _)| RootStrategy::Defences(defences)),
-        };
+        if counter.nodes() >= NODES_BEFORE_THREADS {
+            helpers
+                .resize_with(means.threads - 1, || Walk::new(&walk.position, walk.attacker, *means, walk.team.clone()));
+        }
+        let has_company = !helpers.is_empty();
+        let results = race(counter, std::iter::once(&mut *walk).chain(helpers), |walk, counter| {
+            walk.has_company = has_company;
+            counter.apart(|counter| match walk.position.to_move() == walk.attacker {
+                true => Ok(walk.attack_with(moves, *effort, counter)?.map(|(attack, _)| RootStrategy::Attack(attack))),
+                false => Ok(walk.defend(moves, *effort, counter)?.map(|(all, _)| RootStrategy::Defences(all))),
+            })
+        });
+        let finished = results.into_iter().filter_map(Result::<_, Halted>::ok);
+        let root = finished.max_by_key(Option::is_some).ok_or(Halted)?;
         effort.nodes = effort.nodes.saturating_mul(EFFORT_GROWTH);
         effort.guesses = if effort.nodes >= GUESSING_EFFORT { GUESSES } else { 0 };
         let (position, attacker) = (walk.position.clone(), walk.attacker);
-        Ok(root.map(|root| WinProof { position, attacker, root, lemmas: std::mem::take(&mut walk.lemmas) }))
+        Ok(root.map(|root| WinProof { position, attacker, root, lemmas: std::mem::take(&mut walk.team.lemmas_mut()) }))
     }
 
     /// Makes attempts until one succeeds, or the limits or the memory run out.
@@ -95,7 +112,8 @@ impl<'a> WinProver<'a> {
 
     /// Whether a win seems likely. Puzzles are set where it does not, so the side to move always has hope.
     pub fn is_hopeful(&self) -> bool {
-        self.walk.position.to_move() == self.walk.attacker || self.walk.has_threat
+        self.walk.position.to_move() == self.walk.attacker
+            || self.helpers.iter().chain([&self.walk]).any(|walk| walk.has_threat)
     }
 
     /// Whether more attempts would be in vain.

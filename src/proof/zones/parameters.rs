@@ -27,6 +27,8 @@ pub const PASSES: usize = 4;
 /// A win is filed as a lemma if it has this many defences, or took this many nodes.
 pub const LEMMA_SIZE: usize = 24;
 pub const LEMMA_NODES: u64 = 500;
+/// A smaller proof is over before other threads have paid for their setting up.
+pub const NODES_BEFORE_THREADS: u64 = 5000;
 
 // The search over threats.
 

@@ -20,7 +20,8 @@ fn with_prover<T>(
 ) -> T {
     let (mut table, counter) = (TranspositionTable::new(1 << 16), &mut Counter::with_nodes(nodes));
     table.start_search(None, 1, counter);
-    let means = Workspace { weights: Weights::embedded(), table: &table, vct_bytes: 1 << 16, lemma_bytes: 1 << 24 };
+    let means =
+        Workspace { weights: Weights::embedded(), table: &table, vct_bytes: 1 << 16, lemma_bytes: 1 << 24, threads: 1 };
     work(WinProver::new(position, &position.legal_moves().collect::<Vec<_>>(), attacker, means), counter)
 }
 
@@ -158,7 +159,7 @@ fn replay_elsewhere(position: &Position, tries: usize, rng: &mut impl Rng) -> [u
     let (attacker, windows, mut counts) = (position.to_move(), Windows::new(position.board()), [0; 2]);
     let found = with_prover(position, attacker, 2000, |mut prover, counter| {
         let found = prover.walk.attack_with(CellSet::of(position.legal_moves()), prover.effort, counter);
-        found.ok().flatten().map(|found| (found, prover.walk.lemmas))
+        found.ok().flatten().map(|found| (found, std::mem::take::<Lemmas>(&mut prover.walk.team.lemmas_mut())))
     });
     let Some(((attack, win), mut lemmas)) = found.filter(|((_, win), _)| (3..=7).contains(&win.plies)) else {
         return counts;
@@ -246,7 +247,7 @@ fn it_gives_up_when_its_lemmas_have_no_room() {
     let position = position_under(Rule::Freestyle, "15x15x4");
     let (mut table, counter) = (TranspositionTable::new(1 << 16), &mut Counter::with_nodes(u64::MAX));
     table.start_search(None, 1, counter);
-    let means = Workspace { weights: Weights::embedded(), table: &table, vct_bytes: 0, lemma_bytes: 0 };
+    let means = Workspace { weights: Weights::embedded(), table: &table, vct_bytes: 0, lemma_bytes: 0, threads: 1 };
     let mut prover = WinProver::new(&position, &[position.board().centre()], Player::X, means);
     assert!(prover.prove(counter).is_none() && prover.is_spent());
 }

@@ -1,15 +1,19 @@
 //! The proof itself: one move for the attacker, and an answer to every reply.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
-use super::lemmas::{Attack, Defence, Lemmas, Win};
+use super::Workspace;
+use super::lemmas::{Attack, Defence, Win};
 use super::parameters::*;
+use super::team::{Claim, Team};
 use super::vct::Vct;
 use super::windows::{Stones, Windows};
 use super::zone::Zone;
 use crate::control::{Counter, Halted};
 use crate::eval::Score;
 use crate::game::{Cell, Outcome, Player, Position};
+use crate::search::Tuning;
 use crate::search::pvs::Guide;
 use crate::tactics::{CellSet, Pressure, Threat, next_key};
 
@@ -17,7 +21,7 @@ use crate::tactics::{CellSet, Pressure, Threat, next_key};
 pub type Attempt<S> = Result<Option<(S, Win)>, Halted>;
 
 /// How hard to look for the attacker's moves.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Effort {
     /// The most for one search of the guide.
     pub nodes: u64,
@@ -29,7 +33,9 @@ pub struct Walk<'a> {
     pub position: Position,
     pub attacker: Player,
     pub guide: Guide<'a>,
-    pub lemmas: Lemmas,
+    pub team: Arc<Team>,
+    /// Whether other threads are walking too.
+    pub has_company: bool,
     /// Whether the attacker has been shown to win after some reply in the first position.
     pub has_threat: bool,
     /// Moves that are known to win, by the key of their position.
@@ -43,31 +49,34 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(position: &Position, attacker: Player, guide: Guide<'a>, vct_bytes: usize, lemma_bytes: usize) -> Self {
+    pub fn new(position: &Position, attacker: Player, means: Workspace<'a>, team: Arc<Team>) -> Self {
+        let tuning = if position.stone_count() > OPENING_STONES { Tuning::THOROUGH } else { Tuning::OPENING };
+        let guide = Guide::new(position, means.weights, &tuning, means.table);
         let (board, windows) = (position.board(), Windows::new(position.board()));
         let mut stones = Stones::new(&windows);
         position.stones().for_each(|(cell, owner)| stones.toggle(cell, owner == attacker, &windows));
         let mut outermost: Vec<Cell> = position.empty_cells().collect();
         let distance = |cell: Cell| stones.attacker.iter().map(|stone| stone.distance(cell)).min();
         outermost.sort_by_cached_key(|&cell| Reverse((distance(cell), board.off_centre(cell))));
-        let (position, lemmas, vct) = (position.clone(), Lemmas::default(), Vct::new(attacker, vct_bytes));
+        let (position, vct) = (position.clone(), Vct::new(attacker, means.vct_bytes / means.threads));
         Self {
             position,
             attacker,
             guide,
-            lemmas,
+            team,
+            has_company: false,
             has_threat: false,
             known: Vec::new(),
             stones,
             vct,
             windows,
-            lemma_bytes,
+            lemma_bytes: means.lemma_bytes,
             outermost,
         }
     }
 
     pub fn is_out_of_memory(&self) -> bool {
-        self.lemmas.bytes > self.lemma_bytes
+        self.team.lemmas().bytes > self.lemma_bytes
     }
 
     /// Takes the attacker's moves in `line`, a win from the first position, before any others.
@@ -103,17 +112,53 @@ impl<'a> Walk<'a> {
         if let Some(cell) = five {
             return self.try_move(cell, effort, counter);
         }
-        if let Some(found) = self.lemmas.find(&self.stones, &self.windows) {
+        if let Some(found) = self.team.lemmas().find(&self.stones, &self.windows) {
             return Ok(Some(found));
         }
         let (board, start) = (self.guide.board(), counter.nodes());
-        let Some((attack, win)) = self.attack_with(board.candidates(board.pressure()), effort, counter)? else {
+        let (key, candidates) = (board.key(), board.candidates(board.pressure()));
+        if self.has_company && self.team.has_failed(key, effort) {
             return Ok(None);
-        };
-        if win.size < LEMMA_SIZE && counter.nodes() - start < LEMMA_NODES {
-            return Ok(Some((attack, win)));
         }
-        if self.is_out_of_memory() { Err(Halted) } else { Ok(Some(self.lemmas.add(attack, win, &self.stones))) }
+        self.claiming((key, None), |this| {
+            let found = this.attack_with(candidates, effort, counter)?;
+            let was_dear = counter.nodes() - start >= LEMMA_NODES;
+            match found {
+                Some((attack, win)) if was_dear || win.size >= LEMMA_SIZE => match this.is_out_of_memory() {
+                    true => Err(Halted),
+                    false => Ok(Some(this.team.lemmas_mut().add(attack, win, &this.stones))),
+                },
+                None if was_dear && this.has_company => {
+                    this.team.note_failure(key, effort);
+                    Ok(None)
+                }
+                found => Ok(found),
+            }
+        })
+    }
+
+    fn claiming<T>(&mut self, claim: Claim, work: impl FnOnce(&mut Self) -> T) -> T {
+        if !self.has_company {
+            return work(self);
+        }
+        self.team.claim(claim);
+        let result = work(self);
+        self.team.release(claim);
+        result
+    }
+
+    /// The move that another thread is trying here, if any.
+    fn others_move(&self) -> Option<(Cell, Effort)> {
+        self.has_company.then(|| self.team.move_tried(self.guide.board().key()))?
+    }
+
+    /// Whether another thread is refuting this reply.
+    fn is_taken(&self, reply: Cell) -> bool {
+        self.has_company && self.team.is_claimed(self.key_after(reply))
+    }
+
+    fn key_after(&self, cell: Cell) -> u64 {
+        self.guide.board().key_after(cell)
     }
 
     /// Tries the likeliest of `candidates` in turn. Threats alone are the cheapest way to find one, then a short search,
@@ -121,10 +166,16 @@ impl<'a> Walk<'a> {
     pub fn attack_with(&mut self, candidates: CellSet, effort: Effort, counter: &mut Counter) -> Attempt<Attack> {
         let (board, mut untried) = (self.guide.board(), candidates);
         let five = board.cells_with(self.attacker, Threat::Five).find(|&cell| candidates.contains(cell));
-        let (known, pressure) = (self.known.iter().find(|known| known.0 == board.key()), board.pressure());
+        let (known, pressure) = (self.known.iter().copied().find(|known| known.0 == board.key()), board.pressure());
         // A five that the caller has ruled out is still a threat, and the quicker one.
         if board.count(self.attacker, Threat::Five) == 0 && pressure != Pressure::Free {
             untried &= &board.candidates(pressure);
+        }
+        if let Some((cell, effort)) = self.others_move() {
+            if let Some(found) = self.try_move(cell, effort, counter)? {
+                return Ok(Some(found));
+            }
+            untried.toggle_if(cell, untried.contains(cell));
         }
         let evident = match five.or(known.map(|known| known.1)) {
             None if pressure != Pressure::Forced => self.guide.evident_win(counter)?,
@@ -155,14 +206,17 @@ impl<'a> Walk<'a> {
             };
             let is_last = nodes >= effort.nodes;
             nodes = nodes.saturating_mul(EFFORT_GROWTH).min(effort.nodes);
-            let guesses = match score {
-                Score::Win(_) => effort.guesses,
+            // Another thread may have made up its mind first.
+            let others = self.others_move().filter(|(cell, _)| moves.contains(cell));
+            let (cell, guesses) = match score {
+                _ if let Some((cell, effort)) = others => (cell, effort.guesses),
+                Score::Win(_) => (cell, effort.guesses),
                 Score::Value(value)
                     if !is_last && (value < SURE_VALUE || nodes <= SURE_NODES || effort.guesses == 0) =>
                 {
                     continue;
                 }
-                Score::Value(value) if value >= PROMISING_VALUE && effort.guesses > 0 => effort.guesses - 1,
+                Score::Value(value) if value >= PROMISING_VALUE && effort.guesses > 0 => (cell, effort.guesses - 1),
                 _ => break,
             };
             if let Some(found) = self.try_move(cell, Effort { guesses, ..effort }, counter)? {
@@ -177,7 +231,8 @@ impl<'a> Walk<'a> {
     /// The guide's choice; or, if it is nearly as good, the move that has won in a like position.
     fn propose(&mut self, moves: &[Cell], nodes: u64, counter: &mut Counter) -> Result<(Cell, Score), Halted> {
         let best = self.guide.propose(moves, nodes, counter)?;
-        let (Score::Value(value), Some(hint)) = (best.1, self.lemmas.hint(&self.stones, &self.windows)) else {
+        let hint = self.team.lemmas().hint(&self.stones, &self.windows);
+        let (Score::Value(value), Some(hint)) = (best.1, hint) else {
             return Ok(best);
         };
         if value < PROMISING_VALUE || hint == best.0 || !moves.contains(&hint) {
@@ -191,9 +246,10 @@ impl<'a> Walk<'a> {
         if !self.guide.has_room() {
             return Ok(None);
         }
-        let (defences, mut win) = match self
-            .after(cell, |this| this.defend(this.guide.board().empty_cells(), effort, counter))
-        {
+        let (claim, defend) = ((self.guide.board().key(), Some((cell, effort))), |this: &mut Self| {
+            this.defend(this.guide.board().empty_cells(), effort, counter)
+        });
+        let (defences, mut win) = match self.claiming(claim, |this| this.after(cell, defend)) {
             Ok(Ok(Some(found))) => found,
             Ok(Err(Halted)) => return Err(Halted),
             Err(Outcome::Won(winner)) if winner == self.attacker => {
@@ -230,11 +286,16 @@ impl<'a> Walk<'a> {
         let mut open = replies;
         open |= &self.stones.defender;
         let (mut zone, mut size) = (Zone::without_fives(&self.stones, &self.windows), 0);
-        let (mut defences, mut likeliest, mut key_point) = (Vec::new(), Vec::new(), None);
+        let (mut defences, mut likeliest, mut key_point, mut spare) = (Vec::new(), Vec::new(), None, replies);
         while let Some(cell) = key_point
             .take()
             .or_else(|| self.next_reply(&(open - &self.stones.defender), defences.len(), &mut likeliest))
         {
+            // The first reply shows which others need a proof at all, so every thread helps with it, once it has a move.
+            if self.has_company && (!defences.is_empty() || self.team.move_tried(self.key_after(cell)).is_none()) {
+                spare &= &open;
+                self.work_ahead(cell, &mut spare, effort, counter)?;
+            }
             let (covered, plies, attack) = match self.after(cell, |this| this.attack(effort, counter)) {
                 Ok(Ok(Some((attack, win)))) => {
                     let covered = win.zone.covered(cell, &open, &self.stones, &self.windows);
@@ -261,6 +322,30 @@ impl<'a> Walk<'a> {
         };
         size += defences.len();
         Ok(Some((defences.into(), Win { zone, first, plies, size })))
+    }
+
+    /// While another thread refutes the `next` reply, refutes some of the later ones. Their lemmas wait for their turn,
+    /// since a zone depends on the order of the replies. `spare` are those that have not been looked at.
+    fn work_ahead(
+        &mut self,
+        next: Cell,
+        spare: &mut CellSet,
+        effort: Effort,
+        counter: &mut Counter,
+    ) -> Result<(), Halted> {
+        while self.is_taken(next) {
+            let Some(cell) = self.guide.in_rising_order(spare).into_iter().rfind(|&cell| !self.is_taken(cell)) else {
+                break;
+            };
+            let done = match self.after(cell, |this| this.attack(effort, counter)).ok().transpose()? {
+                Some(Some((_, win))) => win.zone.covered(cell, spare, &self.stones, &self.windows),
+                // The move that led here has most likely failed.
+                Some(None) => *spare,
+                None => CellSet::default(),
+            };
+            *spare = *spare - &done - &CellSet::of([cell]);
+        }
+        Ok(())
     }
 
     /// Which of the `open` replies to refute next, after `done` others. `likeliest` keeps their order, last first.
