@@ -47,12 +47,13 @@ def match(name: str, games: int, simulations: int) -> str:
         bots = [pyspiel.MCTSBot(game, evaluator, 2, simulations, 1000, True, seed, False)]
         bots.insert(seed % 2, inarow.openspiel.Bot(Engine(Seed=seed + 1), movetime=10))
         results.append(pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)[seed % 2])
-    return ", ".join(str(results.count(result)) for result in (1, 0, -1))
+    as_x, as_o = ([results[side::2].count(result) for result in (1, 0, -1)] for side in (0, 1))
+    return f"{as_x} as X, {as_o} as O"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=40, help="in each match (default: 40)")
+    parser.add_argument("--games", type=int, default=20, help="in each match (default: 20)")
     parser.add_argument("--simulations", type=int, default=10_000, help="for each move of MCTS (default: 10000)")
     args = parser.parse_args()
     small, large, engine = every_position(Position("3x3")), random_positions(Position("4x4"), 100_000), Engine()
