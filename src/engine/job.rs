@@ -182,7 +182,7 @@ impl SearchOrder {
             }
             Task::Solve => {
                 let on_solution = &mut |&solution: &Solution| say(Progress::Solution(solution, Vec::new()));
-                let wanted = Wanted { certificate: false, most_moves: Some(0) };
+                let wanted = Wanted { certificate: false, spill: None, most_moves: Some(0) };
                 let proof = searcher.prove_unchecked(position, limits, wanted, control, on_solution);
                 let solution = proof.solution;
                 let remark = solution.verdict().is_none().then_some(Remark::Unproven(solution.at_most));

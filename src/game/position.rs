@@ -285,6 +285,11 @@ impl Position {
         renju::looks_like_double_three(self.board, &self.stones[0], &self.stones[1], cell)
     }
 
+    /// What it depends on whether an X stone on the empty `cell` is a foul under renju.
+    pub(crate) fn grounds(&self, cell: Cell) -> super::Grounds {
+        super::Grounds::of(self.board, &self.stones[0], &self.stones[1], cell)
+    }
+
     /// Whether a stone of `player` on `cell` would be part of a run longer than K.
     pub(crate) fn makes_overline(&self, cell: Cell, player: Player) -> bool {
         let length = |direction| Run::through_centre(self.stones[player.index()].around(cell, direction)).length();

@@ -18,32 +18,39 @@ pub fn looks_like_double_three(board: Board, x: &LineMasks, o: &LineMasks, cell:
 }
 
 /// Every foul needs four other stones on one line, or two on each of two.
-fn has_enough_neighbours(x: &LineMasks, cell: Cell) -> bool {
+pub fn has_enough_neighbours(x: &LineMasks, cell: Cell) -> bool {
     Direction::ALL.iter().map(|&direction| (x.around(cell, direction) & REACH).count_ones() / 2).sum::<u32>() >= 2
 }
 
-struct FoulCheck<'a> {
-    board: Board,
-    x: LineMasks,
-    o: &'a LineMasks,
+pub struct FoulCheck<'a> {
+    pub board: Board,
+    pub x: LineMasks,
+    pub o: &'a LineMasks,
 }
 
 impl FoulCheck<'_> {
-    fn is_foul(&mut self, cell: Cell) -> bool {
-        if self.makes_five(cell) {
-            return false;
-        }
-        let overline = Direction::ALL.iter().any(|&direction| self.run(cell, direction).length() > LINE);
-        overline
-            || Direction::ALL.iter().map(|&direction| self.fours(cell, direction)).sum::<u32>() >= 2
-            || self.is_double_three(cell)
+    pub fn is_foul(&mut self, cell: Cell) -> bool {
+        !self.makes_five(cell) && (self.is_overline(cell) || self.is_double_four(cell) || self.is_double_three(cell))
+    }
+
+    pub fn is_overline(&self, cell: Cell) -> bool {
+        Direction::ALL.iter().any(|&direction| self.run(cell, direction).length() > LINE)
+    }
+
+    pub fn is_double_four(&self, cell: Cell) -> bool {
+        Direction::ALL.iter().map(|&direction| self.fours(cell, direction)).sum::<u32>() >= 2
+    }
+
+    /// Whether X may really go on to an open four there, so that its three is a true one.
+    pub fn is_playable(&mut self, opener: Cell) -> bool {
+        !self.makes_five(opener) && !self.is_foul(opener)
     }
 
     fn run(&self, cell: Cell, direction: Direction) -> Run {
         Run::through_centre(self.x.around(cell, direction))
     }
 
-    fn makes_five(&self, cell: Cell) -> bool {
+    pub fn makes_five(&self, cell: Cell) -> bool {
         Direction::ALL.iter().any(|&direction| self.run(cell, direction).length() == LINE)
     }
 
@@ -53,7 +60,7 @@ impl FoulCheck<'_> {
     }
 
     /// Whether one more stone, at `place`, turns `stones` into exactly five through the centre.
-    fn completes(&self, cell: Cell, direction: Direction, stones: u64, place: u32) -> bool {
+    pub fn completes(&self, cell: Cell, direction: Direction, stones: u64, place: u32) -> bool {
         Run::through_centre(stones | 1 << place).length() == LINE && self.is_empty(cell, direction, place)
     }
 
@@ -66,7 +73,7 @@ impl FoulCheck<'_> {
     }
 
     /// The cells that turn this line into an open four through `cell`.
-    fn openers(&self, cell: Cell, direction: Direction) -> [Option<Cell>; 2] {
+    pub fn openers(&self, cell: Cell, direction: Direction) -> [Option<Cell>; 2] {
         let stones = self.x.around(cell, direction);
         let run = Run::through_centre(stones);
         [run.before, run.after].map(|place| {
@@ -80,16 +87,15 @@ impl FoulCheck<'_> {
     }
 
     /// The openers in each direction, if there are some in two.
-    fn apparent_threes(&self, cell: Cell) -> Option<[[Option<Cell>; 2]; 4]> {
+    pub fn apparent_threes(&self, cell: Cell) -> Option<[[Option<Cell>; 2]; 4]> {
         let threes = Direction::ALL.map(|direction| self.openers(cell, direction));
         (threes.iter().filter(|openers| openers.iter().any(Option::is_some)).count() >= 2).then_some(threes)
     }
 
     fn is_double_three(&mut self, cell: Cell) -> bool {
         let Some(threes) = self.apparent_threes(cell) else { return false };
-        // A three is true only if X may really go on to the open four.
         self.x.toggle(cell);
-        let mut playable = |&opener: &Cell| !self.makes_five(opener) && !self.is_foul(opener);
+        let mut playable = |&opener: &Cell| self.is_playable(opener);
         let true_threes = threes.iter().filter(|openers| openers.iter().flatten().any(&mut playable)).take(2).count();
         self.x.toggle(cell);
         true_threes == 2

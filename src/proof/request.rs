@@ -1,14 +1,23 @@
 //! The one way to ask for a proof, and what comes back.
 
+use std::fs::File;
 use std::io::{self, Write};
+use std::sync::Arc;
 
-use super::solver::{LEAST_LOG_BYTES, Prover};
+use super::log::Log;
+use super::solver::Prover;
 use super::turns::Turns;
-use super::zones::WinProof;
+use super::zones::{Team, WinProof};
 use super::{Solution, Solver, Terrain, Variations};
 use crate::control::Counter;
 use crate::eval::Weights;
 use crate::game::{Cell, Player, Position};
+
+/// With no disk, a certificate's log may take as much memory again as the tables, and at least this.
+const LEAST_LOG_BYTES: usize = 2 << 30;
+
+/// Opens a new, empty file that nothing else will use.
+pub type Spill<'a> = &'a dyn Fn() -> io::Result<File>;
 
 /// What a proof may use.
 #[derive(Clone, Copy)]
@@ -17,6 +26,8 @@ pub struct Means<'a> {
     pub threads: usize,
     /// They choose the win prover's moves. `None` is the embedded ones.
     pub weights: Option<&'a Weights>,
+    /// For a certificate's log.
+    pub spill: Option<Spill<'a>>,
 }
 
 pub enum Goal<'a> {
@@ -24,9 +35,9 @@ pub enum Goal<'a> {
     Result(&'a [Cell], &'a mut Solver),
     /// The result, with all that a certificate needs.
     Certificate,
-    /// The same, but only of whether this player can win.
+    /// The same, but only of whether this player can win. It builds on an earlier answer for the same board and means.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    Answer(Player),
+    Answer(Player, Option<Box<Proof>>),
 }
 
 /// What a search for a proof has found, and the evidence for it.
@@ -37,13 +48,36 @@ pub struct Proof {
     /// If a limit came before an answer: the moves that are not refuted, the most promising first.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) open_moves: Vec<Cell>,
-    evidence: Evidence,
+    evidence: Option<Box<Evidence>>,
 }
 
-enum Evidence {
-    None,
-    Solver(Box<Prover>),
-    Zones(Box<WinProof>),
+struct Evidence {
+    terrain: Terrain,
+    prover: Prover,
+    attackers: Vec<(Player, Arc<Team>)>,
+    win: Option<WinProof>,
+}
+
+impl Evidence {
+    fn new(position: &Position, attackers: &[Player], Means { bytes, threads, spill, .. }: Means) -> Self {
+        let log = || spill.map_or_else(|| Log::in_memory(bytes.max(LEAST_LOG_BYTES)), |open| Log::on_disk(open()));
+        let terrain = Terrain::of(position);
+        let for_solver = terrain.solver_bytes(bytes);
+        let team = |&player: &Player| (player, Team::new((bytes - for_solver) / 2 / attackers.len(), log()));
+        let prover = Prover::new(position, for_solver, threads, log());
+        Self { terrain, prover, attackers: attackers.iter().map(team).collect(), win: None }
+    }
+
+    /// Itself, if it can go on to that question.
+    fn turned_to(mut self: Box<Self>, position: &Position, attacker: Player) -> Option<Box<Self>> {
+        self.prover.turn_to(position);
+        let suits = self.terrain == Terrain::of(position) && self.attackers[0].0 == attacker;
+        (suits && !self.logs().any(Log::is_full)).then_some(self)
+    }
+
+    fn logs(&self) -> impl Iterator<Item = &Log> {
+        self.attackers.iter().map(|(_, team)| &team.log).chain([self.prover.log()])
+    }
 }
 
 impl Proof {
@@ -54,16 +88,22 @@ impl Proof {
 
     /// Writes a certificate for [`verify`](crate::verify), and returns the number of its steps. It fails if nothing is proven.
     pub fn write_certificate(&self, output: impl Write) -> io::Result<usize> {
-        match &self.evidence {
-            Evidence::None => Err(io::Error::other("the proof was not kept")),
-            Evidence::Solver(prover) => prover.write(output),
-            Evidence::Zones(proof) => proof.write(output),
+        let evidence = self.evidence.as_ref().ok_or_else(|| io::Error::other("the proof was not kept"))?;
+        match &evidence.win {
+            Some(win) => win.write(output),
+            None => evidence.prover.write(output),
         }
     }
 
     /// Whether it ended without a result because its lemmas had filled their memory.
     pub fn is_out_of_memory(&self) -> bool {
-        matches!(&self.evidence, Evidence::Solver(prover) if prover.is_out_of_memory())
+        self.evidence.as_ref().is_some_and(|evidence| evidence.win.is_none() && evidence.prover.log().is_full())
+    }
+
+    /// Why a log could not be kept on disk, if that happened.
+    #[cfg(feature = "cli")]
+    pub(crate) fn disk_fault(&self) -> Option<String> {
+        self.evidence.as_ref()?.logs().find_map(Log::fault)
     }
 }
 
@@ -72,18 +112,21 @@ impl Proof {
 pub fn prove(
     position: &Position,
     goal: Goal,
-    Means { bytes, threads, weights }: Means,
+    means: Means,
     most_moves: Option<usize>,
     counter: &mut Counter,
     halfway: impl Fn(&Solution, &mut Counter),
 ) -> Proof {
     let (legal, mover) = (&position.legal_moves().collect::<Vec<_>>(), position.to_move());
     let moves = if let Goal::Result(moves, _) = goal { moves } else { legal };
-    let attackers = &if let Goal::Answer(attacker) = goal { vec![attacker] } else { vec![mover, mover.other()] };
-    let turns = Turns { position, moves, attackers, weights, bytes, lemma_bytes: 0, threads };
+    let answer_for = if let Goal::Answer(attacker, _) = goal { Some(attacker) } else { None };
+    let players = &answer_for.map_or(vec![mover, mover.other()], |attacker| vec![attacker]);
+    let Means { bytes, threads, weights, .. } = means;
     let (mut found, mut open_moves) = (Solution::unknown(position, moves), Vec::new());
-    let (win, variations, evidence);
+    let (win, mut variations, mut evidence);
     if let Goal::Result(_, solver) = goal {
+        let attackers = &[mover, mover.other()].map(|player| (player, Team::within(bytes / 4)));
+        let turns = Turns { position, moves, attackers, weights, bytes, threads };
         win = turns.run(counter, |counter| {
             found = solver.solve(position, moves, counter, &halfway);
             found.verdict().is_some()
@@ -94,34 +137,49 @@ pub fn prove(
         }
         variations =
             most_moves.filter(|_| win.is_none()).and_then(|most| solver.variations_of(position, &found, most, counter));
-        evidence = Evidence::None;
+        evidence = None;
     } else {
-        let for_solver = Terrain::of(position).solver_bytes(bytes);
-        let mut prover = Box::new(Prover::new(position, for_solver, threads));
-        let turns = Turns { bytes: bytes - for_solver, lemma_bytes: bytes.max(LEAST_LOG_BYTES), ..turns };
+        let earlier = match goal {
+            Goal::Answer(attacker, Some(earlier)) => {
+                earlier.evidence.and_then(|kept| kept.turned_to(position, attacker))
+            }
+            _ => None,
+        };
+        let mut kept = earlier.unwrap_or_else(|| Box::new(Evidence::new(position, players, means)));
+        let Evidence { terrain, prover, attackers, .. } = &mut *kept;
+        let turns = Turns { position, moves, attackers, weights, bytes: bytes - terrain.solver_bytes(bytes), threads };
+        let is_stuck =
+            |prover: &Prover| prover.log().is_full() || attackers.iter().any(|(_, team)| team.log.fault().is_some());
         win = turns.run(counter, |counter| {
-            let &[attacker] = &attackers[..] else {
+            if is_stuck(prover) {
+                return true;
+            }
+            let Some(attacker) = answer_for else {
                 found = prover.solve(counter);
-                return found.verdict().is_some() || prover.is_out_of_memory();
+                return found.verdict().is_some() || is_stuck(prover);
             };
             match prover.answer(attacker, counter) {
                 Ok(bounds) => (found.at_least, found.at_most) = bounds.into_inner(),
                 Err(open) => open_moves = open,
             }
-            found.has_bound() || prover.is_out_of_memory()
+            found.has_bound() || is_stuck(prover)
         });
         found = found.with_totals(counter.totals());
         variations = most_moves.filter(|_| win.is_none()).and_then(|most| prover.variations(&found, most, counter));
-        evidence = Evidence::Solver(prover);
+        evidence = Some(kept);
     }
-    let Some(win) = win else { return Proof { solution: found, variations, open_moves, evidence } };
-    let (solution, variations) =
-        (win.solution().with_totals(counter.totals()), most_moves.map(|most| win.variations(most)));
-    Proof { solution, variations, open_moves, evidence: Evidence::Zones(Box::new(win)) }
+    if let Some(win) = &win {
+        (found, variations) =
+            (win.solution().with_totals(counter.totals()), most_moves.map(|most| win.variations(most)));
+    }
+    if let Some(evidence) = &mut evidence {
+        evidence.win = win;
+    }
+    Proof { solution: found, variations, open_moves, evidence }
 }
 
 /// The certificate of a game that is over, which has no steps.
 #[cfg(feature = "cli")]
 pub fn write_finished(position: &Position, verdict: crate::game::Verdict, output: impl Write) -> io::Result<usize> {
-    super::certificate::Writer::new(output, position, verdict..=verdict)?.finish()
+    super::certificate::Writer::new(output, position, verdict..=verdict, super::certificate::VERSION)?.finish()
 }

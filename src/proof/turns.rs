@@ -1,8 +1,10 @@
 //! Divides a proof between the solver, which can show any result, and the [`WinProver`], which can show only a win but
 //! is far quicker at that on an open board.
 
+use std::sync::Arc;
+
 use super::Terrain;
-use super::zones::{WinProof, WinProver, Workspace};
+use super::zones::{Team, WinProof, WinProver, Workspace};
 use crate::control::{Budget, Counter};
 use crate::eval::Weights;
 use crate::game::{Cell, Player, Position};
@@ -18,20 +20,18 @@ pub struct Turns<'a> {
     pub position: &'a Position,
     pub moves: &'a [Cell],
     /// Whose wins to look for.
-    pub attackers: &'a [Player],
+    pub attackers: &'a [(Player, Arc<Team>)],
     /// `None` is the embedded ones, which a small board is solved without reading.
     pub weights: Option<&'a Weights>,
-    /// What the solver's table leaves.
+    /// What the solver's table leaves. Half of it is for the teams.
     pub bytes: usize,
-    /// The least for lemmas, which a proof cannot do without.
-    pub lemma_bytes: usize,
     pub threads: usize,
 }
 
 impl Turns<'_> {
     /// Gives ever longer turns to both, until there is a proof, `solver` says that it is done, or the limits end it.
     pub fn run(self, counter: &mut Counter, mut solver: impl FnMut(&mut Counter) -> bool) -> Option<WinProof> {
-        let Self { position, moves, attackers, weights, bytes, lemma_bytes, threads } = self;
+        let Self { position, moves, attackers, weights, bytes, threads } = self;
         let terrain = Terrain::of(position);
         if terrain == Terrain::Closed {
             solver(counter);
@@ -39,16 +39,16 @@ impl Turns<'_> {
         }
         let mut table = TranspositionTable::new(bytes / 4);
         table.start_search(None, 1, counter);
-        let lemma_bytes = lemma_bytes.max(bytes / 2) / attackers.len();
         let means = Workspace {
             weights: weights.unwrap_or_else(|| Weights::embedded()),
             table: &table,
             vct_bytes: bytes / 4 / attackers.len(),
-            lemma_bytes,
             threads,
         };
-        let mut provers: Vec<_> =
-            attackers.iter().map(|&player| WinProver::new(position, moves, player, means)).collect();
+        let mut provers: Vec<_> = attackers
+            .iter()
+            .map(|(player, team)| WinProver::new(position, moves, *player, means, team.clone()))
+            .collect();
         let mut nodes = FIRST_TURN_NODES;
         while provers.iter().any(|prover| !prover.is_spent()) {
             for prover in &mut provers {

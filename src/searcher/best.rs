@@ -7,7 +7,7 @@ use super::trap::Trap;
 use crate::control::{Allowance, Budget, Counter, Limits, Reporter};
 use crate::eval::{DECIDED, Score, Weights};
 use crate::game::{Cell, Position, Verdict};
-use crate::proof::{Solver, Terrain, WinProver, Workspace, is_within_reach};
+use crate::proof::{Solver, Team, Terrain, WinProver, Workspace, is_within_reach};
 use crate::search::pvs::{self, Conclusion, Plan, Resources};
 use crate::search::{Analysis, Ranking, VCF_SHORTENING_NODES, Vcf, root_moves, vcf};
 use crate::tactics::ThreatBoard;
@@ -194,14 +194,9 @@ impl Best<'_> {
         let (mover, weights) = (self.position.to_move(), self.resources.weights.unwrap_or_else(|| Weights::embedded()));
         let (winner, moves) = if verdict == Verdict::Win { (mover, &[best][..]) } else { (mover.other(), moves) };
         counter.check().ok()?;
-        let means = Workspace {
-            weights,
-            table: self.resources.table,
-            vct_bytes: CONFIRM_VCT_BYTES,
-            lemma_bytes: CONFIRM_LEMMA_BYTES,
-            threads: 1,
-        };
-        WinProver::new(self.position, moves, winner, means).prove(counter).map(|proof| proof.verdict())
+        let means = Workspace { weights, table: self.resources.table, vct_bytes: CONFIRM_VCT_BYTES, threads: 1 };
+        let mut prover = WinProver::new(self.position, moves, winner, means, Team::within(CONFIRM_LEMMA_BYTES));
+        prover.prove(counter).map(|proof| proof.verdict())
     }
 
     /// Among the moves that keep a draw, prefers the one after which most replies lose.

@@ -17,7 +17,7 @@ use crate::book::BookMove;
 use crate::control::{Allowance, Budget, Control, Counter, Limits, Reporter, StopSignal, Totals};
 use crate::eval::{Score, Weights};
 use crate::game::{Cell, Game, Opening, Position, Verdict};
-use crate::proof::{self, Goal, Proof, Solution, Solver, Variations, is_within_reach};
+use crate::proof::{self, Goal, Means, Proof, Solution, Solver, Spill, Variations, is_within_reach};
 use crate::search::pvs::Resources;
 use crate::search::{Analysis, Prober, Ranking, SearchError, Tuning, Vcf, check_search, root_moves, vcf};
 use crate::tactics::ThreatBoard;
@@ -130,7 +130,7 @@ impl Searcher {
         mut on_progress: impl FnMut(&Solution),
     ) -> Result<Proof, SearchError> {
         check_search(position, limits)?;
-        let wanted = Wanted { certificate: true, most_moves: Some(0) };
+        let wanted = Wanted { certificate: true, spill: None, most_moves: Some(0) };
         Ok(self.prove_unchecked(position, limits, wanted, Control::new(stop), &mut on_progress))
     }
 
@@ -154,7 +154,7 @@ impl Searcher {
         mut on_progress: impl FnMut(&Solution),
     ) -> Result<(Solution, Option<Game>), SearchError> {
         check_search(position, limits)?;
-        let wanted = Wanted { certificate: false, most_moves: Some(most_moves.min(MOST_TREE_MOVES)) };
+        let wanted = Wanted { certificate: false, spill: None, most_moves: Some(most_moves.min(MOST_TREE_MOVES)) };
         let proof = self.prove_unchecked(position, limits, wanted, Control::new(stop), &mut on_progress);
         Ok((proof.solution, proof.variations.map(Variations::into_game)))
     }
@@ -270,7 +270,7 @@ impl Searcher {
         let run =
             Watched { control, budget: limits.budget(allowance), with_totals: Solution::with_totals, on_progress };
         let (mut proof, totals) = run.watch(Solution::unknown(position, moves), |counter, reporter| {
-            let mut means = self.settings.means();
+            let mut means = Means { spill: wanted.spill, ..self.settings.means() };
             let goal = if wanted.certificate {
                 // The proof's own table takes their place.
                 self.tables = None;
@@ -341,7 +341,9 @@ impl Searcher {
 
 /// What a proof is to give beyond its result.
 #[derive(Clone, Copy, Default)]
-pub struct Wanted {
+pub struct Wanted<'a> {
+    /// Where a certificate's lemmas are kept, if not in memory.
+    pub spill: Option<Spill<'a>>,
     pub certificate: bool,
     /// The solution of a win or a loss: the main line, and variations up to this size.
     pub most_moves: Option<usize>,

@@ -125,7 +125,7 @@ impl Settings {
     }
 
     pub(crate) fn means(&self) -> Means<'_> {
-        Means { bytes: self.hash_bytes, threads: self.threads, weights: self.weights.as_deref() }
+        Means { bytes: self.hash_bytes, threads: self.threads, weights: self.weights.as_deref(), spill: None }
     }
 
     pub(crate) fn weights(&self) -> &Weights {

@@ -70,9 +70,17 @@ impl Destination {
 
     /// With the permissions of an ordinary new file, since it becomes one.
     pub(super) fn temporary(&self) -> Result<NamedTempFile, StorageError> {
-        let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let made = tempfile::Builder::new().prefix("inarow-").make_in(folder, |path| File::create_new(path));
+        let made = tempfile::Builder::new().prefix("inarow-").make_in(self.folder(), |path| File::create_new(path));
         made.map_err(|cause| self.unwritable(cause))
+    }
+
+    /// A file on the same disk that has no name, so that it is gone however the program ends.
+    pub fn scratch(&self) -> io::Result<File> {
+        tempfile::tempfile_in(self.folder())
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
 
     pub(super) fn unwritable(&self, cause: io::Error) -> StorageError {

@@ -138,8 +138,8 @@ impl<const N: usize> Checker<N> {
                 let is_here = may_be && self.position(&step.lemma, Player::O)?.is_out_of_moves();
                 (step.lemma, is_here || step.premises.iter().any(|&premise| self.rests_on_no_pass(premise)))
             }
-            BlockEntry::Strategy(lemma) => {
-                let (zone, no_pass) = self.check_strategy(&lemma, bytes, teller)?;
+            BlockEntry::Strategy(lemma, by_grounds) => {
+                let (zone, no_pass) = self.check_strategy(&lemma, by_grounds, bytes, teller)?;
                 self.zones.insert(self.proven.len(), zone);
                 (lemma, no_pass)
             }

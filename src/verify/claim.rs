@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::VerifyError;
 use crate::game::{Player, Position, Rule};
 
-const VERSION: u64 = 1;
+const VERSIONS: [u64; 2] = [1, 2];
 const LONGEST_LINE: u64 = 4096;
 
 /// A result for the side to move. The two bounds are for the pieces of a long proof.
@@ -63,7 +63,7 @@ impl Claim {
             ))
         };
         let Versioned { version } = serde_json::from_slice(&line).map_err(no_claim)?;
-        if version != VERSION {
+        if !VERSIONS.contains(&version) {
             return Err(VerifyError::Version(version));
         }
         let ClaimFields { position, rule, result } = serde_json::from_slice(&line).map_err(no_claim)?;

@@ -10,7 +10,7 @@ pub enum VerifyError {
     #[error("{0}")]
     Claim(String),
     /// The certificate has this version, which is unknown here.
-    #[error("the certificate has version {0}, and this program reads version 1")]
+    #[error("the certificate has version {0}, and this program reads versions 1 and 2")]
     Version(u64),
     /// The step of this number, from 1, cannot be read or does not follow.
     #[error("step {0} fails: {1}")]

@@ -49,14 +49,14 @@ pub fn block(input: &mut impl Read) -> Result<Option<Vec<u8>>, BlockError> {
 
 pub enum BlockEntry<const N: usize> {
     Step(Inference<N>),
-    /// Its strategy comes next.
-    Strategy(Lemma<N>),
+    /// Its strategy comes next. If the flag is set, its zones go by the grounds of renju's fouls.
+    Strategy(Lemma<N>, bool),
 }
 
 /// Takes one step off the front of `bytes`, for a board of `area` cells.
 pub fn entry<const N: usize>(bytes: &mut &[u8], area: usize) -> Result<BlockEntry<N>, Fault> {
     let head = usize::from(take(bytes, 1)?[0]);
-    let has_strategy = head & 0b1110_1011 == 0b0110_1000;
+    let has_strategy = head & 0b10_1011 == 0b10_1000 && matches!(head >> 6, 1 | 2);
     require(head < 64 || has_strategy, "it is of a kind that this program does not know")?;
     let argument = [Argument::Potential, Argument::Move, Argument::Replies, Argument::Same][head & 3];
     let kind = [Kind::OneSided, Kind::TwoSided, Kind::Exact(Player::X), Kind::Exact(Player::O)][head >> 4 & 3];
@@ -65,7 +65,7 @@ pub fn entry<const N: usize>(bytes: &mut &[u8], area: usize) -> Result<BlockEntr
     let prover = if kind == Kind::OneSided { Set::NONE } else { set()? };
     let lemma = Lemma { kind, prover_moves: head & 4 != 0, wins: head & 8 != 0, empty, opponent, prover };
     if has_strategy {
-        return Ok(BlockEntry::Strategy(lemma));
+        return Ok(BlockEntry::Strategy(lemma, head >> 6 == 2));
     }
     let cells = list(bytes, area)?;
     require(cells.iter().all(|&cell| cell < area), "it names a cell off the board")?;

@@ -7,7 +7,7 @@ use super::reader::number;
 use super::set::Set;
 use super::windows::Loads;
 use super::zone::{NO_CAP, Zone};
-use crate::game::{Outcome, Player, Position};
+use crate::game::{Cell, Grounds, Outcome, Player, Position};
 
 /// Within one step. Longer games go on in premises.
 const MOST_PLIES: usize = 128;
@@ -18,6 +18,7 @@ impl<const N: usize> Checker<N> {
     pub fn check_strategy(
         &self,
         lemma: &Lemma<N>,
+        by_grounds: bool,
         bytes: &mut &[u8],
         teller: &mut Teller,
     ) -> Result<(Zone<N>, bool), Fault> {
@@ -26,6 +27,7 @@ impl<const N: usize> Checker<N> {
         let mut replay = Replay {
             checker: self,
             prover,
+            by_grounds,
             position: self.position(lemma, prover)?,
             loads: Loads::of(lemma, &self.windows),
             plies: 0,
@@ -42,6 +44,7 @@ impl<const N: usize> Checker<N> {
 struct Replay<'a, 'b, 'c, const N: usize> {
     checker: &'a Checker<N>,
     prover: Player,
+    by_grounds: bool,
     position: Position,
     loads: Loads,
     plies: usize,
@@ -99,7 +102,9 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
             return Ok(zone);
         };
         let mut zone = next.before_move(index, windows);
-        if position.mover_can_foul() {
+        if position.mover_can_foul() && self.by_grounds {
+            self.rest_on_grounds(&mut zone, here, cell);
+        } else if position.mover_can_foul() {
             // Whether a three is true can depend on any stone. Other fouls need a stone on the move's lines to go.
             if position.looks_like_double_three(cell) {
                 return Ok(Zone::exact(here, windows));
@@ -114,16 +119,20 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
         let windows = &self.checker.windows;
         let mut zone = self.without_fives(here)?;
         // The opponent's stones count as replies too: in another position, those cells may be empty.
-        let (mut open, mut has_foul) = (here.empty | here.opponent, false);
+        let (mut open, mut has_foul, mut beats_a_pass) = (here.empty | here.opponent, false, false);
         let count = number(self.bytes)?;
         for _ in 0..count {
             let reply = number(self.bytes)?;
             let next = self.after(here, reply, Self::attack)?;
             let mut covered = Set::of([reply]);
             match next {
-                None => has_foul = true,
+                None => {
+                    has_foul = true;
+                    self.rest_on_grounds(&mut zone, here, self.checker.cells[reply]);
+                }
                 Some(next) => {
                     if !next.kept.meets(covered) {
+                        beats_a_pass = true;
                         let full = self.loads.reaching(&next.caps, 0);
                         covered = full.fold(open - next.empty, |cells, index| cells - windows.all[index]);
                     }
@@ -138,8 +147,20 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
         require(!open.meets(here.empty), "a reply has no answer")?;
         zone.kept = zone.kept | open;
         self.no_pass |= self.position.is_out_of_moves();
-        // In another position the foul may be fair.
-        Ok(if has_foul { Zone::exact(here, windows) } else { zone })
+        // In another position the foul may be fair, or X may be out of moves.
+        Ok(if has_foul && !(self.by_grounds && beats_a_pass) { Zone::exact(here, windows) } else { zone })
+    }
+
+    /// Narrows `zone` to where X's move on `cell` is as fair, or as foul, as it is `here`.
+    fn rest_on_grounds(&self, zone: &mut Zone<N>, here: &Lemma<N>, cell: Cell) {
+        let (Grounds { fixed, quiet }, board) = (self.position.grounds(cell), self.position.board());
+        let fixed = Set::of(fixed.into_iter().map(|cell| board.number(cell)));
+        (zone.empty, zone.kept) = (zone.empty | fixed & here.empty, zone.kept | fixed & here.opponent);
+        for window in quiet.into_iter().flat_map(|cell| self.checker.windows.through(board.number(cell))) {
+            if self.loads.0[window] < 2 {
+                zone.caps[window] = zone.caps[window].min(1);
+            }
+        }
     }
 
     /// The zone in which no move of the opponent wins at once.

@@ -79,7 +79,7 @@ fn a_forged_cut_or_corrupt_file_is_refused_with_its_fault() {
     let cases = [
         (reworded("draw", "win"), "no step shows that x wins"),
         (reworded("5 5 4", "5 5 3"), "step 1 fails"),
-        (reworded(":1,", ":2,"), "version 2"),
+        (reworded(":1,", ":3,"), "version 3"),
         (reworded("freestyle", "renju"), "K = 5"),
         (file[..file.len() - 4].to_vec(), "cut short"),
         (claim.to_vec(), "cut short"),

@@ -3,15 +3,17 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use indicatif::HumanDuration;
 
 use crate::cli::progress::Spinner;
 use crate::cli::shared::say;
 use crate::control::{Budget, Control, Counter, StopSignal};
 use crate::game::{Player, Position, Verdict};
-use crate::proof::Means;
 use crate::proof::jobs::{self, Job, JobError, JobFault, JobPlan, JobState};
+use crate::proof::{Means, Proof};
 use crate::storage::Destination;
 
 pub struct Folder<'a> {
@@ -61,27 +63,33 @@ impl Folder<'_> {
         match state(&job)? {
             JobState::Proven { .. } if !again => eprintln!("{job}: proven already"),
             JobState::Split { .. } if !again => eprintln!("{job}: split already; --force runs it again"),
-            state => drop(self.run(&job, !matches!(state, JobState::Waiting))?),
+            state => drop(self.run(&job, !matches!(state, JobState::Waiting), &mut None)?),
         }
         Ok(())
     }
 
-    /// An interrupted job leaves no file.
-    fn run(&self, job: &Job, may_replace: bool) -> Result<JobState> {
+    /// An interrupted job leaves no file. It builds on the `last` job's proof, and takes its place.
+    fn run(&self, job: &Job, may_replace: bool, last: &mut Option<Proof>) -> Result<JobState> {
         std::fs::create_dir_all(self.path).with_context(|| format!("cannot make {}", self.path.display()))?;
         let file = Destination::new(&self.file(job), may_replace, None::<&Path>)?.checked()?;
         let spinner = Spinner::new(job.to_string());
         let (budget, show) = (self.budget.unwrap_or(job.usual_budget()), |totals| spinner.show(totals));
-        let proof = job.run(self.means, &mut Counter::new(Control::new(self.stop), budget).watched_by(&show));
+        let means = Means { spill: Some(&|| file.scratch()), ..self.means };
+        let proof = job.run(means, last.take(), &mut Counter::new(Control::new(self.stop), budget).watched_by(&show));
         drop(spinner);
         let found = proof.solution;
+        if !found.has_bound() {
+            super::check_disk(&proof, &file)?;
+        }
         ensure!(
             found.has_bound() || !self.stop.is_raised(),
             "interrupted in job {job}: run the command again to go on"
         );
-        let state = file.write(|output| anyhow::Ok(job.write(&proof, self.means, output)?))?;
+        file.write(|output| anyhow::Ok(job.write(&proof, self.means, output)?))?;
+        *last = Some(proof);
+        let state = job.state(&|job| self.open(job))?;
         let word = match state {
-            JobState::Proven { attacker_wins } => ["held", "won"][usize::from(attacker_wins)],
+            JobState::Proven { attacker_wins, .. } => ["held", "won"][usize::from(attacker_wins)],
             _ => "split",
         };
         eprintln!("{job}: {word}, {} nodes, {:.3} s", found.nodes, found.elapsed.as_secs_f64());
@@ -91,7 +99,18 @@ impl Folder<'_> {
     /// Runs what jobs are left. Returns the result, and whether it rests on X being out of moves.
     pub fn complete(&self, certificate: Option<&Destination>) -> Result<(Verdict, bool)> {
         let files = &|job: &Job| self.open(job);
-        let (verdict, settled) = jobs::complete(self.position, files, |job| self.run(job, false))?;
+        let (start, mut done, mut last) = (Instant::now(), 0, None);
+        let (verdict, settled) = jobs::complete(self.position, files, |job, waiting| {
+            let state = self.run(job, false, &mut last)?;
+            done += 1;
+            let left = start.elapsed().mul_f64(waiting as f64 / f64::from(done));
+            if left.as_secs() > 0 {
+                eprintln!("{waiting} more are waiting: about {} at this pace", HumanDuration(left));
+            }
+            anyhow::Ok(state)
+        })?;
+        // The checker needs the memory.
+        drop(last);
         // The result rests on files, so it is given only once they are checked, even if no certificate is wanted.
         let join =
             |output: &mut dyn Write| jobs::join::<anyhow::Error>(self.position, verdict, &settled, files, output);

@@ -20,7 +20,7 @@ use crate::engine::Options;
 use crate::eval::Weights;
 use crate::formats::Record;
 use crate::game::{Cell, Position, Symmetry, Verdict};
-use crate::proof::{self, Proof, Solution};
+use crate::proof::{self, Proof, Solution, Spill};
 use crate::searcher::{Searcher, Settings, Wanted};
 use crate::storage::Destination;
 
@@ -30,7 +30,7 @@ pub struct Args {
     input: Input,
     #[arg(long, default_value_t = 1, value_name = "N")]
     threads: u64,
-    /// Memory for the table
+    /// Memory for the tables
     #[arg(long, default_value_t = 256, value_name = "MIB")]
     hash: u64,
     /// The weights that choose the moves on an open board [default: the embedded ones]
@@ -140,13 +140,21 @@ fn report_finished(args: &Args, record: &Record, certificate: Option<&Destinatio
 }
 
 fn solve_whole(args: &Args, record: &Record, certificate: Option<&Destination>, mut solving: Solving) -> Result<()> {
-    let wanted = Wanted { certificate: certificate.is_some(), most_moves: Some(args.format().most_moves()) };
+    let spill = certificate.map(|file| || file.scratch());
+    let wanted = Wanted {
+        certificate: certificate.is_some(),
+        spill: spill.as_ref().map(|open| open as Spill),
+        most_moves: Some(args.format().most_moves()),
+    };
     let (found, variations) = {
         let proof = solving.solve(record.game.end(), None, wanted);
         if let Some(file) = certificate.filter(|_| proof.solution.verdict().is_some()) {
             save(file, |output| proof.write_certificate(output))?;
-        } else if proof.is_out_of_memory() {
-            eprintln!("the lemmas have filled their memory: raise --hash, or split the proof with --jobs");
+        } else if let Some(file) = certificate {
+            check_disk(&proof, file)?;
+            if proof.is_out_of_memory() {
+                eprintln!("the proof has more steps than a certificate can hold: split it with --jobs");
+            }
         }
         (proof.solution, proof.variations)
     };
@@ -173,6 +181,11 @@ fn save(file: &Destination, write: impl FnOnce(&mut dyn Write) -> io::Result<usi
     let steps = file.write(|output| write(output).with_context(|| format!("cannot write {}", file.path.display())))?;
     announce(file, steps);
     Ok(())
+}
+
+fn check_disk(proof: &Proof, file: &Destination) -> Result<()> {
+    let refusal = |cause| anyhow!("cannot keep the proof's lemmas beside {}: {cause}", file.path.display());
+    proof.disk_fault().map(refusal).map_or(Ok(()), Err)
 }
 
 fn announce(file: &Destination, steps: usize) {

@@ -4,4 +4,4 @@ mod step;
 mod writer;
 
 pub use step::{Answer, Argument, EncodedStep, Kind, Lemma, Statement, allows_stealing, push_number};
-pub use writer::Writer;
+pub use writer::{RENJU_VERSION, VERSION, Writer};

@@ -62,6 +62,8 @@ pub enum Kind {
     Exact(Player),
     /// The same, with a strategy in place of an argument.
     Strategy(Player),
+    /// A strategy whose zones go by the grounds of renju's fouls.
+    RenjuStrategy(Player),
 }
 
 /// That the prover wins, or does not lose.
@@ -86,7 +88,10 @@ impl Widest {
         wins: bool,
         owner: impl Fn(Cell) -> Option<Player>,
     ) -> Self {
-        let prover = if let Kind::Exact(prover) | Kind::Strategy(prover) = kind { prover } else { Player::X };
+        let prover = match kind {
+            Kind::Exact(prover) | Kind::Strategy(prover) | Kind::RenjuStrategy(prover) => prover,
+            Kind::OneSided | Kind::TwoSided => Player::X,
+        };
         let set = |wanted| board.cells().filter(|&cell| owner(cell) == wanted).map(|cell| board.number(cell)).collect();
         let [empty, opponent, prover] = [None, Some(prover.other()), Some(prover)].map(set);
         Self { kind, prover_moves, wins, empty, opponent, prover }
@@ -103,6 +108,7 @@ impl<const N: usize> Statement<N> {
             Kind::TwoSided => (1, 3),
             Kind::Exact(prover) => (2 + prover.index() as u8, 3),
             Kind::Strategy(prover) => (6 + prover.index() as u8, 3),
+            Kind::RenjuStrategy(prover) => (10 + prover.index() as u8, 3),
         };
         bytes.clear();
         bytes.push(argument | u8::from(prover_moves) << 2 | u8::from(wins) << 3 | kind << 4);

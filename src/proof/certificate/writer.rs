@@ -8,7 +8,9 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use super::step::{Lemma, push_number};
 use crate::game::{Position, Verdict};
 
-const VERSION: u64 = 1;
+/// A certificate has the later only if it has renju strategies, so that others' checkers of the first go on working.
+pub const VERSION: u64 = 1;
+pub const RENJU_VERSION: u64 = 2;
 /// A block ends with the step that takes it past this size.
 const BLOCK_BYTES: usize = 1 << 20;
 const COMPRESSION_LEVEL: u8 = 2;
@@ -21,14 +23,14 @@ pub struct Writer<W> {
 
 impl<W: Write> Writer<W> {
     /// Claims that the result for the side to move lies within `bounds`.
-    pub fn new(mut output: W, position: &Position, bounds: RangeInclusive<Verdict>) -> io::Result<Self> {
+    pub fn new(mut output: W, position: &Position, bounds: RangeInclusive<Verdict>, version: u64) -> io::Result<Self> {
         let result = match bounds.into_inner() {
             (least, most) if least == most => least.to_string(),
             (Verdict::Draw, _) => "at-least-draw".to_owned(),
             _ => "at-most-draw".to_owned(),
         };
         let rule = position.rule();
-        writeln!(output, r#"{{"version":{VERSION},"position":"{position}","rule":"{rule}","result":"{result}"}}"#)?;
+        writeln!(output, r#"{{"version":{version},"position":"{position}","rule":"{rule}","result":"{result}"}}"#)?;
         Ok(Self { output, block: Vec::new(), steps: 0 })
     }
 

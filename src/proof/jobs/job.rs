@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::control::{Budget, Counter};
 use crate::eval::Weights;
-use crate::game::{Cell, GameError, Player, Position, Rule, Verdict};
+use crate::game::{Cell, GameError, Player, Position, Rule};
+use crate::proof::certificate::RENJU_VERSION;
 use crate::proof::{Goal, Means, Proof, Terrain, prove};
 use crate::search::Prober;
 use crate::verify::{Claimed, VerifyError};
@@ -44,7 +45,7 @@ pub enum JobFault {
     Damaged(#[from] serde_json::Error),
     #[error("its certificate is refused: {0}")]
     Refused(#[from] VerifyError),
-    #[error("its file has version {0}, and this program reads {VERSION}")]
+    #[error("its file has version {0}, which this program does not know")]
     Version(u64),
     #[error("its file is about another position or rule")]
     Foreign,
@@ -61,7 +62,7 @@ pub struct Job {
 
 pub enum JobState {
     Waiting,
-    Proven { attacker_wins: bool },
+    Proven { attacker_wins: bool, version: u64 },
     Split { order: Vec<Cell> },
 }
 
@@ -139,38 +140,37 @@ impl Job {
         file.take(LONGEST_LINE).read_until(b'\n', &mut line)?;
         let heading: JobHeading = serde_json::from_slice(&line)?;
         let is_ours = heading.position == self.position.to_string() && heading.rule == self.position.rule();
+        let (version, latest) = (heading.version, if heading.result.is_some() { RENJU_VERSION } else { VERSION });
         match (heading.result, self.is_attackers_turn(), heading.split) {
-            _ if heading.version != VERSION => Err(JobFault::Version(heading.version)),
+            _ if !(1..=latest).contains(&version) => Err(JobFault::Version(version)),
             _ if !is_ours => Err(JobFault::Foreign),
             (None, _, Some(order)) => Ok(JobState::Split { order }),
             (Some(Claimed::Win), true, _) | (Some(Claimed::Loss), false, _) => {
-                Ok(JobState::Proven { attacker_wins: true })
+                Ok(JobState::Proven { attacker_wins: true, version })
             }
             (Some(Claimed::AtMostDraw), true, _) | (Some(Claimed::AtLeastDraw), false, _) => {
-                Ok(JobState::Proven { attacker_wins: false })
+                Ok(JobState::Proven { attacker_wins: false, version })
             }
             _ => Err(JobFault::Silent(self.attacker)),
         }
     }
 
-    pub fn run(&self, means: Means, counter: &mut Counter) -> Proof {
-        prove(&self.position, Goal::Answer(self.attacker), means, None, counter, |_, _| {})
+    /// What an `earlier` job has learned saves work.
+    pub fn run(&self, means: Means, earlier: Option<Proof>, counter: &mut Counter) -> Proof {
+        prove(&self.position, Goal::Answer(self.attacker, earlier.map(Box::new)), means, None, counter, |_, _| {})
     }
 
     /// Writes its file from what [`Self::run`] found: a certificate, or else the split.
-    pub fn write(&self, proof: &Proof, means: Means, mut output: impl Write) -> io::Result<JobState> {
+    pub fn write(&self, proof: &Proof, means: Means, mut output: impl Write) -> io::Result<()> {
         if proof.solution.has_bound() {
-            proof.write_certificate(output)?;
-            let won = if self.is_attackers_turn() { Verdict::Win } else { Verdict::Loss };
-            return Ok(JobState::Proven { attacker_wins: proof.solution.verdict() == Some(won) });
+            return proof.write_certificate(output).map(drop);
         }
         let probe =
             || Prober::new(means.weights.unwrap_or_else(|| Weights::embedded())).probe(&self.position, PROBE_NODES);
         let order: Vec<Cell> =
             self.is_on_open_board().then(|| probe().best_move()).into_iter().chain(proof.open_moves.clone()).collect();
         let (position, rule) = (self.position.to_string(), self.position.rule());
-        let heading = JobHeading { version: VERSION, position, rule, result: None, split: Some(order.clone()) };
-        writeln!(output, "{}", serde_json::to_string(&heading)?)?;
-        Ok(JobState::Split { order })
+        let heading = JobHeading { version: VERSION, position, rule, result: None, split: Some(order) };
+        writeln!(output, "{}", serde_json::to_string(&heading)?)
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::job::{Job, JobError, JobFiles, JobState};
 use crate::game::{Cell, Outcome, Position, Symmetry, Verdict};
-use crate::proof::certificate::{Answer, EncodedStep, Lemma, Writer, allows_stealing};
+use crate::proof::certificate::{Answer, EncodedStep, Lemma, VERSION, Writer, allows_stealing};
 use crate::verify::{DEFAULT_MEBIBYTES, Verified, verify};
 
 /// A job that is settled, by its own certificate or by those below it.
@@ -15,10 +15,23 @@ pub struct Settled {
 }
 
 enum Support {
-    Certificate,
+    /// With its version.
+    Certificate(u64),
     GameOver,
     Succeeds(Cell, Box<Settled>),
     Fails(Vec<(Cell, Settled)>),
+}
+
+impl Settled {
+    /// The latest among its certificates.
+    fn version(&self) -> u64 {
+        match &self.support {
+            Support::Certificate(version) => *version,
+            Support::GameOver => VERSION,
+            Support::Succeeds(_, tree) => tree.version(),
+            Support::Fails(refuted) => refuted.iter().fold(VERSION, |latest, (_, tree)| latest.max(tree.version())),
+        }
+    }
 }
 
 pub enum JobPlan {
@@ -56,7 +69,9 @@ fn settle(job: Job, files: JobFiles, waiting: &mut Vec<Job>) -> Result<Option<Se
             waiting.push(job);
             Ok(None)
         }
-        JobState::Proven { attacker_wins } => Ok(Some(Settled { job, attacker_wins, support: Support::Certificate })),
+        JobState::Proven { attacker_wins, version } => {
+            Ok(Some(Settled { job, attacker_wins, support: Support::Certificate(version) }))
+        }
         JobState::Split { order } => settle_split(job, &order, files, waiting),
     }
 }
@@ -91,20 +106,21 @@ fn settle_split(
     Ok((waiting.len() == waiting_before).then_some(tree))
 }
 
-/// Runs the jobs one after another, until they settle the position.
+/// Runs the jobs one after another, until they settle the position. `run` hears how many more are waiting.
 pub fn complete<E: From<JobError>>(
     position: &Position,
     files: JobFiles,
-    mut run: impl FnMut(&Job) -> Result<JobState, E>,
+    mut run: impl FnMut(&Job, usize) -> Result<JobState, E>,
 ) -> Result<(Verdict, Vec<Settled>), E> {
     loop {
         let jobs = match survey(position, files)? {
             JobPlan::Proven(verdict, trees) => return Ok((verdict, trees)),
             JobPlan::Waiting(jobs) => jobs,
         };
-        for job in jobs {
+        for (index, job) in jobs.iter().enumerate() {
             // A surprise, here or below a split, may make the other jobs needless.
-            if !matches!(run(&job)?, JobState::Proven { attacker_wins } if attacker_wins == job.is_on_open_board()) {
+            let state = run(job, jobs.len() - 1 - index)?;
+            if !matches!(state, JobState::Proven { attacker_wins, .. } if attacker_wins == job.is_on_open_board()) {
                 break;
             }
         }
@@ -120,7 +136,8 @@ pub fn join<E: From<JobError> + From<io::Error>>(
     files: JobFiles,
     output: impl Write,
 ) -> Result<(usize, bool), E> {
-    let (mut writer, mut rests) = (Writer::new(output, position, verdict..=verdict)?, false);
+    let version = trees.iter().map(Settled::version).fold(VERSION, u64::max);
+    let (mut writer, mut rests) = (Writer::new(output, position, verdict..=verdict, version)?, false);
     for tree in trees {
         let lemma = write::<E>(tree, files, &mut writer, &mut rests)?;
         if verdict == Verdict::Draw && allows_stealing(position) {
@@ -140,7 +157,7 @@ fn write<E: From<JobError> + From<io::Error>>(
     *rests |= *attacker_wins && job.position.is_out_of_moves();
     let answer = match support {
         Support::GameOver => return Ok(Lemma::NONE),
-        Support::Certificate => {
+        Support::Certificate(_) => {
             let open = || {
                 files(job).and_then(|file| file.ok_or(io::ErrorKind::NotFound.into())).map_err(|cause| job.error(cause))
             };

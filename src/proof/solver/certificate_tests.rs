@@ -6,7 +6,6 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::Prover;
-use super::log::Log;
 use super::shortcuts::Shortcuts;
 use super::tests::{RENJU_BOARDS, SMALL_BOARDS, WIDE_BOARDS, fight_on_a_large_board, shortcut_sets};
 use crate::control::Counter;
@@ -14,6 +13,7 @@ use crate::game::testing::{
     BruteForce, RULES, board, crowded_renju, o_wins_if_x_is_spared, position, position_under, random_position, rng,
 };
 use crate::game::{Outcome, Player, Position, Rule, Verdict};
+use crate::proof::log::Log;
 use crate::verify::{Claim, Claimed, verify};
 
 const RESULTS: [Claimed; 5] = [Claimed::Win, Claimed::Draw, Claimed::Loss, Claimed::AtLeastDraw, Claimed::AtMostDraw];
@@ -25,7 +25,7 @@ fn certify_with(mut prover: Prover) -> (Verdict, Vec<u8>) {
 }
 
 fn certify(position: &Position, shortcuts: Shortcuts) -> (Verdict, Vec<u8>) {
-    let mut prover = Prover::new(position, 1 << 20, 1);
+    let mut prover = Prover::new(position, 1 << 20, 1, Log::in_memory(usize::MAX));
     prover.solver.strategy.shortcuts = shortcuts;
     certify_with(prover)
 }
@@ -63,7 +63,7 @@ fn a_win_that_rests_on_x_having_no_pass_is_told_from_others() {
     for _ in 0..600 {
         let position = crowded_renju(&mut rng);
         let o_wins = Verdict::of(Outcome::Won(Player::O), position.to_move());
-        let (mut prover, mut file) = (Prover::new(&position, 1 << 16, 1), Vec::new());
+        let (mut prover, mut file) = (Prover::new(&position, 1 << 16, 1, Log::in_memory(usize::MAX)), Vec::new());
         let found = prover.solve(&mut Counter::with_nodes(u64::MAX));
         prover.write(&mut file).unwrap();
         let is_won = found.verdict() == Some(o_wins);
@@ -119,17 +119,19 @@ fn mirror_images_a_tiny_table_and_threads_are_verified() {
     for (text, rule) in boards.into_iter().chain(["5x6x4", "4x6x4", "6x7x5"].map(|text| (text, Rule::Freestyle))) {
         let position = position_under(rule, text);
         for (bytes, threads) in [(1 << 14, 4), (1 << 24, 2)] {
-            assert_verified(&position, certify_with(Prover::new(&position, bytes, threads)));
+            assert_verified(
+                &position,
+                certify_with(Prover::new(&position, bytes, threads, Log::on_disk(tempfile::tempfile()))),
+            );
         }
     }
 }
 
 #[test]
 fn a_full_log_halts_the_search() {
-    let mut prover = Prover::new(&position("4x8x4"), 1 << 24, 1);
-    prover.solver.strategy.log = Some(Log::new(1 << 16));
+    let mut prover = Prover::new(&position("4x8x4"), 1 << 24, 1, Log::in_memory(1 << 16));
     assert_eq!(prover.solve(&mut Counter::with_nodes(u64::MAX)).verdict(), None);
-    assert!(prover.is_out_of_memory() && prover.write(Vec::new()).is_err());
+    assert!(prover.log().is_full() && prover.write(Vec::new()).is_err());
 }
 
 /// The steps of a certificate that has one block.

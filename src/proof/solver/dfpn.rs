@@ -12,7 +12,6 @@ use super::geometry::Geometry;
 use super::holds::Holds;
 use super::initial_numbers::{self, Parameters, Scorer};
 use super::key::Key;
-use super::log::Log;
 use super::node::{ATTACKER, DEFENDER, Justification, LineStack, ProofNumbers, SolverNode, Status, Variant};
 use super::recorder::{KeyedNode, Recorder};
 use super::shortcuts::Shortcuts;
@@ -21,6 +20,7 @@ use crate::control::{Counter, Halted};
 use crate::game::{Cell, Player, Position};
 use crate::proof::bits::Bits;
 use crate::proof::certificate::{Answer, Argument};
+use crate::proof::log::Log;
 
 /// In the one-sided game, a child this close to the root is finished before the next is started: the holds that it
 /// leaves make its siblings cheap.

@@ -12,7 +12,6 @@ mod geometry;
 mod holds;
 mod initial_numbers;
 mod key;
-mod log;
 mod matching;
 mod node;
 mod pairing;
@@ -26,5 +25,5 @@ mod table;
 mod tests;
 mod variations;
 
-pub use prover::{LEAST_LOG_BYTES, Prover};
+pub use prover::Prover;
 pub use questions::Solver;

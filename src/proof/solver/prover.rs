@@ -3,16 +3,13 @@
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
-use super::log::Log;
 use super::questions::Solver;
 use crate::control::{Counter, Halted};
 use crate::game::{Cell, Player, Position, Verdict};
 use crate::proof::Solution;
 use crate::proof::Variations;
-use crate::proof::certificate::Writer;
-use crate::proof::certificate::{EncodedStep, Lemma};
-
-pub const LEAST_LOG_BYTES: usize = 2 << 30;
+use crate::proof::certificate::{EncodedStep, Lemma, VERSION, Writer};
+use crate::proof::log::Log;
 
 /// Proves one claim about one unfinished position.
 pub struct Prover {
@@ -23,12 +20,17 @@ pub struct Prover {
 }
 
 impl Prover {
-    /// The lemmas may take as much memory again as the table, and at least [`LEAST_LOG_BYTES`].
-    pub fn new(position: &Position, table_bytes: usize, threads: usize) -> Self {
+    pub fn new(position: &Position, table_bytes: usize, threads: usize, log: Log) -> Self {
         let mut solver = Solver::new(position.board(), table_bytes);
         solver.set_threads(threads);
-        solver.strategy.log = Some(Log::new(table_bytes.max(LEAST_LOG_BYTES)));
+        solver.strategy.log = Some(log);
         Self { solver, position: position.clone(), proven: None }
+    }
+
+    /// Turns to another position of the same board and rule, with all that it has learned.
+    pub fn turn_to(&mut self, position: &Position) {
+        (self.position, self.proven) = (position.clone(), None);
+        self.solver.conclusions.clear();
     }
 
     /// Proves the result of the position, as far as the counter's limits allow.
@@ -70,16 +72,11 @@ impl Prover {
         self.solver.variations_of(&self.position, found, most, counter)
     }
 
-    /// Whether it was halted because the lemmas had filled their memory.
-    pub fn is_out_of_memory(&self) -> bool {
-        self.log().is_full()
-    }
-
     /// Writes the certificate of what has been proven, and returns the number of its steps.
     pub fn write(&self, output: impl Write) -> io::Result<usize> {
         let (result, conclusions) = self.proven.as_ref().ok_or_else(|| io::Error::other("nothing is proven"))?;
-        let mut writer = Writer::new(output, &self.position, result.clone())?;
-        self.log().write(conclusions, &mut writer)?;
+        let mut writer = Writer::new(output, &self.position, result.clone(), VERSION)?;
+        self.log().trim(conclusions, |body, premises| writer.add(body, premises.iter().copied()).map(drop))?;
         writer.finish()
     }
 
@@ -87,7 +84,7 @@ impl Prover {
         self.position.legal_moves().collect()
     }
 
-    fn log(&self) -> &Log {
+    pub fn log(&self) -> &Log {
         self.solver.strategy.log.as_ref().expect("a prover's solver has a log")
     }
 }

@@ -1,12 +1,12 @@
 //! Turns the proofs of one thread's search into lemmas in the log. Without a log it does nothing.
 
 use super::expansion::Expansion;
-use super::log::Log;
 use super::node::{ATTACKER, DEFENDER, Justification, SolverNode, Variant};
 use crate::control::Halted;
 use crate::game::Board;
 use crate::proof::bits::Bits;
 use crate::proof::certificate::{Argument, EncodedStep, Kind, Lemma, Statement};
+use crate::proof::log::Log;
 
 /// A node as its key sees it, before it is simplified: the lemma must serve every node with that key.
 pub struct KeyedNode<const N: usize> {

@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicBool, AtomicU8};
 use super::any_rule;
 use super::dfpn::{Dfpn, Shared};
 use super::geometry::Geometry;
-use super::log::Log;
 use super::node::Variant;
 use super::shortcuts::Shortcuts;
 use super::table::ProofTable;
 use crate::control::{Budget, Counter, Halted, race};
 use crate::game::{Cell, Player, Position, Rule, Window};
 use crate::proof::certificate::Answer;
+use crate::proof::log::Log;
 
 /// A board is open with more than this many times 2^K lines; the Erdős–Selfridge test needs fewer than one.
 const OPEN_LINES: usize = 4;

@@ -3,98 +3,100 @@
 use std::io::{self, Write};
 
 use super::lemmas::{Attack, Defence};
+use super::packing::{Unpacked, unpack};
 use super::proof::{RootStrategy, WinProof};
 use crate::game::{Board, Cell, Player};
-use crate::proof::certificate::{Kind, Statement, Writer, push_number};
+use crate::proof::certificate::{Kind, Lemma, RENJU_VERSION, Statement, VERSION, Writer, push_number};
 
 impl WinProof {
     /// Returns the number of steps.
     pub fn write(&self, output: impl Write) -> io::Result<usize> {
-        let mut writer = Writer::new(output, &self.position, self.verdict()..=self.verdict())?;
-        let mut encoder = Encoder { board: self.position.board(), numbers: Vec::new(), steps: 0, bytes: Vec::new() };
-        for (lemma, is_needed) in self.lemmas.all.iter().zip(self.needed_lemmas()) {
-            encoder.numbers.push(encoder.steps);
-            if is_needed {
-                let sides = [(&lemma.attacker, self.attacker), (&lemma.defender, self.attacker.other())];
-                let owner = |cell| sides.iter().find(|(stones, _)| stones.contains(cell)).map(|(_, side)| *side);
-                encoder.begin(self.attacker, true, owner);
-                encoder.attack(&lemma.attack);
-                encoder.end(&mut writer)?;
-            }
+        let Self { position, attacker, root, team } = self;
+        let (kind, version) = match position.has_fouls() {
+            true => (Kind::RenjuStrategy(*attacker), RENJU_VERSION),
+            false => (Kind::Strategy(*attacker), VERSION),
+        };
+        let mut writer = Writer::new(output, position, self.verdict()..=self.verdict(), version)?;
+        let mut encoder = Encoder { board: position.board(), kind, steps: 0, bytes: Vec::new() };
+        let mut premises = Vec::new();
+        match root {
+            RootStrategy::Attack(attack) => collect_premises([attack], &mut premises),
+            RootStrategy::Defences(all) => collect_premises(attacks(all), &mut premises),
         }
-        encoder.begin(self.attacker, matches!(self.root, RootStrategy::Attack(_)), |cell| self.position.stone(cell));
-        match &self.root {
-            RootStrategy::Attack(attack) => encoder.attack(attack),
-            RootStrategy::Defences(defences) => encoder.defences(defences),
+        let needed = team.log.trim(&premises, |body, premises| {
+            let Unpacked { attacker: own, defender, attack } =
+                unpack(body, premises).ok_or(io::ErrorKind::InvalidData)?;
+            let sides = [(own, *attacker), (defender, attacker.other())];
+            encoder.begin(true, |cell| sides.iter().find(|(stones, _)| stones.contains(cell)).map(|(_, side)| *side));
+            encoder.attack(&attack, &|number| number);
+            writer.add_whole(&encoder.bytes).map(drop)
+        })?;
+        let renumber = |number| needed.renumber(Lemma::new(number, 0)).number();
+        encoder.begin(matches!(root, RootStrategy::Attack(_)), |cell| position.stone(cell));
+        match root {
+            RootStrategy::Attack(attack) => encoder.attack(attack, &renumber),
+            RootStrategy::Defences(defences) => encoder.defences(defences, &renumber),
         }
-        encoder.end(&mut writer)?;
+        writer.add_whole(&encoder.bytes)?;
         writer.finish()
     }
+}
 
-    /// Many were found behind moves that did not win in the end.
-    fn needed_lemmas(&self) -> Vec<bool> {
-        fn attacks(defences: &[Defence]) -> impl Iterator<Item = &Attack> {
-            defences.iter().filter_map(|defence| defence.attack.as_ref())
+fn attacks(defences: &[Defence]) -> Vec<&Attack> {
+    defences.iter().filter_map(|defence| defence.attack.as_ref()).collect()
+}
+
+fn collect_premises<'a>(all: impl IntoIterator<Item = &'a Attack>, premises: &mut Vec<Lemma>) {
+    for attack in all {
+        match attack {
+            Attack::Move(_, defences) => collect_premises(attacks(defences), premises),
+            Attack::Lemma(number, _) => premises.push(Lemma::new(*number as usize, 0)),
         }
-        let mut is_needed = vec![false; self.lemmas.all.len()];
-        let mut waiting: Vec<&Attack> = match &self.root {
-            RootStrategy::Attack(attack) => vec![attack],
-            RootStrategy::Defences(defences) => attacks(defences).collect(),
-        };
-        while let Some(attack) = waiting.pop() {
-            match *attack {
-                Attack::Move(_, ref defences) => waiting.extend(attacks(defences)),
-                Attack::Lemma(index, _) if std::mem::replace(&mut is_needed[index as usize], true) => {}
-                Attack::Lemma(index, _) => waiting.push(&self.lemmas.all[index as usize].attack),
-            }
-        }
-        is_needed
     }
 }
 
 struct Encoder {
     board: Board,
-    /// For each lemma so far, the steps before its own.
-    numbers: Vec<usize>,
+    kind: Kind,
+    /// The one in `bytes` included.
     steps: usize,
     bytes: Vec<u8>,
 }
 
-impl Encoder {
-    fn begin(&mut self, attacker: Player, attacker_moves: bool, owner: impl Fn(Cell) -> Option<Player>) {
-        let statement = Statement::about(self.board, Kind::Strategy(attacker), attacker_moves, true, owner);
-        statement.encode(self.board.area(), 0, &mut self.bytes);
-    }
+/// From a lemma's number in a strategy to that of its step.
+type Renumber<'a> = &'a dyn Fn(usize) -> usize;
 
-    fn end(&mut self, writer: &mut Writer<impl Write>) -> io::Result<()> {
+impl Encoder {
+    fn begin(&mut self, attacker_moves: bool, owner: impl Fn(Cell) -> Option<Player>) {
         self.steps += 1;
-        writer.add_whole(&self.bytes).map(drop)
+        let statement = Statement::about(self.board, self.kind, attacker_moves, true, owner);
+        statement.encode(self.board.area(), 0, &mut self.bytes);
     }
 
     fn push_cell(&mut self, cell: Cell, factor: usize) {
         push_number(&mut self.bytes, factor * self.board.number(cell));
     }
 
-    fn attack(&mut self, attack: &Attack) {
+    fn attack(&mut self, attack: &Attack, renumber: Renumber) {
         match attack {
             Attack::Move(cell, defences) => {
                 self.push_cell(*cell, 2);
                 if !defences.is_empty() {
-                    self.defences(defences);
+                    self.defences(defences, renumber);
                 }
             }
-            Attack::Lemma(index, symmetry) => {
-                let distance = self.steps - self.numbers[*index as usize];
+            Attack::Lemma(number, symmetry) => {
+                let distance = self.steps - renumber(*number as usize);
                 push_number(&mut self.bytes, distance << 4 | symmetry.number() << 1 | 1);
             }
         }
     }
 
-    fn defences(&mut self, defences: &[Defence]) {
+    fn defences(&mut self, defences: &[Defence], renumber: Renumber) {
         push_number(&mut self.bytes, defences.len());
         for Defence { cell, attack, .. } in defences {
             self.push_cell(*cell, 1);
-            attack.iter().for_each(|attack| self.attack(attack));
+            attack.iter().for_each(|attack| self.attack(attack, renumber));
         }
     }
 }

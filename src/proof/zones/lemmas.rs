@@ -1,7 +1,8 @@
-//! The wins that are proven so far. They are filed by the attacker's stones alone, so that one is found again
-//! wherever the defender's stones lie, and in any mirror image.
+//! The wins that are worth finding again. They are filed by the attacker's stones alone, so that one is found wherever
+//! the defender's stones lie, and in any mirror image. Their strategies are in the log.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::windows::{Stones, Windows};
 use super::zone::Zone;
@@ -9,10 +10,11 @@ use crate::game::{Cell, Symmetry};
 use crate::tactics::CellSet;
 
 /// How the attacker goes on.
+#[derive(Clone)]
 pub enum Attack {
     /// A move that wins at once has no defences.
-    Move(Cell, Box<[Defence]>),
-    /// As in the image of a lemma.
+    Move(Cell, Arc<[Defence]>),
+    /// As in the image of the log's lemma with this number.
     Lemma(u32, Symmetry),
 }
 
@@ -36,63 +38,83 @@ pub struct Win {
     pub size: usize,
 }
 
-pub struct Lemma {
+struct Lemma {
+    number: u32,
     win: Win,
-    /// The position in which it was proven.
-    pub attacker: CellSet,
-    pub defender: CellSet,
-    pub attack: Attack,
+    attacker: CellSet,
+    /// The least of the keys of the attacker's stones, and their own.
+    keys: (u64, u64),
+    /// The nodes that it took, on top of the floor of its time.
+    worth: u64,
 }
 
-#[derive(Default)]
 pub struct Lemmas {
-    /// Each rests only on earlier ones.
-    pub all: Vec<Lemma>,
-    /// By the least of the keys of the attacker's stones: its own key, and the lemma.
+    all: Vec<Lemma>,
+    /// By the least key: the own key, and the place in `all`.
     by_key: HashMap<u64, Vec<(u64, u32)>>,
-    pub bytes: usize,
+    most_bytes: usize,
+    /// The greatest worth that has been forgotten. It rises, so that old lemmas give way in the end (GreedyDual).
+    floor: u64,
 }
 
 impl Lemmas {
-    /// Files `attack`, and gives what refers to it.
-    pub fn add(&mut self, attack: Attack, win: Win, stones: &Stones) -> (Attack, Win) {
-        let (index, reference) = (self.all.len() as u32, Win { zone: win.zone.clone(), size: 0, ..win });
-        // The vectors and the map may be only half full, and each small allocation has its overhead.
-        self.bytes += win.zone.bytes() + 2 * size_of::<Lemma>() + 2 * win.size * size_of::<Defence>();
-        self.all.push(Lemma { win, attacker: stones.attacker, defender: stones.defender, attack });
-        self.by_key.entry(least_key(stones)).or_default().push((stones.keys[0], index));
-        (Attack::Lemma(index, Symmetry::IDENTITY), reference)
+    pub fn new(most_bytes: usize) -> Self {
+        Self { all: Vec::new(), by_key: HashMap::new(), most_bytes, floor: 0 }
+    }
+
+    pub fn add(&mut self, number: u32, win: Win, stones: &Stones, nodes: u64) {
+        // The map may be only half full, and each small allocation has its overhead.
+        const FILING_BYTES: usize = 192;
+        if self.all.len() * (win.zone.heap_bytes() + size_of::<Lemma>() + FILING_BYTES) > self.most_bytes {
+            self.forget_half();
+        }
+        let (keys, worth) = ((least_key(stones), stones.keys[0]), self.floor + nodes);
+        self.all.push(Lemma { number, win, attacker: stones.attacker, keys, worth });
+        self.file(self.all.len() - 1);
+    }
+
+    fn file(&mut self, index: usize) {
+        let (least, own) = self.all[index].keys;
+        self.by_key.entry(least).or_default().push((own, index as u32));
+    }
+
+    fn forget_half(&mut self) {
+        let mut worths: Vec<u64> = self.all.iter().map(|lemma| lemma.worth).collect();
+        self.floor = *worths.select_nth_unstable(self.all.len() / 2).1;
+        self.all.retain(|lemma| lemma.worth > self.floor);
+        self.by_key.clear();
+        (0..self.all.len()).for_each(|index| self.file(index));
     }
 
     /// Those for the same stones of the attacker, each with the symmetry that takes these stones to its own.
-    fn alike(&self, stones: &Stones, windows: &Windows) -> impl Iterator<Item = (u32, &Lemma, Symmetry)> {
+    fn alike(&self, stones: &Stones, windows: &Windows) -> impl Iterator<Item = (&Lemma, Symmetry)> {
         let candidates = self.by_key.get(&least_key(stones)).map_or(&[][..], Vec::as_slice);
         windows.images.iter().zip(&stones.keys).flat_map(move |(&(symmetry, _), key)| {
             let same = candidates.iter().filter(move |candidate| candidate.0 == *key);
-            same.map(move |&(_, index)| (index, &self.all[index as usize], symmetry))
+            same.map(move |&(_, index)| (&self.all[index as usize], symmetry))
         })
     }
 
     /// The move that has won in the most similar position. Much of what followed it is likely to fit.
     pub fn hint(&self, stones: &Stones, windows: &Windows) -> Option<Cell> {
-        let conflicts = |&(_, lemma, symmetry): &(u32, &Lemma, Symmetry)| {
+        let conflicts = |&(lemma, symmetry): &(&Lemma, Symmetry)| {
             let shown = windows.image(symmetry, &stones.defender);
             (shown.len() - (shown - &lemma.win.zone.empty).len(), lemma.win.zone.empty.len())
         };
-        let (_, lemma, symmetry) = self.alike(stones, windows).min_by_key(conflicts)?;
+        let (lemma, symmetry) = self.alike(stones, windows).min_by_key(conflicts)?;
         Some(symmetry.inverse().apply(windows.board, lemma.win.first))
     }
 
     /// Of those that fit a position with the attacker to move, the one with the smallest zone.
     pub fn find(&self, stones: &Stones, windows: &Windows) -> Option<(Attack, Win)> {
-        let fitting = self.alike(stones, windows).filter(|&(_, lemma, symmetry)| {
+        let fitting = self.alike(stones, windows).filter(|&(lemma, symmetry)| {
             lemma.win.zone.admits(stones, symmetry, windows)
                 && lemma.attacker == windows.image(symmetry, &stones.attacker)
         });
-        let (index, Lemma { win, .. }, symmetry) = fitting.min_by_key(|(_, lemma, _)| lemma.win.zone.empty.len())?;
+        let (Lemma { number, win, .. }, symmetry) = fitting.min_by_key(|(lemma, _)| lemma.win.zone.empty.len())?;
         let back = symmetry.inverse();
         let (zone, first) = (win.zone.image(back, windows), back.apply(windows.board, win.first));
-        Some((Attack::Lemma(index, back), Win { zone, first, plies: win.plies, size: 0 }))
+        Some((Attack::Lemma(*number, back), Win { zone, first, plies: win.plies, size: 0 }))
     }
 }
 

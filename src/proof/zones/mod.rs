@@ -3,6 +3,7 @@
 
 mod certificate;
 mod lemmas;
+mod packing;
 mod parameters;
 mod proof;
 mod team;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 use parameters::*;
 use proof::RootStrategy;
 pub use proof::WinProof;
+pub use team::Team;
 use walk::{Effort, Walk};
 
 use crate::control::{Budget, Counter, Halted, race};
@@ -33,7 +35,6 @@ pub struct Workspace<'a> {
     pub weights: &'a Weights,
     pub table: &'a TranspositionTable,
     pub vct_bytes: usize,
-    pub lemma_bytes: usize,
     pub threads: usize,
 }
 
@@ -50,7 +51,7 @@ pub struct WinProver<'a> {
 
 impl<'a> WinProver<'a> {
     /// The side to move must choose among `moves`. The board must be one that has shapes.
-    pub fn new(position: &Position, moves: &[Cell], attacker: Player, means: Workspace<'a>) -> Self {
+    pub fn new(position: &Position, moves: &[Cell], attacker: Player, means: Workspace<'a>, team: Arc<Team>) -> Self {
         let mut moves = moves.to_vec();
         // Where fouls are not named, they must be refuted all the same: a certificate covers every cell.
         if attacker != position.to_move() {
@@ -59,7 +60,7 @@ impl<'a> WinProver<'a> {
             // The search would take the centre too, after much thought.
             moves = moves.into_iter().min_by_key(|&cell| position.board().off_centre(cell)).into_iter().collect();
         }
-        let walk = Walk::new(position, attacker, means, Arc::default());
+        let walk = Walk::new(position, attacker, means, team);
         let effort = Effort { nodes: FIRST_EFFORT, guesses: 0 };
         Self { walk, helpers: Vec::new(), means, moves, effort, may_have_vcf: attacker == position.to_move() }
     }
@@ -97,7 +98,7 @@ impl<'a> WinProver<'a> {
         effort.nodes = effort.nodes.saturating_mul(EFFORT_GROWTH);
         effort.guesses = if effort.nodes >= GUESSING_EFFORT { GUESSES } else { 0 };
         let (position, attacker) = (walk.position.clone(), walk.attacker);
-        Ok(root.map(|root| WinProof { position, attacker, root, lemmas: std::mem::take(&mut walk.team.lemmas_mut()) }))
+        Ok(root.map(|root| WinProof { position, attacker, root, team: walk.team.clone() }))
     }
 
     /// Makes attempts until one succeeds, or the limits or the memory run out.
@@ -118,6 +119,6 @@ impl<'a> WinProver<'a> {
 
     /// Whether more attempts would be in vain.
     pub fn is_spent(&self) -> bool {
-        self.walk.is_out_of_memory() || self.effort.nodes == u64::MAX
+        self.walk.team.log.is_full() || self.effort.nodes == u64::MAX
     }
 }

@@ -2,15 +2,17 @@
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use super::lemmas::{Attack, Defence, Lemmas};
+use super::lemmas::{Attack, Defence};
+use super::team::Team;
 use crate::game::{Cell, Game, Player, Position, Symmetry, Verdict};
 use crate::proof::{Solution, Variations};
 
 /// The strategy in the proof's own position.
 pub enum RootStrategy {
     Attack(Attack),
-    Defences(Box<[Defence]>),
+    Defences(Arc<[Defence]>),
 }
 
 /// That one player wins a position, whatever the other does.
@@ -18,11 +20,11 @@ pub struct WinProof {
     pub(super) position: Position,
     pub(super) attacker: Player,
     pub(super) root: RootStrategy,
-    pub(super) lemmas: Lemmas,
+    pub(super) team: Arc<Team>,
 }
 
 /// A part of the strategy, and the symmetry that takes its cells to the real ones.
-type View<'a, T> = (&'a T, Symmetry);
+type View<T> = (T, Symmetry);
 
 impl WinProof {
     /// For the side to move.
@@ -35,15 +37,16 @@ impl WinProof {
         Solution { at_least: self.verdict(), at_most: self.verdict(), ..best }
     }
 
-    /// The attacker's move, and the defences that follow it.
-    fn resolve<'a>(&'a self, (mut attack, mut symmetry): View<'a, Attack>) -> (Cell, View<'a, [Defence]>) {
+    /// The attacker's move, and the defences that follow it. If the log cannot be read, the line ends here, and
+    /// [`Self::write`] gives the error.
+    fn resolve(&self, (mut attack, mut symmetry): View<Attack>) -> Option<(Cell, View<Arc<[Defence]>>)> {
         loop {
             match attack {
                 Attack::Move(cell, defences) => {
-                    return (symmetry.apply(self.position.board(), *cell), (defences, symmetry));
+                    return Some((symmetry.apply(self.position.board(), cell), (defences, symmetry)));
                 }
-                Attack::Lemma(index, inner) => {
-                    (attack, symmetry) = (&self.lemmas.all[*index as usize].attack, inner.then(symmetry));
+                Attack::Lemma(number, inner) => {
+                    (attack, symmetry) = (self.team.strategy(number).ok()?, inner.then(symmetry));
                 }
             }
         }
@@ -51,12 +54,9 @@ impl WinProof {
 
     /// The defences that matter, the longest first: those that last longer than the quickest loss, or need another
     /// answer. A lemma may name replies that are taken, or fouls, in this position.
-    fn serious<'a>(
-        &'a self,
-        position: &Position,
-        (all, symmetry): View<'a, [Defence]>,
-    ) -> Vec<(Cell, Option<View<'a, Attack>>)> {
-        let answer = |defence: &Defence| defence.attack.as_ref().map(|attack| self.resolve((attack, symmetry)).0);
+    fn serious(&self, position: &Position, (all, symmetry): View<Arc<[Defence]>>) -> Vec<(Cell, Option<View<Attack>>)> {
+        let attack = |defence: &Defence| defence.attack.clone().map(|attack| (attack, symmetry));
+        let answer = |defence: &Defence| Some(self.resolve(attack(defence)?)?.0);
         let is_foul = |defence: &Defence| position.is_foul(symmetry.apply(position.board(), defence.cell));
         let place = |defence: &Defence| symmetry.apply(position.board(), defence.cell);
         let mut possible: Vec<&Defence> =
@@ -68,7 +68,7 @@ impl WinProof {
             is_different && !is_foul(defence)
         };
         let chosen = possible.iter().enumerate().filter(|(rank, defence)| *rank == 0 || matters(defence));
-        chosen.map(|(_, defence)| (place(defence), defence.attack.as_ref().map(|attack| (attack, symmetry)))).collect()
+        chosen.map(|(_, defence)| (place(defence), attack(defence))).collect()
     }
 
     /// The solution, with the main line first. Once it has `most` moves, no new variation begins.
@@ -77,11 +77,12 @@ impl WinProof {
         let mut waiting = VecDeque::new();
         match &self.root {
             RootStrategy::Attack(attack) => {
-                let (cell, defences) = self.resolve((attack, Symmetry::IDENTITY));
-                waiting.push_back((tree.add(Game::ROOT, cell), self.position.after(cell), defences));
+                if let Some((cell, defences)) = self.resolve((attack.clone(), Symmetry::IDENTITY)) {
+                    waiting.push_back((tree.add(Game::ROOT, cell), self.position.after(cell), defences));
+                }
             }
             RootStrategy::Defences(defences) => {
-                waiting.push_back((Game::ROOT, self.position.clone(), (&defences[..], Symmetry::IDENTITY)));
+                waiting.push_back((Game::ROOT, self.position.clone(), (defences.clone(), Symmetry::IDENTITY)));
             }
         }
         while let Some((node, position, defences)) = waiting.pop_front() {
@@ -94,7 +95,7 @@ impl WinProof {
                 }
                 let (node, next) = (tree.add(node, reply), position.after(reply));
                 if let Some((cell, defences)) =
-                    attack.filter(|_| next.outcome().is_none()).map(|attack| self.resolve(attack))
+                    attack.filter(|_| next.outcome().is_none()).and_then(|attack| self.resolve(attack))
                 {
                     waiting.push_back((tree.add(node, cell), next.after(cell), defences));
                 }

@@ -3,12 +3,13 @@
 use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use super::lemmas::{Attack, Lemmas};
+use super::lemmas::{Attack, Win};
 use super::windows::{Stones, Windows};
 use super::*;
 use crate::game::testing::{BruteForce, RULES, board, position_under, random_position, rng};
 use crate::game::{Cell, History, Outcome, Rule, Symmetry};
 use crate::proof::Solver;
+use crate::proof::log::Log;
 use crate::proof::solver::certificate_tests::try_forgeries;
 use crate::verify::verify;
 
@@ -20,9 +21,11 @@ fn with_prover<T>(
 ) -> T {
     let (mut table, counter) = (TranspositionTable::new(1 << 16), &mut Counter::with_nodes(nodes));
     table.start_search(None, 1, counter);
-    let means =
-        Workspace { weights: Weights::embedded(), table: &table, vct_bytes: 1 << 16, lemma_bytes: 1 << 24, threads: 1 };
-    work(WinProver::new(position, &position.legal_moves().collect::<Vec<_>>(), attacker, means), counter)
+    let means = Workspace { weights: Weights::embedded(), table: &table, vct_bytes: 1 << 16, threads: 1 };
+    work(
+        WinProver::new(position, &position.legal_moves().collect::<Vec<_>>(), attacker, means, Team::within(1 << 24)),
+        counter,
+    )
 }
 
 fn prove(position: &Position, attacker: Player, nodes: u64) -> Option<WinProof> {
@@ -118,11 +121,11 @@ fn a_large_sample_has_no_false_win() {
 }
 
 /// Whether `attack` wins with no help from zones: every reply must lose to the answer to one of the named ones.
-fn plays_out(position: &Position, (attack, symmetry): (&Attack, Symmetry), lemmas: &Lemmas) -> bool {
+fn plays_out(position: &Position, (attack, symmetry): (&Attack, Symmetry), team: &Team) -> bool {
     let (cell, defences) = match attack {
         Attack::Move(cell, defences) => (symmetry.apply(position.board(), *cell), defences),
         Attack::Lemma(index, inner) => {
-            return plays_out(position, (&lemmas.all[*index as usize].attack, inner.then(symmetry)), lemmas);
+            return plays_out(position, (&team.strategy(*index).unwrap(), inner.then(symmetry)), team);
         }
     };
     let judge = |next: &Position, otherwise: &dyn Fn() -> bool| {
@@ -130,7 +133,7 @@ fn plays_out(position: &Position, (attack, symmetry): (&Attack, Symmetry), lemma
     };
     let loses = |next: Position| {
         let answers = || defences.iter().filter_map(|defence| defence.attack.as_ref());
-        judge(&next, &|| answers().any(|answer| plays_out(&next, (answer, symmetry), lemmas)))
+        judge(&next, &|| answers().any(|answer| plays_out(&next, (answer, symmetry), team)))
     };
     position.stone(cell).is_none() && {
         let next = position.after(cell);
@@ -159,28 +162,33 @@ fn replay_elsewhere(position: &Position, tries: usize, rng: &mut impl Rng) -> [u
     let (attacker, windows, mut counts) = (position.to_move(), Windows::new(position.board()), [0; 2]);
     let found = with_prover(position, attacker, 2000, |mut prover, counter| {
         let found = prover.walk.attack_with(CellSet::of(position.legal_moves()), prover.effort, counter);
-        found.ok().flatten().map(|found| (found, std::mem::take::<Lemmas>(&mut prover.walk.team.lemmas_mut())))
+        found.ok().flatten().map(|found| (found, prover.walk.team.clone()))
     });
-    let Some(((attack, win), mut lemmas)) = found.filter(|((_, win), _)| (3..=7).contains(&win.plies)) else {
+    let Some(((attack, win), team)) = found.filter(|((_, win), _)| (3..=7).contains(&win.plies)) else {
         return counts;
     };
-    let (index, zone) = (lemmas.all.len() as u32, win.zone.clone());
-    lemmas.add(attack, win, &stones(position, &windows));
+    let Ok((Attack::Lemma(index, _), Win { zone, .. })) = team.learn(&attack, win, &stones(position, &windows), 0)
+    else {
+        panic!("the log has room");
+    };
     for (other, symmetry) in (0..tries).filter_map(|_| varied(position, rng)) {
         let context = format!("{} {position} for {other}", position.rule());
-        let proof =
-            WinProof { position: other, attacker, root: RootStrategy::Attack(Attack::Lemma(index, symmetry)), lemmas };
+        let proof = WinProof {
+            position: other,
+            attacker,
+            root: RootStrategy::Attack(Attack::Lemma(index, symmetry)),
+            team: team.clone(),
+        };
         let fits = verify(&certificate(&proof)[..], 64).is_ok();
         assert_eq!(fits, zone.admits(&stones(&proof.position, &windows), symmetry.inverse(), &windows), "{context}");
         if fits {
             assert!(
-                plays_out(&proof.position, (&Attack::Lemma(index, symmetry), Symmetry::IDENTITY), &proof.lemmas),
+                plays_out(&proof.position, (&Attack::Lemma(index, symmetry), Symmetry::IDENTITY), &team),
                 "{context}"
             );
             assert_whole(&proof);
         }
         counts[usize::from(fits)] += 1;
-        lemmas = proof.lemmas;
     }
     counts
 }
@@ -247,7 +255,47 @@ fn it_gives_up_when_its_lemmas_have_no_room() {
     let position = position_under(Rule::Freestyle, "15x15x4");
     let (mut table, counter) = (TranspositionTable::new(1 << 16), &mut Counter::with_nodes(u64::MAX));
     table.start_search(None, 1, counter);
-    let means = Workspace { weights: Weights::embedded(), table: &table, vct_bytes: 0, lemma_bytes: 0, threads: 1 };
-    let mut prover = WinProver::new(&position, &[position.board().centre()], Player::X, means);
+    let means = Workspace { weights: Weights::embedded(), table: &table, vct_bytes: 0, threads: 1 };
+    let mut prover = WinProver::new(&position, &[position.board().centre()], Player::X, means, Team::within(0));
     assert!(prover.prove(counter).is_none() && prover.is_spent());
+}
+
+#[test]
+fn forgotten_lemmas_cost_only_time() {
+    let position = position_under(Rule::Freestyle, "15x15");
+    let moves = ["h8", "g9", "h7", "h9", "i9", "g7"].map(|cell| cell.parse().unwrap());
+    let position = History::with_moves(position, &moves).unwrap().position().clone();
+    let nodes = [1 << 26, 1 << 14].map(|bytes| {
+        with_prover(&position, Player::X, 5_000_000, |prover, counter| {
+            let team = Team::new(bytes, Log::on_disk(tempfile::tempfile()));
+            let mut prover = WinProver::new(&position, &prover.moves, Player::X, prover.means, team);
+            assert_whole(&prover.prove(counter).unwrap());
+            counter.nodes()
+        })
+    });
+    assert!(nodes[0] < nodes[1], "{nodes:?}");
+}
+
+/// Positions in which the win of 3 to 7 plies rests on a foul, or on a move that only looks like one.
+#[test]
+fn a_renju_zone_that_rests_on_a_foul_serves_elsewhere() {
+    let (mut rng, mut counts) = (rng(5), [[0; 2]; 2]);
+    for _ in 0..1000 {
+        let position = random_position(board("9x9x5"), Rule::Renju, rng.random_range(45..=62), &mut rng);
+        let (attacker, mut now) = (position.to_move(), position.clone());
+        let Some(proof) = prove(&position, attacker, 500) else { continue };
+        let mut is_at_stake = false;
+        for cell in proof.variations(0).main_line() {
+            is_at_stake |= match attacker {
+                Player::X => now.mover_can_foul() && !now.grounds(cell).fixed.is_empty(),
+                Player::O => now.mover_can_foul() && now.is_foul(cell),
+            };
+            now.play_unchecked(cell);
+        }
+        if is_at_stake {
+            let [refused, accepted] = replay_elsewhere(&position, 30, &mut rng);
+            counts[attacker.index()] = [counts[attacker.index()][0] + refused, counts[attacker.index()][1] + accepted];
+        }
+    }
+    assert!(counts.as_flattened().iter().all(|&count| count > 30), "{counts:?}");
 }

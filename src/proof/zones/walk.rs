@@ -43,7 +43,6 @@ pub struct Walk<'a> {
     stones: Stones,
     vct: Vct,
     windows: Windows,
-    lemma_bytes: usize,
     /// Every empty cell, the farthest from the attacker's stones first.
     outermost: Vec<Cell>,
 }
@@ -70,13 +69,8 @@ impl<'a> Walk<'a> {
             stones,
             vct,
             windows,
-            lemma_bytes: means.lemma_bytes,
             outermost,
         }
-    }
-
-    pub fn is_out_of_memory(&self) -> bool {
-        self.team.lemmas().bytes > self.lemma_bytes
     }
 
     /// Takes the attacker's moves in `line`, a win from the first position, before any others.
@@ -122,12 +116,12 @@ impl<'a> Walk<'a> {
         }
         self.claiming((key, None), |this| {
             let found = this.attack_with(candidates, effort, counter)?;
-            let was_dear = counter.nodes() - start >= LEMMA_NODES;
+            let nodes = counter.nodes() - start;
+            let was_dear = nodes >= LEMMA_NODES;
             match found {
-                Some((attack, win)) if was_dear || win.size >= LEMMA_SIZE => match this.is_out_of_memory() {
-                    true => Err(Halted),
-                    false => Ok(Some(this.team.lemmas_mut().add(attack, win, &this.stones))),
-                },
+                Some((attack, win)) if was_dear || win.size >= LEMMA_SIZE => {
+                    this.team.learn(&attack, win, &this.stones, nodes).map(Some)
+                }
                 None if was_dear && this.has_company => {
                     this.team.note_failure(key, effort);
                     Ok(None)
@@ -255,26 +249,19 @@ impl<'a> Walk<'a> {
             Err(Outcome::Won(winner)) if winner == self.attacker => {
                 let mut zone = Zone::unrestricted(&self.windows);
                 zone.empty = CellSet::of(self.position.open_ends(cell, self.attacker).chain([cell]));
-                return Ok(Some((Attack::Move(cell, Box::default()), Win { zone, first: cell, plies: 1, size: 0 })));
+                return Ok(Some((Attack::Move(cell, Arc::default()), Win { zone, first: cell, plies: 1, size: 0 })));
             }
             _ => return Ok(None),
         };
         win.zone.take_back(cell, &self.windows);
         if self.position.mover_can_foul() {
-            if self.position.looks_like_double_three(cell) {
-                win.zone = self.exact_zone();
-            }
-            win.zone.keep(self.windows.through(cell).flat_map(|window| self.windows.all[window].cells()), &self.stones);
+            win.zone.rest_on(self.position.grounds(cell), &self.stones, &self.windows);
         }
         Ok(Some((Attack::Move(cell, defences), Win { first: cell, plies: win.plies + 1, ..win })))
     }
 
-    fn exact_zone(&self) -> Zone {
-        Zone::exact(self.guide.board().empty_cells(), &self.stones, &self.windows)
-    }
-
     /// A win against each of the defender's `replies`. Its zone holds only if those are all the empty cells.
-    pub fn defend(&mut self, replies: CellSet, effort: Effort, counter: &mut Counter) -> Attempt<Box<[Defence]>> {
+    pub fn defend(&mut self, replies: CellSet, effort: Effort, counter: &mut Counter) -> Attempt<Arc<[Defence]>> {
         if self.guide.board().cells_with(self.attacker.other(), Threat::Five).any(|cell| replies.contains(cell)) {
             return Ok(None);
         }
@@ -285,7 +272,7 @@ impl<'a> Walk<'a> {
         // The defender's stones count as replies too: in another position, those cells may be empty.
         let mut open = replies;
         open |= &self.stones.defender;
-        let (mut zone, mut size) = (Zone::without_fives(&self.stones, &self.windows), 0);
+        let (mut zone, mut size, mut beats_a_pass) = (Zone::without_fives(&self.stones, &self.windows), 0, false);
         let (mut defences, mut likeliest, mut key_point, mut spare) = (Vec::new(), Vec::new(), None, replies);
         while let Some(cell) = key_point
             .take()
@@ -301,12 +288,16 @@ impl<'a> Walk<'a> {
                     let covered = win.zone.covered(cell, &open, &self.stones, &self.windows);
                     zone.cover(&covered, &win.zone, &self.windows);
                     size += win.size;
+                    beats_a_pass |= !win.zone.kept.contains(cell);
                     // The first threat's own cell is a reply that every position in the zone has, for its main line.
                     key_point = Some(win.first).filter(|&first| defences.is_empty() && open.contains(first));
                     (covered, win.plies + 1, Some(attack))
                 }
                 Ok(Err(Halted)) => return Err(Halted),
-                Err(Outcome::Won(winner)) if winner == self.attacker => (CellSet::of([cell]), 1, None),
+                Err(Outcome::Won(winner)) if winner == self.attacker => {
+                    zone.rest_on(self.position.grounds(cell), &self.stones, &self.windows);
+                    (CellSet::of([cell]), 1, None)
+                }
                 _ => return Ok(None),
             };
             self.has_threat |= self.guide.board().ply() == 0;
@@ -314,8 +305,9 @@ impl<'a> Walk<'a> {
             defences.push(Defence { cell, plies, attack });
         }
         zone.kept |= &open;
-        if defences.iter().any(|defence| defence.attack.is_none()) {
-            zone = self.exact_zone();
+        // In another position X might be out of moves.
+        if !beats_a_pass && defences.iter().any(|defence| defence.attack.is_none()) {
+            zone = Zone::exact(self.guide.board().empty_cells(), &self.stones, &self.windows);
         }
         let Some(&Defence { cell: first, plies, .. }) = defences.iter().max_by_key(|defence| defence.plies) else {
             return Ok(None);

@@ -2,7 +2,7 @@
 //! lie elsewhere. The checker must arrive at the same zones; docs/certificates.md has the rules, and their reasons.
 
 use super::windows::{Stones, Windows};
-use crate::game::{Cell, Symmetry};
+use crate::game::{Cell, Grounds, Symmetry};
 use crate::tactics::CellSet;
 
 const NO_CAP: i8 = i8::MAX;
@@ -44,13 +44,22 @@ impl Zone {
         Self { empty, kept: stones.defender, ..Self::unrestricted(windows) }
     }
 
-    pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.caps.len()
+    pub fn heap_bytes(&self) -> usize {
+        self.caps.len()
     }
 
     /// The defender's stones among `cells` must stay.
-    pub fn keep(&mut self, cells: impl Iterator<Item = Cell>, stones: &Stones) {
+    fn keep(&mut self, cells: impl Iterator<Item = Cell>, stones: &Stones) {
         cells.filter(|&cell| stones.defender.contains(cell)).for_each(|cell| self.kept.insert(cell));
+    }
+
+    /// Narrows it to where a move of X is as fair, or as foul, as it is with these stones.
+    pub fn rest_on(&mut self, Grounds { fixed, quiet }: Grounds, stones: &Stones, windows: &Windows) {
+        self.empty |= &(CellSet::of(fixed.iter().copied()) - &stones.attacker - &stones.defender);
+        self.keep(fixed.into_iter(), stones);
+        for window in quiet.into_iter().flat_map(|cell| windows.through(cell)).filter(|&at| stones.loads[at] < 2) {
+            self.caps[window] = self.caps[window].min(1);
+        }
     }
 
     /// Makes it the zone of the position before the attacker's move.
