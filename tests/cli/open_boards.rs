@@ -193,3 +193,55 @@ fn a_verification_can_be_cited() {
     let refused: serde_json::Value = serde_json::from_slice(&done.stdout).unwrap();
     assert!(done.status.code() == Some(1) && refused["verified"] == false && refused["result"].is_null());
 }
+
+#[test]
+fn jobs_ask_first_about_the_likely_winner_and_keep_renjus_version() {
+    let (_folder, path) = scratch("jobs");
+    std::fs::create_dir(&path).unwrap();
+    let solve =
+        |flags: &str| output(&format!("solve 15x15 --rule renju --moves h8 a1 i9 a15 h9 --jobs {path} {flags}"), "");
+    assert_eq!(solve("--list"), "x\n");
+    assert!(solve(&format!("--proof {path}/whole")).contains("loss for o"));
+    assert!(std::fs::read(format!("{path}/whole")).unwrap().starts_with(br#"{"version":2,"#));
+    assert_eq!(json(&format!("verify {path}/whole --json"))["result"], "loss");
+}
+
+#[test]
+fn jobs_in_one_process_hand_on_what_they_learn() {
+    for board in ["11x11 --moves f6 a1 g7 k11 f8", "6x7x5"] {
+        let (_folder, path) = scratch("jobs");
+        let nodes = |flags: &str| -> Vec<(String, u64)> {
+            let told = crate::harness::run(&format!("solve {board} --jobs {path} {flags}"), "").stderr;
+            let job = |line: &str| {
+                Some((
+                    line.split(':').next()?.to_owned(),
+                    line.split(", ").nth(1)?.strip_suffix(" nodes")?.parse().ok()?,
+                ))
+            };
+            String::from_utf8(told).unwrap().lines().filter_map(job).collect()
+        };
+        nodes("--only x --nodes 1");
+        let later: Vec<_> = nodes("").into_iter().rev().take(10).collect();
+        let alone: u64 = later.iter().map(|(name, _)| nodes(&format!("--only {name} --force"))[0].1).sum();
+        assert!(later.iter().map(|job| job.1).sum::<u64>() < alone, "{board}: {later:?} and {alone}");
+    }
+}
+
+#[test]
+fn a_search_that_ends_while_it_refutes_its_last_moves_still_calls_the_position_bad() {
+    let mut engine = Engine::start("setoption name Board value 11x11");
+    for nodes in (8000..40_000).step_by(4000) {
+        engine.send("uginewgame;position startpos moves f6 a1 g7 k11 f8");
+        let (info, _) = engine.go(&format!("nodes {nodes}"));
+        let score: i32 = field(&info, "cp").map_or(i32::MIN, |value| value.parse().unwrap());
+        assert!(score < -500 && field(&info, "depth") != Some("0"), "{info}");
+    }
+}
+
+#[test]
+fn stored_renju_certificates_are_verified() {
+    for (version, winner) in [(1, "x"), (1, "o"), (2, "x"), (2, "o")] {
+        let path = format!("{}/tests/data/certificate-v{version}-renju-{winner}.proof", env!("CARGO_MANIFEST_DIR"));
+        assert!(output(&format!("verify '{path}'"), "").contains(&format!("verified win for {winner}")));
+    }
+}

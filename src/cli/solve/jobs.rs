@@ -105,7 +105,7 @@ impl Folder<'_> {
             done += 1;
             let left = start.elapsed().mul_f64(waiting as f64 / f64::from(done));
             if left.as_secs() > 0 {
-                eprintln!("{waiting} more are waiting: about {} at this pace", HumanDuration(left));
+                eprintln!("jobs waiting: {waiting}, about {} at this pace", HumanDuration(left));
             }
             anyhow::Ok(state)
         })?;

@@ -3,9 +3,14 @@
 use std::io::{self, Write};
 
 use super::job::{Job, JobError, JobFiles, JobState};
+use crate::eval::Weights;
 use crate::game::{Cell, Outcome, Position, Symmetry, Verdict};
+use crate::proof::Terrain;
 use crate::proof::certificate::{Answer, EncodedStep, Lemma, VERSION, Writer, allows_stealing};
+use crate::search::Prober;
 use crate::verify::{DEFAULT_MEBIBYTES, Verified, verify};
+
+const FAVOURITE_NODES: u64 = 20_000;
 
 /// A job that is settled, by its own certificate or by those below it.
 pub struct Settled {
@@ -41,10 +46,11 @@ pub enum JobPlan {
 }
 
 pub fn survey(position: &Position, files: JobFiles) -> Result<JobPlan, JobError> {
-    let (mut waiting, mut holds) = (Vec::new(), Vec::new());
+    let (mut lists, mut holds) = (Vec::new(), Vec::new());
     for (attacker, verdict) in [(position.to_move(), Verdict::Win), (position.to_move().other(), Verdict::Loss)] {
+        let mut waiting = Vec::new();
         match settle(Job::root(position, attacker), files, &mut waiting)? {
-            None => return Ok(JobPlan::Waiting(waiting)),
+            None => lists.push(waiting),
             Some(tree) if tree.attacker_wins => return Ok(JobPlan::Proven(verdict, vec![tree])),
             Some(tree) => holds.push(tree),
         }
@@ -52,7 +58,16 @@ pub fn survey(position: &Position, files: JobFiles) -> Result<JobPlan, JobError>
             break;
         }
     }
-    Ok(JobPlan::Proven(Verdict::Draw, holds))
+    if lists.len() == 2 && seems_lost(position) {
+        lists.reverse();
+    }
+    Ok(lists.into_iter().next().map_or(JobPlan::Proven(Verdict::Draw, holds), JobPlan::Waiting))
+}
+
+/// On an open board it can hardly be shown that a side does not win, so the likely winner must be asked about first.
+fn seems_lost(position: &Position) -> bool {
+    Terrain::of(position) == Terrain::Open
+        && Prober::new(Weights::embedded()).probe(position, FAVOURITE_NODES).score.value().0 < 0
 }
 
 /// If the files do not settle `job` yet, it adds to the `waiting` jobs.

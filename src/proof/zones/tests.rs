@@ -280,7 +280,7 @@ fn forgotten_lemmas_cost_only_time() {
 #[test]
 fn a_renju_zone_that_rests_on_a_foul_serves_elsewhere() {
     let (mut rng, mut counts) = (rng(5), [[0; 2]; 2]);
-    for _ in 0..1000 {
+    for _ in 0..2000 {
         let position = random_position(board("9x9x5"), Rule::Renju, rng.random_range(45..=62), &mut rng);
         let (attacker, mut now) = (position.to_move(), position.clone());
         let Some(proof) = prove(&position, attacker, 500) else { continue };
@@ -288,7 +288,7 @@ fn a_renju_zone_that_rests_on_a_foul_serves_elsewhere() {
         for cell in proof.variations(0).main_line() {
             is_at_stake |= match attacker {
                 Player::X => now.mover_can_foul() && !now.grounds(cell).fixed.is_empty(),
-                Player::O => now.mover_can_foul() && now.is_foul(cell),
+                Player::O => now.empty_cells().any(|block| now.is_foul(block) && now.wins_at(block, attacker)),
             };
             now.play_unchecked(cell);
         }

@@ -267,7 +267,12 @@ impl Root {
     fn latest(&self, index: usize) -> Analysis {
         match self.moves[index].latest.filter(|&(_, score)| !score::is_decisive(score)) {
             Some((pass, score)) => self.analysis(pass, index, score),
-            None => Analysis::unsearched(self.moves[index].cell),
+            // It was less likely than the refuted move, so it must not make a bad position look level.
+            None => Analysis {
+                depth: self.best.depth,
+                score: Score::Value(self.best.score.value().0.clamp(-DECIDED, 0)),
+                ..Analysis::unsearched(self.moves[index].cell)
+            },
         }
     }
 
