@@ -9,7 +9,7 @@ use crate::eval::{DECIDED, Score};
 use crate::game::{Board, Cell, Player, Position, Rule, Symmetry, Verdict};
 use crate::tactics::CellSet;
 
-/// The most nodes that one look-up visits, so that a file made to mislead it cannot hang it. Dozens are usual.
+/// The most nodes that one look-up visits, so that a file made to mislead it cannot hang it.
 const MOST_VISITS: usize = 200_000;
 
 /// A node's place among the words, above three bits for a symmetry. The winner's nodes are a move and a link. The
