@@ -1,9 +1,13 @@
 import json
+import signal
 import subprocess
 import sysconfig
 from pathlib import Path
 
 import pytest
+
+# A shell's background job ignores Ctrl-C, and so would the programs that it starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
