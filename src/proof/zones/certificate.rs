@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::lemmas::{Attack, Defence};
-use super::packing::{Unpacked, unpack};
+use super::packing::{Unpacked, premises_of, unpack};
 use super::proof::{RootStrategy, WinProof};
 use crate::game::{Board, Cell, Player};
 use crate::proof::certificate::{Kind, Lemma, RENJU_VERSION, Statement, VERSION, Writer, push_number};
@@ -18,12 +18,11 @@ impl WinProof {
         };
         let mut writer = Writer::new(output, position, self.verdict()..=self.verdict(), version)?;
         let mut encoder = Encoder { board: position.board(), kind, steps: 0, bytes: Vec::new() };
-        let mut premises = Vec::new();
-        match root {
-            RootStrategy::Attack(attack) => collect_premises([attack], &mut premises),
-            RootStrategy::Defences(all) => collect_premises(attacks(all), &mut premises),
-        }
-        let needed = team.log.trim(&premises, |body, premises| {
+        let conclusions = match root {
+            RootStrategy::Attack(attack) => premises_of([attack]),
+            RootStrategy::Defences(all) => premises_of(all.iter().filter_map(|defence| defence.attack.as_ref())),
+        };
+        let needed = team.log.trim(&conclusions, |body, premises| {
             let Unpacked { attacker: own, defender, attack } =
                 unpack(body, premises).ok_or(io::ErrorKind::InvalidData)?;
             let sides = [(own, *attacker), (defender, attacker.other())];
@@ -39,19 +38,6 @@ impl WinProof {
         }
         writer.add_whole(&encoder.bytes)?;
         writer.finish()
-    }
-}
-
-fn attacks(defences: &[Defence]) -> Vec<&Attack> {
-    defences.iter().filter_map(|defence| defence.attack.as_ref()).collect()
-}
-
-fn collect_premises<'a>(all: impl IntoIterator<Item = &'a Attack>, premises: &mut Vec<Lemma>) {
-    for attack in all {
-        match attack {
-            Attack::Move(_, defences) => collect_premises(attacks(defences), premises),
-            Attack::Lemma(number, _) => premises.push(Lemma::new(*number as usize, 0)),
-        }
     }
 }
 

@@ -26,6 +26,12 @@ pub fn pack(stones: &Stones, attack: &Attack) -> EncodedStep {
     step
 }
 
+pub fn premises_of<'a>(attacks: impl IntoIterator<Item = &'a Attack>) -> Vec<Lemma> {
+    let mut step = EncodedStep::default();
+    attacks.into_iter().for_each(|attack| pack_attack(&mut step, Some(attack)));
+    step.premises
+}
+
 fn push(step: &mut EncodedStep, numbers: impl IntoIterator<Item = usize>) {
     step.body.extend(numbers.into_iter().flat_map(|number| (number as u16).to_le_bytes()));
 }
