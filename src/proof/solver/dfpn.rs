@@ -6,13 +6,14 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::any_rule;
-use super::expansion::{BUSY_SLOTS, Busy, Child, ENDLESS, Expansion, NextChild};
+use super::expansion::{BUSY_SLOTS, Busy, Child, ENDLESS, Expansion};
 use super::freestyle::{Examined, FULL, MoveList, Simplifier};
 use super::geometry::Geometry;
 use super::holds::Holds;
 use super::initial_numbers::{self, Parameters, Scorer};
 use super::key::Key;
 use super::node::{ATTACKER, DEFENDER, Justification, LineStack, ProofNumbers, SolverNode, Status, Variant};
+use super::paired_defences::PairedDefences;
 use super::recorder::{KeyedNode, Recorder};
 use super::shortcuts::Shortcuts;
 use super::table::ProofTable;
@@ -28,8 +29,6 @@ const FINISHED_PLIES: usize = 3;
 /// How much dearer a child looks for each other thread inside it; and the same where children are finished.
 const CROWD_PENALTY: u32 = 8;
 const FINISHING_CROWD_PENALTY: u32 = 1_000_000;
-/// How many of its best moves the defender tries for a pairing, before it searches any.
-const LOOKAHEAD: usize = 4;
 /// A limit that allows the shortcuts, and no search.
 const GLANCE: ProofNumbers = ProofNumbers { proof: 0, disproof: 0 };
 /// Where the attacker's potential is below this, the real game first looks for a one-sided hold, up to this cost.
@@ -63,7 +62,7 @@ pub struct Dfpn<'a, const N: usize> {
     attacker: Player,
     nodes: u64,
     /// By the number of stones, the move that succeeded most recently.
-    killers: Vec<usize>,
+    killers: Vec<Option<usize>>,
     root_stones: usize,
     root_empty: Bits<N>,
     uses_holds: bool,
@@ -84,7 +83,7 @@ impl<'a, const N: usize> Dfpn<'a, N> {
             position: position.clone(),
             attacker,
             nodes: 0,
-            killers: vec![usize::MAX; position.board().area() + 1],
+            killers: vec![None; position.board().area() + 1],
             root_stones: position.stone_count(),
             root_empty: shared.geometry.set(position.empty_cells()),
             uses_holds: false,
@@ -209,6 +208,7 @@ impl<'a, const N: usize> Dfpn<'a, N> {
             Some(enough) => return Ok(enough),
             None => {}
         }
+        node.is_unpaired |= known.is_some();
         counter.visit()?;
         counter.reach(node.stones - self.root_stones);
         let (nodes_before, subject) = (self.nodes, KeyedNode::of(&node, self.simplifier.pairs.len()));
@@ -308,11 +308,11 @@ impl<'a, const N: usize> Dfpn<'a, N> {
             self.look_up_children(node, &mut expansion);
         } else if !list.is_forced {
             status = self.one_sided_hold(node, counter)?;
-            if status.is_none() && !is_any_rule && node.mover == DEFENDER {
-                self.look_ahead(node, &mut expansion.children);
+            if status.is_none() && !is_any_rule && node.mover == DEFENDER && self.shared.shortcuts.pairing {
+                self.paired_defences(node).look_ahead(&mut expansion)?;
             }
         }
-        if status.is_none() {
+        if status.is_none() && expansion.success.is_none() {
             status = self.descend(node, Some(key), &mut expansion, limit, counter)?;
         }
         let status = status.map_or_else(|| self.conclude(node, subject, &mut expansion).map(Status::Proven), Ok);
@@ -320,19 +320,9 @@ impl<'a, const N: usize> Dfpn<'a, N> {
         status
     }
 
-    /// Puts a defence first that leaves a pairing, if one of the most promising does.
     #[inline(always)]
-    fn look_ahead(&mut self, node: &SolverNode<N>, children: &mut [Child]) {
-        let mut last = None;
-        for _ in 0..LOOKAHEAD {
-            let ranks = children.iter().enumerate().map(|(index, child)| Some((child.numbers.disproof, index)));
-            last = ranks.filter(|&rank| rank > last).min().flatten();
-            let Some((_, index)) = last.filter(|&(disproof, _)| disproof < ENDLESS) else { return };
-            if self.simplifier.has_pairing_after(&self.stack, node, children[index].cell.into()) {
-                children[index].numbers.disproof = 1;
-                return;
-            }
-        }
+    fn paired_defences<'s>(&'s mut self, node: &'s SolverNode<N>) -> PairedDefences<'s, 'a, N> {
+        PairedDefences { node, stack: &self.stack, simplifier: &mut self.simplifier, recorder: &mut self.recorder }
     }
 
     /// The proof of a node in which a move succeeds or all are refuted.
@@ -344,7 +334,7 @@ impl<'a, const N: usize> Dfpn<'a, N> {
         moves: &mut Expansion<N>,
     ) -> Result<Justification<N>, Halted> {
         if let Some((cell, _)) = moves.success.filter(|_| moves.children.len() > 1) {
-            self.killers[node.stones] = cell;
+            self.killers[node.stones] = Some(cell);
         }
         let proof = Justification::new(moves.success.is_some(), moves.carrier(node.mover));
         self.recorder.record_search(subject, proof, moves, &self.simplifier.pairs[subject.first_pair..])
@@ -445,6 +435,7 @@ impl<'a, const N: usize> Dfpn<'a, N> {
         if finishes_children && busy.is_some() {
             self.look_up_children(node, expansion);
         }
+        let sweeps = self.shared.shortcuts.pairing && self.shared.shortcuts.carriers;
         while let Some(choice) =
             expansion.choose(busy, if finishes_children { FINISHING_CROWD_PENALTY } else { CROWD_PENALTY })
         {
@@ -452,11 +443,24 @@ impl<'a, const N: usize> Dfpn<'a, N> {
                 return Ok(Some(Status::Open(choice.numbers)));
             }
             let child = expansion.children[choice.index];
-            let child_limit =
-                if finishes_children { NO_LIMIT } else { child_limit(node, limit, &choice, child.numbers) };
+            let child_limit = if finishes_children {
+                NO_LIMIT
+            } else {
+                choice.limit(child.numbers, limit, Parameters::of(node).threshold)
+            };
             let nodes_before = self.nodes;
-            let status = self.search_child(node, child.cell.into(), child_limit, counter)?;
+            let is_unpaired = node.mover == DEFENDER && expansion.tried_defences.contains(child.cell.into());
+            let status = self.search_child(node, child.cell.into(), is_unpaired, child_limit, counter)?;
             expansion.learn(choice.index, status, self.shared.shortcuts.carriers);
+            // A defence that has just held without a search will hold against most other moves too.
+            let was_easy = self.nodes - nodes_before == 1 && !expansion.is_open(&child);
+            if was_easy
+                && sweeps
+                && (node.variant, node.mover) == (Variant::OneSided, ATTACKER)
+                && let Some(defence) = self.killers[node.stones + 1]
+            {
+                self.paired_defences(node).sweep(expansion, defence)?;
+            }
             // Other threads may have finished this node, or some of its moves, in the meantime.
             if self.shared.busy.is_some() && self.nodes - nodes_before > 16 && expansion.success.is_none() {
                 if let Some(finished @ Status::Proven(_)) = key.and_then(|key| self.recall(key)) {
@@ -473,33 +477,17 @@ impl<'a, const N: usize> Dfpn<'a, N> {
         &mut self,
         node: &SolverNode<N>,
         cell: usize,
+        is_unpaired: bool,
         limit: ProofNumbers,
         counter: &mut Counter,
     ) -> Result<Status<N>, Halted> {
         let top = self.stack.lines.len();
-        let child = self.stack.child(node, cell);
+        let child = SolverNode { is_unpaired, ..self.stack.child(node, cell) };
         let judged_move = matches!(node.variant, Variant::AnyRule(..)).then(|| self.shared.geometry.cells[cell]);
         judged_move.inspect(|&cell| self.position.play_unchecked(cell));
         let status = self.search(child, limit, counter);
         judged_move.inspect(|&cell| self.position.undo(cell));
         self.stack.lines.truncate(top);
         status
-    }
-}
-
-/// How far the chosen child, which has these `numbers`, may go before the search returns to `node`.
-#[inline(always)]
-fn child_limit<const N: usize>(
-    node: &SolverNode<N>,
-    limit: ProofNumbers,
-    choice: &NextChild,
-    numbers: ProofNumbers,
-) -> ProofNumbers {
-    // Staying until the child is clearly harder than its rival saves much going back and forth.
-    let rival = (choice.runner_up.max(numbers.disproof) as f32 * Parameters::of(node).threshold) as u32;
-    let spare = if limit.disproof == ENDLESS { ENDLESS } else { limit.disproof - choice.numbers.disproof };
-    ProofNumbers {
-        proof: spare.saturating_add(numbers.proof),
-        disproof: rival.min(limit.proof).max(numbers.disproof + 1),
     }
 }

@@ -33,6 +33,8 @@ pub struct Expansion<const N: usize> {
     pub refutations: Vec<(usize, Justification<N>)>,
     /// The same for a move that succeeds, once there is one.
     pub success: Option<(usize, Justification<N>)>,
+    /// The defender's moves, in this node or in answer to it, after which a pairing has been looked for.
+    pub tried_defences: Bits<N>,
     moves: Bits<N>,
     basis: Bits<N>,
     paired: Bits<N>,
@@ -45,6 +47,20 @@ pub struct NextChild {
     pub runner_up: u32,
 }
 
+impl NextChild {
+    /// How far the child, which has these `numbers`, may go before the search returns to a node with this `limit`.
+    #[inline(always)]
+    pub fn limit(&self, numbers: ProofNumbers, limit: ProofNumbers, threshold: f32) -> ProofNumbers {
+        // Staying until the child is clearly harder than its rival saves much going back and forth.
+        let rival = (self.runner_up.max(numbers.disproof) as f32 * threshold) as u32;
+        let spare = if limit.disproof == ENDLESS { ENDLESS } else { limit.disproof - self.numbers.disproof };
+        ProofNumbers {
+            proof: spare.saturating_add(numbers.proof),
+            disproof: rival.min(limit.proof).max(numbers.disproof + 1),
+        }
+    }
+}
+
 impl<const N: usize> Expansion<N> {
     /// With no children yet, in the memory of a `spent` one if there is any.
     #[inline(always)]
@@ -54,12 +70,28 @@ impl<const N: usize> Expansion<N> {
         children.clear();
         refutations.clear();
         let MoveList { moves, basis, paired, .. } = *list;
-        Self { children, unrefuted: moves, refutations, success: None, moves, basis, paired }
+        Self {
+            children,
+            unrefuted: moves,
+            refutations,
+            success: None,
+            tried_defences: Bits::NONE,
+            moves,
+            basis,
+            paired,
+        }
     }
 
     #[inline(always)]
     pub fn is_open(&self, child: &Child) -> bool {
         child.proxy == child.cell && self.unrefuted.contains(child.cell.into())
+    }
+
+    #[inline(always)]
+    pub fn open_cells(&self) -> Bits<N> {
+        self.children
+            .iter()
+            .fold(Bits::NONE, |open, child| open | Bits::one(child.cell.into()).when(self.is_open(child)))
     }
 
     /// Takes in what is known about a child.

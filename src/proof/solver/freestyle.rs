@@ -55,7 +55,7 @@ pub struct Simplifier<const N: usize> {
     pub potential: [u32; 2],
     /// The cells that the nodes on the path have paired off, two by two.
     pub pairs: Vec<u16>,
-    pairer: Pairer<N>,
+    pub pairer: Pairer<N>,
 }
 
 /// One side's lines that are close to complete.
@@ -230,10 +230,11 @@ impl<const N: usize> Simplifier<N> {
 
     /// The carrier of a defence that needs no search: a pairing, or the Erdős–Selfridge strategy.
     #[inline(always)]
-    fn defence(&mut self, stack: &LineStack<N>, node: &SolverNode<N>) -> Option<Bits<N>> {
+    fn defence(&mut self, stack: &LineStack<N>, node: &mut SolverNode<N>) -> Option<Bits<N>> {
         let lines = stack.of(node, ATTACKER).iter().map(|&line| stack.cells(line) & node.empty);
         if self.shortcuts.pairing
             && node.mover == ATTACKER
+            && !std::mem::replace(&mut node.is_unpaired, true)
             && self.pairer.find(lines, node.empty & node.usable[ATTACKER])
         {
             return Some(self.pairer.list(&mut self.pairs));
@@ -242,13 +243,6 @@ impl<const N: usize> Simplifier<N> {
         let shares = first_moves.map(|cell| self.shares[cell][ATTACKER].into());
         (self.shortcuts.potential && erdos_selfridge_holds(self.potential[ATTACKER].into(), FULL.into(), shares))
             .then_some(node.empty & node.usable[ATTACKER])
-    }
-
-    /// Whether there is a pairing once the defender has taken `cell`.
-    #[inline(always)]
-    pub fn has_pairing_after(&mut self, stack: &LineStack<N>, node: &SolverNode<N>, cell: usize) -> bool {
-        let lines = stack.of(node, ATTACKER).iter().map(|&line| stack.cells(line) & node.empty);
-        self.pairer.find(lines.filter(|line| !line.contains(cell)), node.empty & !Bits::one(cell))
     }
 
     /// A cell that is at least as good as `cell` for either side, because it lies on all of its lines: itself if

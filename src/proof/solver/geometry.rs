@@ -1,6 +1,6 @@
 //! A board as the solver sees it: cells numbered in reading order, and windows as sets of them.
 
-use crate::game::{Board, Cell, Symmetry};
+use crate::game::{Board, Cell, Direction, Symmetry};
 use crate::proof::bits::Bits;
 
 pub struct Geometry<const N: usize> {
@@ -9,6 +9,7 @@ pub struct Geometry<const N: usize> {
     pub all: Bits<N>,
     /// Windows that overlap along one line are next to each other.
     pub windows: Vec<Bits<N>>,
+    pub directions: Vec<Direction>,
     /// The K cells of each window, one window after another.
     window_cells: Vec<u16>,
     /// For each cell, where each symmetry takes it, the identity first.
@@ -24,6 +25,7 @@ impl<const N: usize> Geometry<N> {
             cells: board.cells().collect(),
             all: (0..board.area()).collect(),
             windows: Vec::new(),
+            directions: Vec::new(),
             window_cells: Vec::new(),
             images: Vec::new(),
             inverses: Vec::new(),
@@ -31,6 +33,7 @@ impl<const N: usize> Geometry<N> {
         let mut windows: Vec<_> = board.windows().collect();
         windows.sort_by_key(|window| (window.direction as u8, window.direction.locate(window.first)));
         this.windows = windows.iter().map(|window| this.set(window.cells())).collect();
+        this.directions = windows.iter().map(|window| window.direction).collect();
         this.window_cells = this.windows.iter().flat_map(|&window| window).map(|cell| cell as u16).collect();
         let symmetries: Vec<Symmetry> = Symmetry::all(board).collect();
         let image = |cell, view: usize| Bits::one(board.number(symmetries[view % symmetries.len()].apply(board, cell)));

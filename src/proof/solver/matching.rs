@@ -10,11 +10,20 @@ struct Group<const N: usize> {
     matched: Bits<N>,
 }
 
+/// A breach of Hall's condition.
+pub struct Shortage<const N: usize> {
+    /// Cells that are too few for the groups that have no others, and all cells that may not be used.
+    pub crowded: Bits<N>,
+    /// How many too few they are.
+    pub missing: usize,
+}
+
 /// The groups lie in slots, and skip those that are not in use.
 pub struct Matching<const N: usize> {
     groups: Vec<Group<N>>,
     /// For each matched cell, the slot of its group.
     owners: Vec<u16>,
+    /// The cells that it may use, and those of them that it does not.
     cells: Bits<N>,
     free: Bits<N>,
 }
@@ -35,6 +44,48 @@ impl<const N: usize> Matching<N> {
         self.free
     }
 
+    pub fn cells(&self) -> Bits<N> {
+        self.cells
+    }
+
+    pub fn used(&self) -> Bits<N> {
+        self.cells & !self.free
+    }
+
+    #[inline(always)]
+    pub fn copy_from(&mut self, other: &Self) {
+        self.groups.clone_from(&other.groups);
+        self.owners.copy_from_slice(&other.owners);
+        (self.cells, self.free) = (other.cells, other.free);
+    }
+
+    /// From now on it may use these `cells`, which must include all that it uses.
+    #[inline(always)]
+    pub fn allow(&mut self, cells: Bits<N>) {
+        (self.cells, self.free) = (cells, cells & !self.used());
+    }
+
+    /// Forbids a cell that is in use, and returns the slot of the group that lacks one now.
+    #[inline(always)]
+    pub fn withdraw(&mut self, cell: usize) -> usize {
+        let owner = usize::from(self.owners[cell]);
+        self.groups[owner].matched &= !Bits::one(cell);
+        self.cells &= !Bits::one(cell);
+        owner
+    }
+
+    /// Forbids a cell that is in use, if an augmenting path replaces it.
+    #[inline(always)]
+    pub fn do_without(&mut self, cell: usize) -> bool {
+        let owner = self.withdraw(cell);
+        let is_replaced = !self.free.is_empty() && self.augment(owner, &mut !self.cells);
+        if !is_replaced {
+            self.cells |= Bits::one(cell);
+            self.assign(cell, owner);
+        }
+        is_replaced
+    }
+
     #[inline(always)]
     pub fn put(&mut self, slot: usize, next: usize, common: Bits<N>) {
         self.groups[slot] = Group { next, common, matched: Bits::NONE };
@@ -52,21 +103,20 @@ impl<const N: usize> Matching<N> {
         self.groups[first + commons.len() - 1].next = end;
     }
 
-    /// Matches every group, or else returns a set of cells that are too few for the groups that have no others: a
-    /// breach of Hall's condition.
+    /// Matches every group, if it can.
     #[inline(always)]
-    pub fn complete(&mut self) -> Result<(), Bits<N>> {
-        let (mut slot, mut crowded) = (0, Bits::NONE);
+    pub fn complete(&mut self) -> Result<(), Shortage<N>> {
+        let (mut slot, mut crowded, mut missing) = (0, !self.cells, 0);
         while let Some(&Group { next, matched, .. }) = self.groups.get(slot) {
             for _ in matched.count()..2 {
                 let mut seen = crowded;
                 if !(self.take_free_cell(slot) || self.augment(slot, &mut seen)) {
-                    crowded = seen;
+                    (crowded, missing) = (seen, missing + 1);
                 }
             }
             slot = next;
         }
-        if crowded.is_empty() { Ok(()) } else { Err(crowded) }
+        if missing == 0 { Ok(()) } else { Err(Shortage { crowded, missing }) }
     }
 
     /// Adds the matched cells to `list`, group by group, and returns them.
@@ -77,7 +127,7 @@ impl<const N: usize> Matching<N> {
             list.extend(group.matched.into_iter().map(|cell| cell as u16));
             slot = group.next;
         }
-        self.cells & !self.free
+        self.used()
     }
 
     #[inline(always)]

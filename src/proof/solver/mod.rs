@@ -14,6 +14,7 @@ mod initial_numbers;
 mod key;
 mod matching;
 mod node;
+mod paired_defences;
 mod pairing;
 mod prover;
 mod questions;

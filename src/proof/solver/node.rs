@@ -79,6 +79,8 @@ pub struct SolverNode<const N: usize> {
     pub stones: usize,
     /// All of them, also those that no longer matter.
     pub defender_stones: Bits<N>,
+    /// Whether a pairing has been looked for here already.
+    pub is_unpaired: bool,
 }
 
 /// The lines of every node on the current path.
@@ -110,6 +112,7 @@ impl<const N: usize> LineStack<'_, N> {
             lines,
             stones: position.stone_count(),
             defender_stones: own(attacker.other()),
+            is_unpaired: false,
         }
     }
 
@@ -165,6 +168,7 @@ impl<const N: usize> LineStack<'_, N> {
             lines: [0..0, 0..0],
             stones: node.stones + 1,
             defender_stones,
+            is_unpaired: false,
         }
     }
 

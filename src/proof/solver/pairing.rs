@@ -7,12 +7,17 @@
 
 use std::ops::Range;
 
-use super::matching::Matching;
+use super::matching::{Matching, Shortage};
 use crate::game::MAX_SIDE;
 use crate::proof::bits::Bits;
 
-/// How many matchings the search may try.
-const PATIENCE: usize = 100;
+/// The search gives up once its tries that came no nearer to a pairing have cost this much. One costs the square of the
+/// cells that the best try lacked, since a search that stalls far from a pairing hardly ever finds one.
+const PATIENCE: usize = 12;
+/// The same, when it only has to do without one cell of a pairing that it has.
+const SPARING_PATIENCE: usize = 8;
+/// So many further cells may fail to be spared along with that one.
+const SPARING_FAILURES: usize = 3;
 /// How many words of cell sets it may read in all, since nobody looks at the clock meanwhile.
 const MOST_WORK: usize = 1 << 19;
 /// A chain's cuts are the bits of a word, and any more are left out.
@@ -22,6 +27,8 @@ const MOST_CUTS: usize = u32::BITS as usize;
 struct Chain {
     lines: Range<usize>,
     first_cut: usize,
+    /// A bit for each of its cuts.
+    cuts: u32,
     /// The cut that is in the matching, counted from the first.
     current: usize,
 }
@@ -36,6 +43,8 @@ struct ChainCut<const N: usize> {
 
 pub struct Pairer<const N: usize> {
     matching: Matching<N>,
+    /// The matching and the chains' cuts, to go back to.
+    saved: (Matching<N>, Vec<usize>),
     lines: Vec<Bits<N>>,
     chains: Vec<Chain>,
     cuts: Vec<ChainCut<N>>,
@@ -54,6 +63,7 @@ impl<const N: usize> Pairer<N> {
     pub fn new() -> Self {
         Self {
             matching: Matching::new(),
+            saved: (Matching::new(), Vec::new()),
             lines: Vec::new(),
             chains: Vec::new(),
             cuts: Vec::new(),
@@ -71,13 +81,50 @@ impl<const N: usize> Pairer<N> {
     pub fn find(&mut self, lines: impl Iterator<Item = Bits<N>>, cells: Bits<N>) -> bool {
         self.lines.clear();
         self.lines.extend(lines);
+        self.commons.clear();
         self.matching.reset(self.lines.len(), cells);
         if 2 * self.cut_into_fewest_groups() > cells.count() {
             return false;
         }
-        let Err(crowded) = self.matching.complete() else { return true };
+        let Err(shortage) = self.matching.complete() else { return true };
         self.list_chains();
-        self.narrow(cells) && self.search(crowded)
+        self.allow_all_cuts();
+        self.narrow(Bits::ALL) && self.search(shortage, PATIENCE)
+    }
+
+    /// After a success: changes to a pairing without `cell`, and without as many of the `others` as is easy. If it finds
+    /// none, it keeps the one that it has.
+    #[inline(always)]
+    pub fn spare(&mut self, cell: usize, others: Bits<N>) -> bool {
+        let cells = self.matching.cells();
+        if self.matching.used().contains(cell) && !self.matching.do_without(cell) && !self.cut_again_without(cell) {
+            return false;
+        }
+        self.matching.allow(cells & !Bits::one(cell) & !(others & self.matching.free()));
+        let failures = (others & self.matching.used()).into_iter().filter(|&other| !self.matching.do_without(other));
+        failures.take(SPARING_FAILURES).for_each(drop);
+        self.matching.allow(cells);
+        true
+    }
+
+    #[inline(always)]
+    fn cut_again_without(&mut self, cell: usize) -> bool {
+        if self.commons.is_empty() {
+            self.list_chains();
+        }
+        self.allow_all_cuts();
+        let (matching, cuts) = &mut self.saved;
+        matching.copy_from(&self.matching);
+        cuts.clear();
+        cuts.extend(self.chains.iter().map(|chain| chain.current));
+        self.matching.withdraw(cell);
+        let Err(shortage) = self.matching.complete() else { return true };
+        let is_found = self.search(shortage, SPARING_PATIENCE);
+        if !is_found {
+            std::mem::swap(&mut self.matching, &mut self.saved.0);
+            self.chains.iter_mut().zip(&self.saved.1).for_each(|(chain, &cut)| chain.current = cut);
+        }
+        is_found
     }
 
     /// Adds the pairs that were found to `list`, two by two, and returns their cells.
@@ -106,7 +153,6 @@ impl<const N: usize> Pairer<N> {
         self.cuts.clear();
         self.commons.clear();
         self.fixed.clear();
-        self.allowed.clear();
         let mut start = 0;
         while start < self.lines.len() {
             let mut end = start + 1;
@@ -158,33 +204,45 @@ impl<const N: usize> Pairer<N> {
             1 => self
                 .fixed
                 .extend(self.cuts.pop().into_iter().flat_map(|cut| cut.groups).map(|group| self.commons[group])),
-            count => {
-                self.chains.push(Chain { lines, first_cut, current: 0 });
-                self.allowed.push(u32::MAX >> (MOST_CUTS - count));
-            }
+            count => self.chains.push(Chain { lines, first_cut, cuts: u32::MAX >> (MOST_CUTS - count), current: 0 }),
         }
     }
 
     #[inline(always)]
-    fn patience(&self) -> usize {
-        PATIENCE.min(MOST_WORK / (N * self.commons.len() + 1))
+    fn affordable_tries(&self) -> usize {
+        MOST_WORK / (N * self.commons.len() + 1)
     }
 
     #[inline(always)]
-    fn search(&mut self, mut crowded: Bits<N>) -> bool {
-        for _ in 0..self.patience() {
-            if self.narrow(crowded) {
+    fn allow_all_cuts(&mut self) {
+        self.allowed.clear();
+        self.allowed.extend(self.chains.iter().map(|chain| chain.cuts));
+    }
+
+    #[inline(always)]
+    fn search(&mut self, mut shortage: Shortage<N>, patience: usize) -> bool {
+        let (mut least_missing, mut cost) = (usize::MAX, 0);
+        for _ in 0..self.affordable_tries() {
+            if shortage.missing < least_missing {
+                least_missing = shortage.missing;
+            } else {
+                cost += least_missing.pow(2);
+            }
+            if cost > patience {
+                break;
+            }
+            if self.narrow(shortage.crowded) {
                 self.branch();
             } else {
                 self.allowed.truncate(self.allowed.len() - self.chains.len());
                 if self.allowed.is_empty() {
-                    return false;
+                    break;
                 }
             }
             self.take_allowed_cuts();
             match self.matching.complete() {
                 Ok(()) => return true,
-                Err(cells) => crowded = cells,
+                Err(next) => shortage = next,
             }
         }
         false
@@ -217,7 +275,7 @@ impl<const N: usize> Pairer<N> {
             self.least.push(least);
             total += least;
         }
-        let Some(slack) = crowded.count().checked_sub(total) else { return false };
+        let Some(slack) = (crowded & self.matching.cells()).count().checked_sub(total) else { return false };
         for ((chain, allowed), least) in self.chains.iter().zip(&mut self.allowed[top..]).zip(&self.least) {
             *allowed = with_demand_up_to(&self.cuts[chain.first_cut..], *allowed, least + slack);
         }
@@ -304,20 +362,32 @@ mod tests {
     }
 
     #[test]
-    fn patience_is_short_only_on_large_boards() {
-        fn patience<const N: usize>(text: &str) -> usize {
+    fn tries_are_few_only_on_large_boards() {
+        fn tries<const N: usize>(text: &str) -> usize {
             let (geometry, mut pairer) = (Geometry::<N>::new(board(text)), Pairer::new());
             pairer.lines = geometry.windows;
             pairer.list_chains();
-            pairer.patience()
+            pairer.affordable_tries()
         }
-        assert_eq!([patience::<1>("8x8x5"), patience::<2>("10x10x6")], [PATIENCE; 2]);
-        assert!((1..10).contains(&patience::<11>("26x26x10")));
+        assert!(tries::<1>("8x8x5").min(tries::<2>("10x10x6")) >= 100);
+        assert!((1..10).contains(&tries::<11>("26x26x10")));
+    }
+
+    /// The cells of the pairing that the `pairer` has, which must be one for `lines`.
+    fn checked(pairer: &Pairer<1>, lines: &[Bits<1>]) -> Bits<1> {
+        let mut cells = Vec::new();
+        let paired = pairer.list(&mut cells);
+        let pairs: Vec<Bits<1>> = cells.chunks(2).map(|pair| pair.iter().map(|&cell| cell.into()).collect()).collect();
+        assert_eq!(paired.count() as usize, 2 * pairs.len());
+        assert!(pairs.iter().all(|pair| pair.is_within(paired)));
+        assert!(lines.iter().all(|&line| pairs.iter().any(|pair| pair.is_within(line))));
+        paired
     }
 
     #[test]
     fn pairings_are_sound_and_hardly_any_is_missed() {
         let (mut rng, mut pairer, mut found, mut missed) = (rng(1), Pairer::new(), 0, 0);
+        let (mut spared, mut unspared) = (0, 0);
         for text in ["4x5x4", "3x9x4", "5x7x5", "2x12x4"].repeat(500) {
             let geometry = Geometry::<1>::new(board(text));
             let mut some = |share| geometry.all.into_iter().filter(|_| rng.random_bool(share)).collect::<Bits<1>>();
@@ -332,14 +402,18 @@ mod tests {
                 missed += usize::from(has_pairing(&lines));
                 continue;
             }
-            let mut cells = Vec::new();
-            let paired = pairer.list(&mut cells);
-            let pairs: Vec<Bits<1>> =
-                cells.chunks(2).map(|pair| pair.iter().map(|&cell| cell.into()).collect()).collect();
-            assert!(paired.is_within(empty) && paired.count() as usize == 2 * pairs.len());
-            assert!(lines.iter().all(|&line| pairs.iter().any(|pair| pair.is_within(line))));
+            assert!(checked(&pairer, &lines).is_within(empty));
             found += 1;
+            for cell in some(0.1) & empty {
+                let is_spared = pairer.spare(cell, some(0.3));
+                let paired = checked(&pairer, &lines);
+                assert!(paired.is_within(empty) && paired.contains(cell) != is_spared);
+                let without: Vec<_> = lines.iter().map(|&line| line & !Bits::one(cell)).collect();
+                spared += usize::from(is_spared);
+                unspared += usize::from(!is_spared && has_pairing(&without));
+            }
         }
         assert!(found > 500 && 100 * missed < found, "{found} found, {missed} missed");
+        assert!(spared > 500 && 50 * unspared < spared, "{spared} spared, {unspared} not");
     }
 }

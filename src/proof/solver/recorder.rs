@@ -51,11 +51,12 @@ pub struct Recorder<'a> {
     log: Option<&'a Log>,
     area: usize,
     step: EncodedStep,
+    no_lines: Lemma,
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(log: Option<&'a Log>, board: Board) -> Self {
-        Self { log, area: board.area(), step: EncodedStep::default() }
+        Self { log, area: board.area(), step: EncodedStep::default(), no_lines: Lemma::NONE }
     }
 
     /// Gives `proof` its lemma.
@@ -92,6 +93,18 @@ impl<'a> Recorder<'a> {
             return self.record(subject, proof, Argument::Replies, &replies, premises);
         }
         self.record(subject, proof, Argument::Replies, pairs, premises)
+    }
+
+    /// The hold of an attacker to move who has no lines: what is left after a move and its pairing.
+    pub fn no_lines<const N: usize>(&mut self) -> Result<Lemma, Halted> {
+        if let Some(log) = self.log.filter(|_| self.no_lines == Lemma::NONE) {
+            let (empty, opponent, prover) = (Bits::<N>::NONE, Bits::NONE, Bits::NONE);
+            let statement =
+                Statement { kind: Kind::OneSided, prover_moves: false, wins: false, empty, opponent, prover };
+            self.step.set(self.area, &statement, Argument::Potential, &[], []);
+            self.no_lines = log.add(&self.step)?;
+        }
+        Ok(self.no_lines)
     }
 
     /// Restates the `hold` at `node` for a board on which the `twins` of the path are still empty.
