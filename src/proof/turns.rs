@@ -51,11 +51,14 @@ impl Turns<'_> {
             .collect();
         let mut nodes = FIRST_TURN_NODES;
         while provers.iter().any(|prover| !prover.is_spent()) {
+            let mut has_favourite = false;
             for prover in &mut provers {
-                let share = if attackers.len() == 1 || prover.is_hopeful() { nodes } else { nodes / LESSER_TURN };
+                let is_hopeful = attackers.len() == 1 || prover.is_hopeful(has_favourite);
+                let share = if is_hopeful { nodes } else { nodes / LESSER_TURN };
                 if let Some(proof) = counter.within(Budget::nodes(share), |counter| prover.prove(counter)) {
                     return Some(proof);
                 }
+                has_favourite |= prover.is_favourite();
             }
             let share = if terrain == Terrain::Open { nodes / LESSER_TURN } else { nodes.saturating_mul(LESSER_TURN) };
             // One of the solver's nodes costs about as much as one of the prover's for every four cells.

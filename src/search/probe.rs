@@ -8,7 +8,7 @@ use rand::Rng;
 #[cfg(feature = "cli")]
 use rand::seq::IteratorRandom;
 
-use super::pvs::{self, Plan, Resources, TranspositionTable};
+use super::pvs::{self, Help, Plan, Resources, TranspositionTable};
 #[cfg(feature = "cli")]
 use super::root_moves::root_moves;
 use super::{Analysis, Tuning};
@@ -52,7 +52,7 @@ impl<'w> Prober<'w> {
         }
         let resources =
             &mut Resources { weights: Some(self.weights), tuning: &self.tuning, table: &mut self.table, threads: 1 };
-        pvs::search_selectively(position, moves, None, Plan::PROBE, resources, counter, reporter).best
+        pvs::search_selectively(position, moves, Help::default(), Plan::PROBE, resources, counter, reporter).best
     }
 
     /// The first game from `draw` that a probe of `nodes` finds about level; or, when many tries fail, the most level.

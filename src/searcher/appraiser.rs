@@ -186,7 +186,15 @@ impl Appraiser<'_> {
         let plan = Plan { multi_pv, searches_all, allowance, last_depth, plays: false, ..Plan::PROBE };
         self.resources.threads = if counter.nodes_left() < NODES_FOR_THREADS { 1 } else { self.threads };
         let conclusion = match ThreatBoard::supports(position.board()) {
-            true => pvs::search_selectively(position, moves, None, plan, &mut self.resources, counter, reporter),
+            true => pvs::search_selectively(
+                position,
+                moves,
+                pvs::Help::default(),
+                plan,
+                &mut self.resources,
+                counter,
+                reporter,
+            ),
             false => pvs::search_full_width(position, moves, plan, true, counter, reporter),
         };
         if multi_pv == 1 {

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use super::finisher::Finisher;
 use super::shares::*;
 use super::trap::Trap;
 use crate::control::{Allowance, Budget, Counter, Limits, Reporter};
 use crate::eval::{DECIDED, Score, Weights};
 use crate::game::{Cell, Position, Verdict};
 use crate::proof::{Solver, Team, Terrain, WinProver, Workspace, is_within_reach};
-use crate::search::pvs::{self, Conclusion, Plan, Resources};
+use crate::search::pvs::{self, Conclusion, Help, Plan, Resources};
 use crate::search::{Analysis, Ranking, VCF_SHORTENING_NODES, Vcf, root_moves, vcf};
 use crate::tactics::ThreatBoard;
 
@@ -90,11 +91,16 @@ impl Best<'_> {
             return self.search_full_width(moves, counter);
         }
         let (known_win, plan) = (self.may_prove().then(|| self.win_by_fours(moves, counter)).flatten(), self.plan());
-        let Self { position, resources, reporter, .. } = self;
+        let may_finish = self.multi_pv == 1 && self.limits.depth.is_none() && plan.mate_plies.is_none();
+        let Self { position, resources, reporter, allowance, .. } = self;
+        let mut finisher = Finisher::new(position, moves, resources, *allowance);
+        let interlude =
+            &mut |best: &Analysis, table, counter: &mut Counter| may_finish && finisher.take_turn(best, table, counter);
+        let help = Help { known_win: known_win.as_deref(), interlude: Some(interlude) };
         let Conclusion { best, ranking, .. } =
-            pvs::search_selectively(position, moves, known_win.as_deref(), plan, resources, counter, reporter);
+            pvs::search_selectively(position, moves, help, plan, resources, counter, reporter);
         self.ranking = ranking;
-        Analysis { verdict: known_win.map(|_| Verdict::Win), ..best }
+        finisher.conclude(Analysis { verdict: known_win.map(|_| Verdict::Win), ..best })
     }
 
     fn win_by_fours(&self, moves: &[Cell], counter: &mut Counter) -> Option<Vec<Cell>> {
@@ -194,8 +200,8 @@ impl Best<'_> {
         let (mover, weights) = (self.position.to_move(), self.resources.weights.unwrap_or_else(|| Weights::embedded()));
         let (winner, moves) = if verdict == Verdict::Win { (mover, &[best][..]) } else { (mover.other(), moves) };
         counter.check().ok()?;
-        let means = Workspace { weights, table: self.resources.table, vct_bytes: CONFIRM_VCT_BYTES, threads: 1 };
-        let mut prover = WinProver::new(self.position, moves, winner, means, Team::within(CONFIRM_LEMMA_BYTES));
+        let means = Workspace { weights, table: self.resources.table, vct_bytes: PROVER_VCT_BYTES, threads: 1 };
+        let mut prover = WinProver::new(self.position, moves, winner, means, Team::within(PROVER_LEMMA_BYTES));
         prover.prove(counter).map(|proof| proof.verdict())
     }
 

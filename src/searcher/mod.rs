@@ -4,6 +4,7 @@ mod appraiser;
 mod balance;
 mod best;
 mod decision;
+mod finisher;
 mod front;
 mod halving;
 mod level;

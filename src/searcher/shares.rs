@@ -19,9 +19,15 @@ pub const CONFIRM_SHARE: f64 = 0.8;
 pub const HURRIED_CONFIRM_NODES: u64 = 1500;
 /// On an open board, a timed search allows it this many nodes, or as many as it took to see the result.
 pub const OPEN_CONFIRM_NODES: u64 = 20_000;
+/// From this value on, and after so many nodes, the win prover gets so many for each of the selective search's.
+pub const FINISH_VALUE: i32 = 800;
+pub const FINISH_AFTER_NODES: u64 = 200_000;
+pub const FINISH_FACTOR: u64 = 4;
+/// Each of its threads needs memory of its own.
+pub const FINISH_THREADS: usize = 4;
 /// These come on top of `Hash`, and must fit in the 20 MiB that the process may take beside it.
-pub const CONFIRM_VCT_BYTES: usize = 1 << 20;
-pub const CONFIRM_LEMMA_BYTES: usize = 4 << 20;
+pub const PROVER_VCT_BYTES: usize = 1 << 20;
+pub const PROVER_LEMMA_BYTES: usize = 6 << 20;
 pub const TRAP_SHARE: f64 = 0.8;
 pub const TRAP_TIME: Duration = Duration::from_millis(250);
 /// Nodes times the cells of the board, since a node costs more on a larger one.

@@ -133,7 +133,7 @@ fn wins_and_losses_that_several_threads_claim_are_real() {
         let claim = pvs::search_selectively(
             &position,
             &moves,
-            None,
+            pvs::Help::default(),
             plan,
             resources,
             &mut Counter::with_nodes(u64::MAX),

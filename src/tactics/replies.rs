@@ -40,12 +40,27 @@ impl ThreatBoard {
         None
     }
 
-    /// The four-threes whose four cannot be blocked with a four. Renju's X has none, as its three may be false.
+    /// The four-threes whose four cannot be blocked with a four, and whose three is true.
     #[inline(always)]
     fn sure_four_threes(&self, player: Player) -> impl Iterator<Item = Cell> {
-        let possible = self.count(player, Threat::FourThree) > 0 && !self.can_foul(player);
+        let possible = self.count(player, Threat::FourThree) > 0;
         possible.then(|| self.cells_with(player, Threat::FourThree)).into_iter().flatten().filter(move |&cell| {
             self.blocks_of_four(cell, player).all(|block| !self.pattern(block, player.other()).makes_four())
+                && (!self.can_foul(player) || self.has_fair_openers(cell))
+        })
+    }
+
+    /// Under renju: whether X may open the three that it makes at `cell`, wherever O adds stones. They can only take
+    /// shapes away, so it is enough that no opener has a four or two threes on its other lines.
+    fn has_fair_openers(&self, cell: Cell) -> bool {
+        let shape = |cell, direction| self.shape(cell, Player::X, direction);
+        let Some(along) = Direction::ALL.into_iter().find(|&way| shape(cell, way).is_open_three()) else {
+            return false;
+        };
+        let near = [-3, -2, -1, 1, 2, 3].into_iter().filter_map(|steps| self.board().step(cell, along, steps));
+        near.filter(|&opener| shape(opener, along) >= Shape::OpenThree).all(|opener| {
+            let others = Direction::ALL.into_iter().filter(|&way| way != along).map(|way| shape(opener, way));
+            others.clone().all(|shape| shape < Shape::Four) && others.filter(|shape| shape.is_open_three()).count() < 2
         })
     }
 

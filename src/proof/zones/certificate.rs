@@ -11,7 +11,7 @@ use crate::proof::certificate::{Kind, Lemma, RENJU_VERSION, Statement, VERSION, 
 impl WinProof {
     /// Returns the number of steps.
     pub fn write(&self, output: impl Write) -> io::Result<usize> {
-        let Self { position, attacker, root, team } = self;
+        let Self { position, attacker, root, team, .. } = self;
         let (kind, version) = match position.has_fouls() {
             true => (Kind::RenjuStrategy(*attacker), RENJU_VERSION),
             false => (Kind::Strategy(*attacker), VERSION),

@@ -89,16 +89,24 @@ impl<'a> WinProver<'a> {
         let results = race(counter, std::iter::once(&mut *walk).chain(helpers), |walk, counter| {
             walk.has_company = has_company;
             counter.apart(|counter| match walk.position.to_move() == walk.attacker {
-                true => Ok(walk.attack_with(moves, *effort, counter)?.map(|(attack, _)| RootStrategy::Attack(attack))),
-                false => Ok(walk.defend(moves, *effort, counter)?.map(|(all, _)| RootStrategy::Defences(all))),
+                true => {
+                    Ok(walk.attack_with(moves, *effort, counter)?.map(|(one, win)| (RootStrategy::Attack(one), win)))
+                }
+                false => Ok(walk.defend(moves, *effort, counter)?.map(|(all, win)| (RootStrategy::Defences(all), win))),
             })
         });
         let finished = results.into_iter().filter_map(Result::<_, Halted>::ok);
         let root = finished.max_by_key(Option::is_some).ok_or(Halted)?;
         effort.nodes = effort.nodes.saturating_mul(EFFORT_GROWTH);
-        effort.guesses = if effort.nodes >= GUESSING_EFFORT { GUESSES } else { 0 };
+        effort.guesses = if effort.nodes >= walk.guessing.effort { GUESSES } else { 0 };
         let (position, attacker) = (walk.position.clone(), walk.attacker);
-        Ok(root.map(|root| WinProof { position, attacker, root, team: walk.team.clone() }))
+        Ok(root.map(|(root, win)| WinProof {
+            position,
+            attacker,
+            root,
+            plies: win.plies.into(),
+            team: walk.team.clone(),
+        }))
     }
 
     /// Makes attempts until one succeeds, or the limits or the memory run out.
@@ -111,10 +119,19 @@ impl<'a> WinProver<'a> {
         None
     }
 
+    /// Whether the attacker is to move, and well ahead.
+    pub fn is_favourite(&self) -> bool {
+        self.walks().any(|walk| walk.outlook.is_some_and(|value| value >= FAVOURITE_VALUE))
+    }
+
     /// Whether a win seems likely. Puzzles are set where it does not, so the side to move always has hope.
-    pub fn is_hopeful(&self) -> bool {
+    pub fn is_hopeful(&self, faces_favourite: bool) -> bool {
         self.walk.position.to_move() == self.walk.attacker
-            || self.helpers.iter().chain([&self.walk]).any(|walk| walk.has_threat)
+            || !faces_favourite && self.walks().any(|walk| walk.has_threat)
+    }
+
+    fn walks(&self) -> impl Iterator<Item = &Walk<'a>> {
+        self.helpers.iter().chain([&self.walk])
     }
 
     /// Whether more attempts would be in vain.

@@ -20,6 +20,8 @@ pub struct WinProof {
     pub(super) position: Position,
     pub(super) attacker: Player,
     pub(super) root: RootStrategy,
+    /// No defence lasts longer.
+    pub plies: usize,
     pub(super) team: Arc<Team>,
 }
 

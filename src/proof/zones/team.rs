@@ -41,7 +41,7 @@ impl Team {
 
     /// With its log within those bytes too.
     pub fn within(bytes: usize) -> Arc<Self> {
-        Self::new(bytes / 4 * 3, Log::in_memory(bytes / 4))
+        Self::new(bytes / 3 * 2, Log::in_memory(bytes / 3))
     }
 
     pub(super) fn lemmas(&self) -> RwLockReadGuard<'_, Lemmas> {

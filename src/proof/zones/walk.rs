@@ -33,11 +33,16 @@ pub struct Walk<'a> {
     pub position: Position,
     pub attacker: Player,
     pub guide: Guide<'a>,
+    pub guessing: Guessing,
     pub team: Arc<Team>,
     /// Whether other threads are walking too.
     pub has_company: bool,
     /// Whether the attacker has been shown to win after some reply in the first position.
     pub has_threat: bool,
+    /// What the guide last made of the first position, if the attacker is to move there.
+    pub outlook: Option<i32>,
+    /// The moves that were being tried when it was halted, by the key of their position. It goes on with them.
+    interrupted: Vec<(u64, Cell, Effort)>,
     /// Moves that are known to win, by the key of their position.
     known: Vec<(u64, Cell)>,
     stones: Stones,
@@ -49,7 +54,10 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(position: &Position, attacker: Player, means: Workspace<'a>, team: Arc<Team>) -> Self {
-        let tuning = if position.stone_count() > OPENING_STONES { Tuning::THOROUGH } else { Tuning::OPENING };
+        let (tuning, guessing) = match position.stone_count() {
+            0..=OPENING_STONES => (Tuning::OPENING, OPENING_GUESSING),
+            _ => (Tuning::THOROUGH, LATER_GUESSING),
+        };
         let guide = Guide::new(position, means.weights, &tuning, means.table);
         let (board, windows) = (position.board(), Windows::new(position.board()));
         let mut stones = Stones::new(&windows);
@@ -62,9 +70,12 @@ impl<'a> Walk<'a> {
             position,
             attacker,
             guide,
+            guessing,
             team,
             has_company: false,
             has_threat: false,
+            outlook: None,
+            interrupted: Vec::new(),
             known: Vec::new(),
             stones,
             vct,
@@ -165,7 +176,9 @@ impl<'a> Walk<'a> {
         if board.count(self.attacker, Threat::Five) == 0 && pressure != Pressure::Free {
             untried &= &board.candidates(pressure);
         }
-        if let Some((cell, effort)) = self.others_move() {
+        let key = board.key();
+        let resumed = self.interrupted.extract_if(.., |tried| tried.0 == key).last();
+        if let Some((cell, effort)) = self.others_move().or(resumed.map(|(_, cell, effort)| (cell, effort))) {
             if let Some(found) = self.try_move(cell, effort, counter)? {
                 return Ok(Some(found));
             }
@@ -186,31 +199,31 @@ impl<'a> Walk<'a> {
         if let [only] = moves[..] {
             return self.try_move(only, effort, counter);
         }
-        let (mut nodes, mut failures) = (FIRST_PROPOSAL_NODES.min(effort.nodes), 0);
+        let (mut nodes, mut failures, mut last) = (FIRST_PROPOSAL_NODES.min(effort.nodes), 0, None);
         while !moves.is_empty() && failures < PROPOSALS {
             let threat = self.vct.find(
                 &mut self.guide,
                 self.stones.keys[0],
-                (nodes as f32 * VCT_SHARES[usize::from(effort.nodes >= GUESSING_EFFORT)]) as u64,
+                (nodes as f32 * VCT_SHARES[usize::from(effort.nodes >= self.guessing.effort)]) as u64,
                 counter,
             )?;
             let (cell, score) = match threat.filter(|cell| moves.contains(cell)) {
                 Some(cell) => (cell, Score::Win(0)),
                 None => self.propose(&moves, nodes, counter)?,
             };
-            let is_last = nodes >= effort.nodes;
+            if self.guide.board().ply() == 0 && failures == 0 {
+                self.outlook = Some(score.value().0);
+            }
+            let sure_value = if last.replace(cell) == Some(cell) { STEADY_VALUE } else { SURE_VALUE };
+            let (is_last, may_be_sure) = (nodes >= effort.nodes, nodes >= SURE_NODES && effort.guesses > 0);
             nodes = nodes.saturating_mul(EFFORT_GROWTH).min(effort.nodes);
             // Another thread may have made up its mind first.
             let others = self.others_move().filter(|(cell, _)| moves.contains(cell));
             let (cell, guesses) = match score {
                 _ if let Some((cell, effort)) = others => (cell, effort.guesses),
                 Score::Win(_) => (cell, effort.guesses),
-                Score::Value(value)
-                    if !is_last && (value < SURE_VALUE || nodes <= SURE_NODES || effort.guesses == 0) =>
-                {
-                    continue;
-                }
-                Score::Value(value) if value >= PROMISING_VALUE && effort.guesses > 0 => (cell, effort.guesses - 1),
+                Score::Value(value) if !(is_last || may_be_sure && value >= sure_value) => continue,
+                Score::Value(value) if value >= self.guessing.value && effort.guesses > 0 => (cell, effort.guesses - 1),
                 _ => break,
             };
             if let Some(found) = self.try_move(cell, Effort { guesses, ..effort }, counter)? {
@@ -229,7 +242,7 @@ impl<'a> Walk<'a> {
         let (Score::Value(value), Some(hint)) = (best.1, hint) else {
             return Ok(best);
         };
-        if value < PROMISING_VALUE || hint == best.0 || !moves.contains(&hint) {
+        if value < HINT_VALUE || hint == best.0 || !moves.contains(&hint) {
             return Ok(best);
         }
         let familiar = self.guide.propose(&[hint], nodes / 2, counter)?;
@@ -245,7 +258,10 @@ impl<'a> Walk<'a> {
         });
         let (defences, mut win) = match self.claiming(claim, |this| this.after(cell, defend)) {
             Ok(Ok(Some(found))) => found,
-            Ok(Err(Halted)) => return Err(Halted),
+            Ok(Err(Halted)) => {
+                self.interrupted.push((claim.0, cell, effort));
+                return Err(Halted);
+            }
             Err(Outcome::Won(winner)) if winner == self.attacker => {
                 let mut zone = Zone::unrestricted(&self.windows);
                 zone.empty = CellSet::of(self.position.open_ends(cell, self.attacker).chain([cell]));

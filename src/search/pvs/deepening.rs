@@ -32,7 +32,16 @@ impl<'a, D: RootSearch> Deepening<'a, D> {
         Self { reporter, searches, plan, root: Root::new(moves, plan), ranking: Ranking::default() }
     }
 
-    pub fn run(mut self, counter: &mut Counter) -> Conclusion {
+    pub fn run(self, counter: &mut Counter) -> Conclusion {
+        self.run_until(counter, |_, _| false)
+    }
+
+    /// Before it goes deeper, it asks whether the best line so far `is_enough`.
+    pub fn run_until(
+        mut self,
+        counter: &mut Counter,
+        mut is_enough: impl FnMut(&Analysis, &mut Counter) -> bool,
+    ) -> Conclusion {
         let mut decisive_depths = 0;
         let mut scores = vec![0; self.plan.multi_pv];
         for depth in 1..=self.plan.last_depth {
@@ -46,7 +55,10 @@ impl<'a, D: RootSearch> Deepening<'a, D> {
                 return self.conclude(true);
             }
             let has_mate = self.plan.mate_plies.is_some_and(|plies| scores[0] >= score::win_in(plies));
-            if has_mate || self.has_thought_enough(depth, previous - scores[0], counter) {
+            if has_mate
+                || self.has_thought_enough(depth, previous - scores[0], counter)
+                || is_enough(&self.root.best, counter)
+            {
                 break;
             }
         }

@@ -71,13 +71,24 @@ pub struct Resources<'a> {
     pub threads: usize,
 }
 
-/// Searches the promising moves deep. `known_win` is the whole line of one that wins, if there is one.
-pub fn search_selectively(
+/// Other work between two depths. It gets the best line so far and the search's table, and says whether to stop.
+pub type Interlude<'a, 't> = &'a mut dyn FnMut(&Analysis, &'t TranspositionTable, &mut Counter) -> bool;
+
+/// What other methods give to the selective search.
+#[derive(Default)]
+pub struct Help<'a, 't> {
+    /// The whole line of a move that wins.
+    pub known_win: Option<&'a [Cell]>,
+    pub interlude: Option<Interlude<'a, 't>>,
+}
+
+/// Searches the promising moves deep.
+pub fn search_selectively<'t>(
     position: &Position,
     moves: &[Cell],
-    known_win: Option<&[Cell]>,
+    Help { known_win, mut interlude }: Help<'_, 't>,
     plan: Plan,
-    resources: &mut Resources,
+    resources: &'t mut Resources,
     counter: &mut Counter,
     reporter: &Reporter<Analysis>,
 ) -> Conclusion {
@@ -100,5 +111,6 @@ pub fn search_selectively(
     }
     let for_mate = plan.mate_plies.map_or(usize::MAX, |plies| plies + MATE_SEARCH_EXTRA_DEPTH);
     let plan = Plan { last_depth: plan.last_depth.min(for_mate).min(selective::MAX_DEPTH), ..plan };
-    Deepening::new(&mut searches, moves, plan, reporter).run(counter)
+    Deepening::new(&mut searches, moves, plan, reporter)
+        .run_until(counter, |best, counter| interlude.as_mut().is_some_and(|work| work(best, table, counter)))
 }

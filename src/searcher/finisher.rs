@@ -1,0 +1,64 @@
+//! Gives the win prover turns between the depths of a search that is far ahead. To see a long win, the search must refute
+//! every reply to each quiet move, and the prover's zones do that far more cheaply.
+
+use std::time::Duration;
+
+use super::shares::*;
+use crate::control::{Allowance, Budget, Counter};
+use crate::eval::{Score, Weights};
+use crate::game::{Cell, Position, Verdict};
+use crate::proof::{Team, Terrain, WinProof, WinProver, Workspace};
+use crate::search::pvs::{Resources, TranspositionTable};
+use crate::search::{Analysis, Bound};
+
+pub struct Finisher<'a> {
+    position: &'a Position,
+    moves: &'a [Cell],
+    weights: Option<&'a Weights>,
+    threads: usize,
+    allowance: Option<Allowance>,
+    prover: Option<WinProver<'a>>,
+    /// The count of nodes when its last turn ended.
+    rested_from: u64,
+    proof: Option<WinProof>,
+}
+
+impl<'a> Finisher<'a> {
+    pub fn new(
+        position: &'a Position,
+        moves: &'a [Cell],
+        resources: &Resources<'a>,
+        allowance: Option<Allowance>,
+    ) -> Self {
+        let Resources { weights, threads, .. } = *resources;
+        Self { position, moves, weights, threads, allowance, prover: None, rested_from: 0, proof: None }
+    }
+
+    /// Whether it has proven a win.
+    pub fn take_turn(&mut self, best: &Analysis, table: &'a TranspositionTable, counter: &mut Counter) -> bool {
+        let is_due = counter.nodes() >= FINISH_AFTER_NODES && matches!(best.score, Score::Value(FINISH_VALUE..));
+        if !is_due || Terrain::of(self.position) == Terrain::Closed {
+            return false;
+        }
+        let prover = self.prover.get_or_insert_with(|| {
+            let weights = self.weights.unwrap_or_else(|| Weights::embedded());
+            let means =
+                Workspace { weights, table, vct_bytes: PROVER_VCT_BYTES, threads: self.threads.min(FINISH_THREADS) };
+            WinProver::new(self.position, self.moves, self.position.to_move(), means, Team::within(PROVER_LEMMA_BYTES))
+        });
+        let target = self.allowance.and_then(|allowance| allowance.target);
+        let time = target.map_or(Duration::MAX, |target| target.saturating_sub(counter.on_clock()));
+        let nodes = (counter.nodes() - self.rested_from).saturating_mul(FINISH_FACTOR);
+        self.proof = counter.within(Budget { nodes, time }, |counter| prover.prove(counter));
+        self.rested_from = counter.nodes();
+        self.proof.is_some()
+    }
+
+    /// Its win if it has one, and otherwise what the search has `found`.
+    pub fn conclude(self, found: Analysis) -> Analysis {
+        let Some(proof) = self.proof else { return found };
+        let (score, pv) = (Score::Win(proof.plies), proof.variations(0).main_line());
+        let window = Analysis::unsearched(pv[0]).window;
+        Analysis { score, pv, window, bound: Bound::Exact, verdict: Some(Verdict::Win), ..found }
+    }
+}
