@@ -18,6 +18,7 @@ from benchmark import ROOT, Engine, Run, after, find_inarow, heading, row, run
 
 LARGE_HASH = 2048
 RAPFI_SECONDS = 1
+LONG_WIN_NODES = 9_000_000
 
 
 def solve(inarow: str, board: str, *flags: object) -> Run:
@@ -130,13 +131,31 @@ def prove(inarow: str, words: list[str], file: Path) -> dict[str, Any]:
     return found
 
 
+def nodes_to_win(inarow: str, moves: str, command: str) -> int | None:
+    """Up to the first mate score or proven win, if one comes."""
+    options = (f"setoption name {name} value {value}" for name, value in (("Board", "15x15"), ("Rule", "renju")))
+    with Engine([inarow], *options, "setoption name Hash value 256", f"position startpos moves {moves}") as engine:
+        engine.wait_until_ready()
+        _, lines = engine.timed(f"{command} nodes {LONG_WIN_NODES}")
+    return next((int(after(line, "nodes")) for line in lines if re.search(r" mate \d| result win", line)), None)
+
+
+def measure_long(arguments: argparse.Namespace) -> None:
+    heading("Program", "Command", "Wins found", "Their median nodes")
+    games = [line.split("\t")[0] for line in (ROOT / "tests/data/long-renju-wins.tsv").read_text().splitlines()[1:]]
+    for program in filter(None, (arguments.inarow, arguments.released)):
+        for command in ("go", "go solve"):
+            found = [nodes for moves in games if (nodes := nodes_to_win(program, moves, command))]
+            row(program, f"`{command}`", f"{len(found)} of {len(games)}", f"{statistics.median_low(found or [0]):,}")
+
+
 def main() -> None:
     groups = {"known": measure_known, "certificates": measure_certificates, "threads": measure_threads}
-    groups["open"] = measure_open
+    groups |= {"open": measure_open, "long": measure_long}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="+", choices=groups)
     parser.add_argument("--inarow", default=os.environ.get("INAROW"), help="the program; by default it is built")
-    parser.add_argument("--released", help="a released build, which solves the known boards too")
+    parser.add_argument("--released", help="a released build, to compare with in known and long")
     parser.add_argument("--boards", nargs="+", default=["8x8x5"], help="the boards for certificates and threads")
     parser.add_argument("--puzzles", help="a table of renju puzzles, for open")
     parser.add_argument("--rapfi", help="the gomoku engine Rapfi, which is timed on the same positions")

@@ -21,4 +21,4 @@ pub use solution::Solution;
 pub use solver::Solver;
 pub use terrain::{Terrain, is_within_reach};
 pub use variations::Variations;
-pub use zones::{Team, WinProof, WinProver, Workspace};
+pub use zones::{Team, WinProver, Workspace};

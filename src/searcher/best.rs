@@ -9,7 +9,7 @@ use crate::control::{Allowance, Budget, Counter, Limits, Reporter};
 use crate::eval::{DECIDED, Score, Weights};
 use crate::game::{Cell, Position, Verdict};
 use crate::proof::{Solver, Team, Terrain, WinProver, Workspace, is_within_reach};
-use crate::search::pvs::{self, Conclusion, Help, Plan, Resources};
+use crate::search::pvs::{self, Conclusion, Help, KnownWin, Plan, Resources};
 use crate::search::{Analysis, Ranking, VCF_SHORTENING_NODES, Vcf, root_moves, vcf};
 use crate::tactics::ThreatBoard;
 
@@ -94,21 +94,20 @@ impl Best<'_> {
         let may_finish = self.multi_pv == 1 && self.limits.depth.is_none() && plan.mate_plies.is_none();
         let Self { position, resources, reporter, allowance, .. } = self;
         let mut finisher = Finisher::new(position, moves, resources, *allowance);
-        let interlude =
-            &mut |best: &Analysis, table, counter: &mut Counter| may_finish && finisher.take_turn(best, table, counter);
-        let help = Help { known_win: known_win.as_deref(), interlude: Some(interlude) };
+        let interlude = &mut |best: &Analysis, table, counter: &mut Counter| finisher.take_turn(best, table, counter);
+        let help = Help { known_win: known_win.as_ref(), interlude: may_finish.then_some(interlude) };
         let Conclusion { best, ranking, .. } =
             pvs::search_selectively(position, moves, help, plan, resources, counter, reporter);
         self.ranking = ranking;
-        finisher.conclude(Analysis { verdict: known_win.map(|_| Verdict::Win), ..best })
+        Analysis { verdict: (known_win.is_some() || finisher.has_won).then_some(Verdict::Win), ..best }
     }
 
-    fn win_by_fours(&self, moves: &[Cell], counter: &mut Counter) -> Option<Vec<Cell>> {
+    fn win_by_fours(&self, moves: &[Cell], counter: &mut Counter) -> Option<KnownWin> {
         let nodes = if self.limits.nodes.is_some() { self.share(VCF_NODE_SHARE, counter).nodes } else { u64::MAX };
         let budget = Budget { nodes: nodes.min(VCF_NODES), time: self.share(VCF_TIME_SHARE, counter).time };
         let plies = self.limits.mate_plies(self.position).unwrap_or(usize::MAX);
         match counter.within(budget, |counter| vcf::find(self.position, moves, plies, VCF_SHORTENING_NODES, counter)) {
-            Vcf::Found(line) => Some(line),
+            Vcf::Found(line) => Some(KnownWin { plies: line.len() | 1, line }),
             Vcf::Absent | Vcf::Unknown => None,
         }
     }

@@ -6,10 +6,10 @@ use std::time::Duration;
 use super::shares::*;
 use crate::control::{Allowance, Budget, Counter};
 use crate::eval::{Score, Weights};
-use crate::game::{Cell, Position, Verdict};
-use crate::proof::{Team, Terrain, WinProof, WinProver, Workspace};
-use crate::search::pvs::{Resources, TranspositionTable};
-use crate::search::{Analysis, Bound};
+use crate::game::{Cell, Position};
+use crate::proof::{Team, Terrain, WinProver, Workspace};
+use crate::search::Analysis;
+use crate::search::pvs::{KnownWin, Resources, TranspositionTable};
 
 pub struct Finisher<'a> {
     position: &'a Position,
@@ -20,7 +20,7 @@ pub struct Finisher<'a> {
     prover: Option<WinProver<'a>>,
     /// The count of nodes when its last turn ended.
     rested_from: u64,
-    proof: Option<WinProof>,
+    pub has_won: bool,
 }
 
 impl<'a> Finisher<'a> {
@@ -31,14 +31,18 @@ impl<'a> Finisher<'a> {
         allowance: Option<Allowance>,
     ) -> Self {
         let Resources { weights, threads, .. } = *resources;
-        Self { position, moves, weights, threads, allowance, prover: None, rested_from: 0, proof: None }
+        Self { position, moves, weights, threads, allowance, prover: None, rested_from: 0, has_won: false }
     }
 
-    /// Whether it has proven a win.
-    pub fn take_turn(&mut self, best: &Analysis, table: &'a TranspositionTable, counter: &mut Counter) -> bool {
+    pub fn take_turn(
+        &mut self,
+        best: &Analysis,
+        table: &'a TranspositionTable,
+        counter: &mut Counter,
+    ) -> Option<KnownWin> {
         let is_due = counter.nodes() >= FINISH_AFTER_NODES && matches!(best.score, Score::Value(FINISH_VALUE..));
         if !is_due || Terrain::of(self.position) == Terrain::Closed {
-            return false;
+            return None;
         }
         let prover = self.prover.get_or_insert_with(|| {
             let weights = self.weights.unwrap_or_else(|| Weights::embedded());
@@ -49,16 +53,8 @@ impl<'a> Finisher<'a> {
         let target = self.allowance.and_then(|allowance| allowance.target);
         let time = target.map_or(Duration::MAX, |target| target.saturating_sub(counter.on_clock()));
         let nodes = (counter.nodes() - self.rested_from).saturating_mul(FINISH_FACTOR);
-        self.proof = counter.within(Budget { nodes, time }, |counter| prover.prove(counter));
-        self.rested_from = counter.nodes();
-        self.proof.is_some()
-    }
-
-    /// Its win if it has one, and otherwise what the search has `found`.
-    pub fn conclude(self, found: Analysis) -> Analysis {
-        let Some(proof) = self.proof else { return found };
-        let (score, pv) = (Score::Win(proof.plies), proof.variations(0).main_line());
-        let window = Analysis::unsearched(pv[0]).window;
-        Analysis { score, pv, window, bound: Bound::Exact, verdict: Some(Verdict::Win), ..found }
+        let proof = counter.within(Budget { nodes, time }, |counter| prover.prove(counter));
+        (self.rested_from, self.has_won) = (counter.nodes(), proof.is_some());
+        proof.map(|proof| KnownWin { line: proof.variations(0).main_line(), plies: proof.plies })
     }
 }

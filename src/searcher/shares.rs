@@ -21,8 +21,8 @@ pub const HURRIED_CONFIRM_NODES: u64 = 1500;
 pub const OPEN_CONFIRM_NODES: u64 = 20_000;
 /// From this value on, and after so many nodes, the win prover gets so many for each of the selective search's.
 pub const FINISH_VALUE: i32 = 800;
-pub const FINISH_AFTER_NODES: u64 = 200_000;
-pub const FINISH_FACTOR: u64 = 4;
+pub const FINISH_AFTER_NODES: u64 = 100_000;
+pub const FINISH_FACTOR: u64 = 2;
 /// Each of its threads needs memory of its own.
 pub const FINISH_THREADS: usize = 4;
 /// These come on top of `Hash`, and must fit in the 20 MiB that the process may take beside it.

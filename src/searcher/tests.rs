@@ -255,3 +255,33 @@ fn no_threads_are_started_for_the_small_proofs_behind_a_trap() {
     });
     assert!(many < one + one / 4, "{one} allocations grew to {many}");
 }
+
+fn long_renju_win(number: usize) -> Position {
+    let line = include_str!("../../tests/data/long-renju-wins.tsv").lines().nth(number).unwrap();
+    let moves: Vec<_> = line.split(['\t', ' ']).filter_map(|word| word.parse().ok()).collect();
+    crate::game::History::with_moves(position_under(Rule::Renju, "15x15"), &moves).unwrap().position().clone()
+}
+
+#[test]
+fn a_search_that_is_far_ahead_gets_its_win_from_the_prover() {
+    let (position, limits) = (long_renju_win(2), nodes(500_000));
+    let search = |limits: &Limits| search_with(Settings::default().with_hash(16), &position, limits);
+    // A depth limit leaves the selective search to itself.
+    assert_eq!(search(&limits.clone().with_depth(99)).score.mate(), None);
+    let found = search(&limits);
+    let end = crate::game::History::with_moves(position.clone(), &found.pv).unwrap().position().outcome();
+    assert_eq!((found.verdict, end), (Some(Verdict::Win), Some(crate::game::Outcome::Won(position.to_move()))));
+    assert!(matches!(found.score, Score::Win(plies) if plies >= found.pv.len()), "{found:?}");
+}
+
+#[test]
+fn a_proof_spends_little_on_the_side_that_is_far_behind() {
+    use crate::proof::{Goal, Means, prove};
+    let (position, means) = (long_renju_win(5), Means { bytes: 32 * MEBIBYTE, threads: 1, weights: None, spill: None });
+    let [alone, with_other] = [Goal::Answer(position.to_move(), None), Goal::Certificate].map(|goal| {
+        let found = prove(&position, goal, means, None, &mut Counter::with_nodes(3_000_000), |_, _| {}).solution;
+        assert_eq!(found.verdict(), Some(Verdict::Win));
+        found.nodes
+    });
+    assert!(alone > 100_000 && with_other < alone * 5 / 4, "{alone} and {with_other}");
+}

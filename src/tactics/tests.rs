@@ -1,4 +1,5 @@
 use proptest::prelude::*;
+use rand::Rng;
 use rand::seq::IteratorRandom;
 
 use super::*;
@@ -74,4 +75,46 @@ fn quick_wins_win_and_moves_left_out_under_pressure_lose() {
         }
     }
     assert!(long_wins > 50 && left_out > 500, "the sample must reach both cases: {long_wins}, {left_out}");
+}
+
+/// By the rules alone: whether X, to move, can make a five, or within so many more fours leave O no defence.
+fn wins_by_fours(position: &Position, fours: usize) -> bool {
+    let has_five = |position: &Position, player| position.empty_cells().any(|cell| position.wins_at(cell, player));
+    let wins_with = |cell| {
+        let next = position.after(cell);
+        let fails = |reply| next.after(reply).outcome().is_none() && wins_by_fours(&next.after(reply), fours - 1);
+        next.outcome().is_none() && has_five(&next, Player::X) && next.legal_moves().all(fails)
+    };
+    has_five(position, Player::X) || fours > 0 && position.legal_moves().any(wins_with)
+}
+
+#[test]
+fn under_renju_a_four_three_of_x_counts_only_if_its_three_is_true() {
+    let (mut rng, mut wins, mut false_threes, mut left_out) = (rng(2), 0, 0, 0);
+    for _ in 0..4000 {
+        let position = random_position(board("8x8x5"), crate::game::Rule::Renju, rng.random_range(30..42), &mut rng);
+        let threats = ThreatBoard::new(&position);
+        let has = |player, threat| threats.count(player, threat) > 0;
+        if !has(Player::X, Threat::FourThree) || Player::BOTH.into_iter().any(|player| has(player, Threat::Five)) {
+            continue;
+        }
+        match (position.to_move(), threats.quick_win()) {
+            (Player::X, Some((_, plies))) => {
+                assert!(wins_by_fours(&position, plies / 2), "{position}");
+                wins += usize::from(plies == 5);
+            }
+            (Player::X, None) => {
+                false_threes += usize::from(!has(Player::O, Threat::Four) && !wins_by_fours(&position, 2))
+            }
+            (Player::O, None) if threats.pressure() == Pressure::Threatened && !has(Player::X, Threat::OpenFour) => {
+                let candidates = threats.candidates(Pressure::Threatened);
+                for cell in position.legal_moves().filter(|&cell| !candidates.contains(cell)) {
+                    assert!(wins_by_fours(&position.after(cell), 2), "{position}: {cell}");
+                    left_out += 1;
+                }
+            }
+            _ => {}
+        }
+    }
+    assert!(wins > 20 && false_threes > 0 && left_out > 200, "too small a sample: {wins}, {false_threes}, {left_out}");
 }

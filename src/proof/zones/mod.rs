@@ -98,7 +98,7 @@ impl<'a> WinProver<'a> {
         let finished = results.into_iter().filter_map(Result::<_, Halted>::ok);
         let root = finished.max_by_key(Option::is_some).ok_or(Halted)?;
         effort.nodes = effort.nodes.saturating_mul(EFFORT_GROWTH);
-        effort.guesses = if effort.nodes >= walk.guessing.effort { GUESSES } else { 0 };
+        effort.guesses = if effort.nodes >= walk.style.guessing_effort { GUESSES } else { 0 };
         let (position, attacker) = (walk.position.clone(), walk.attacker);
         Ok(root.map(|(root, win)| WinProof {
             position,

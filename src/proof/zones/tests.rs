@@ -167,7 +167,8 @@ fn replay_elsewhere(position: &Position, tries: usize, rng: &mut impl Rng) -> [u
     let Some(((attack, win), team)) = found.filter(|((_, win), _)| (3..=7).contains(&win.plies)) else {
         return counts;
     };
-    let Ok((Attack::Lemma(index, _), Win { zone, .. })) = team.learn(&attack, win, &stones(position, &windows), 0)
+    let Ok((Attack::Lemma(index, _), Win { zone, plies, .. })) =
+        team.learn(&attack, win, &stones(position, &windows), 0)
     else {
         panic!("the log has room");
     };
@@ -176,6 +177,7 @@ fn replay_elsewhere(position: &Position, tries: usize, rng: &mut impl Rng) -> [u
         let proof = WinProof {
             position: other,
             attacker,
+            plies: plies.into(),
             root: RootStrategy::Attack(Attack::Lemma(index, symmetry)),
             team: team.clone(),
         };
@@ -217,7 +219,7 @@ fn a_large_sample_of_zones_wins_by_plain_replay() {
 #[test]
 fn fouls_overlines_and_counter_fours_are_respected() {
     let mut rng = rng(3);
-    for (rule, text, is_won) in [
+    for (rule, text, wins_at_once) in [
         // X may not block the four: that would make two threes.
         (Rule::Renju, "9/9/4x4/4x4/2xx5/5o3/6o2/7o1/8x o", true),
         // O's four in a window would make six, so the open three need not fear it.
@@ -230,7 +232,7 @@ fn fouls_overlines_and_counter_fours_are_respected() {
     ] {
         let position = position_under(rule, text);
         let proof = prove(&position, position.to_move(), 3000);
-        assert_eq!(proof.is_some(), is_won, "{rule} {text}");
+        assert_eq!(proof.as_ref().is_some_and(|proof| proof.plies <= 5), wins_at_once, "{rule} {text}");
         proof.iter().for_each(assert_whole);
         replay_elsewhere(&position, 60, &mut rng);
     }

@@ -26,6 +26,7 @@ impl Numbers {
 
 pub struct Vct {
     attacker: Player,
+    style: &'static Style,
     table: Box<[(u64, Numbers)]>,
     /// By the attacker's stones alone, the move that last won: it often wins against other defences too.
     killers: Box<[(u32, u16)]>,
@@ -34,10 +35,10 @@ pub struct Vct {
 }
 
 impl Vct {
-    pub fn new(attacker: Player, bytes: usize) -> Self {
+    pub fn new(attacker: Player, style: &'static Style, bytes: usize) -> Self {
         let entries = 1 << (bytes / 24).clamp(1 << 10, 1 << 24).ilog2();
         let (table, killers) = (bytemuck::zeroed_slice_box(entries), bytemuck::zeroed_slice_box(entries));
-        Self { attacker, table, killers, children: Vec::new() }
+        Self { attacker, style, table, killers, children: Vec::new() }
     }
 
     /// The first move of a VCT, if `nodes` are enough to find one. `stones` is the key of the attacker's stones.
@@ -161,16 +162,17 @@ impl Vct {
             moves.extend(threats.first().map(|&cell| (cell, 0)));
         }
         let outlook = if moves.len() > 1 {
-            (-(guide.value() as f32) / VCT_VALUE_SCALE).clamp(-VCT_CLAMP, VCT_CLAMP).exp()
+            (-(guide.value() as f32) / self.style.vct_value_scale).clamp(-VCT_CLAMP, VCT_CLAMP).exp()
         } else {
             1.0
         };
         let (board, top) = (guide.board(), moves.iter().map(|&(_, score)| score).max().unwrap_or_default());
         let killer = self.killers[stones as usize & (self.killers.len() - 1)];
         for (cell, score) in moves {
-            let gap = 1.0 + (top - score) as f32 * VCT_GAP / POLICY_SCALE as f32;
+            let gap = 1.0 + (top - score) as f32 * self.style.vct_gap / POLICY_SCALE as f32;
             let is_killer = killer == ((stones >> 32) as u32, cell.index() as u16);
-            let work = if is_killer { VCT_KILLER } else { cost(board, cell).unwrap_or_default() * gap * gap };
+            let work =
+                if is_killer { self.style.vct_killer } else { cost(board, cell).unwrap_or_default() * gap * gap };
             self.push(
                 board,
                 cell,

@@ -13,7 +13,6 @@ use super::zone::Zone;
 use crate::control::{Counter, Halted};
 use crate::eval::Score;
 use crate::game::{Cell, Outcome, Player, Position};
-use crate::search::Tuning;
 use crate::search::pvs::Guide;
 use crate::tactics::{CellSet, Pressure, Threat, next_key};
 
@@ -33,7 +32,7 @@ pub struct Walk<'a> {
     pub position: Position,
     pub attacker: Player,
     pub guide: Guide<'a>,
-    pub guessing: Guessing,
+    pub style: &'static Style,
     pub team: Arc<Team>,
     /// Whether other threads are walking too.
     pub has_company: bool,
@@ -54,23 +53,20 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(position: &Position, attacker: Player, means: Workspace<'a>, team: Arc<Team>) -> Self {
-        let (tuning, guessing) = match position.stone_count() {
-            0..=OPENING_STONES => (Tuning::OPENING, OPENING_GUESSING),
-            _ => (Tuning::THOROUGH, LATER_GUESSING),
-        };
-        let guide = Guide::new(position, means.weights, &tuning, means.table);
+        let style = if position.stone_count() > OPENING_STONES { &MIDDLE_GAME } else { &OPENING };
+        let guide = Guide::new(position, means.weights, &style.tuning, means.table);
         let (board, windows) = (position.board(), Windows::new(position.board()));
         let mut stones = Stones::new(&windows);
         position.stones().for_each(|(cell, owner)| stones.toggle(cell, owner == attacker, &windows));
         let mut outermost: Vec<Cell> = position.empty_cells().collect();
         let distance = |cell: Cell| stones.attacker.iter().map(|stone| stone.distance(cell)).min();
         outermost.sort_by_cached_key(|&cell| Reverse((distance(cell), board.off_centre(cell))));
-        let (position, vct) = (position.clone(), Vct::new(attacker, means.vct_bytes / means.threads));
+        let (position, vct) = (position.clone(), Vct::new(attacker, style, means.vct_bytes / means.threads));
         Self {
             position,
             attacker,
             guide,
-            guessing,
+            style,
             team,
             has_company: false,
             has_threat: false,
@@ -204,7 +200,7 @@ impl<'a> Walk<'a> {
             let threat = self.vct.find(
                 &mut self.guide,
                 self.stones.keys[0],
-                (nodes as f32 * VCT_SHARES[usize::from(effort.nodes >= self.guessing.effort)]) as u64,
+                (nodes as f32 * self.style.vct_shares[usize::from(effort.nodes >= self.style.guessing_effort)]) as u64,
                 counter,
             )?;
             let (cell, score) = match threat.filter(|cell| moves.contains(cell)) {
@@ -214,7 +210,8 @@ impl<'a> Walk<'a> {
             if self.guide.board().ply() == 0 && failures == 0 {
                 self.outlook = Some(score.value().0);
             }
-            let sure_value = if last.replace(cell) == Some(cell) { STEADY_VALUE } else { SURE_VALUE };
+            let is_steady = last.replace(cell) == Some(cell) && nodes >= STEADY_NODES;
+            let sure_value = if is_steady { self.style.steady_value } else { self.style.sure_value };
             let (is_last, may_be_sure) = (nodes >= effort.nodes, nodes >= SURE_NODES && effort.guesses > 0);
             nodes = nodes.saturating_mul(EFFORT_GROWTH).min(effort.nodes);
             // Another thread may have made up its mind first.
@@ -223,7 +220,9 @@ impl<'a> Walk<'a> {
                 _ if let Some((cell, effort)) = others => (cell, effort.guesses),
                 Score::Win(_) => (cell, effort.guesses),
                 Score::Value(value) if !(is_last || may_be_sure && value >= sure_value) => continue,
-                Score::Value(value) if value >= self.guessing.value && effort.guesses > 0 => (cell, effort.guesses - 1),
+                Score::Value(value) if value >= self.style.promising_value && effort.guesses > 0 => {
+                    (cell, effort.guesses - 1)
+                }
                 _ => break,
             };
             if let Some(found) = self.try_move(cell, Effort { guesses, ..effort }, counter)? {
@@ -246,7 +245,7 @@ impl<'a> Walk<'a> {
             return Ok(best);
         }
         let familiar = self.guide.propose(&[hint], nodes / 2, counter)?;
-        Ok(if familiar.1.value().0 as f32 >= HINT_SHARE * value as f32 { familiar } else { best })
+        Ok(if familiar.1.value().0 as f32 >= self.style.hint_share * value as f32 { familiar } else { best })
     }
 
     fn try_move(&mut self, cell: Cell, effort: Effort, counter: &mut Counter) -> Attempt<Attack> {
@@ -259,7 +258,7 @@ impl<'a> Walk<'a> {
         let (defences, mut win) = match self.claiming(claim, |this| this.after(cell, defend)) {
             Ok(Ok(Some(found))) => found,
             Ok(Err(Halted)) => {
-                self.interrupted.push((claim.0, cell, effort));
+                self.interrupted.extend(self.style.resumes.then_some((claim.0, cell, effort)));
                 return Err(Halted);
             }
             Err(Outcome::Won(winner)) if winner == self.attacker => {

@@ -1,7 +1,7 @@
 //! Iterative deepening: aspiration windows, several best lines, and when to stop.
 
 use super::plan::Plan;
-use super::root::{Pass, Root, RootMove, RootSearch};
+use super::root::{KnownWin, Pass, Root, RootMove, RootSearch};
 use super::score::{self, RawScore, UNBOUNDED};
 use crate::control::{Counter, Halted, Reporter, race};
 use crate::search::Analysis;
@@ -32,15 +32,22 @@ impl<'a, D: RootSearch> Deepening<'a, D> {
         Self { reporter, searches, plan, root: Root::new(moves, plan), ranking: Ranking::default() }
     }
 
-    pub fn run(self, counter: &mut Counter) -> Conclusion {
-        self.run_until(counter, |_, _| false)
+    pub fn knowing(mut self, win: Option<&KnownWin>) -> Self {
+        if let Some(win) = win {
+            self.root.adopt(win, 0);
+        }
+        self
     }
 
-    /// Before it goes deeper, it asks whether the best line so far `is_enough`.
-    pub fn run_until(
+    pub fn run(self, counter: &mut Counter) -> Conclusion {
+        self.run_with(counter, |_, _| None)
+    }
+
+    /// Before it goes deeper, it shows the best line so far to `interlude`, which may find a win by other means.
+    pub fn run_with(
         mut self,
         counter: &mut Counter,
-        mut is_enough: impl FnMut(&Analysis, &mut Counter) -> bool,
+        mut interlude: impl FnMut(&Analysis, &mut Counter) -> Option<KnownWin>,
     ) -> Conclusion {
         let mut decisive_depths = 0;
         let mut scores = vec![0; self.plan.multi_pv];
@@ -55,11 +62,16 @@ impl<'a, D: RootSearch> Deepening<'a, D> {
                 return self.conclude(true);
             }
             let has_mate = self.plan.mate_plies.is_some_and(|plies| scores[0] >= score::win_in(plies));
-            if has_mate
-                || self.has_thought_enough(depth, previous - scores[0], counter)
-                || is_enough(&self.root.best, counter)
-            {
+            if has_mate || self.has_thought_enough(depth, previous - scores[0], counter) {
                 break;
+            }
+            if let Some(win) = interlude(&self.root.best, counter) {
+                scores[0] = self.root.adopt(&win, depth);
+                self.reporter.report(self.root.best.clone(), counter.totals());
+                // A quicker win is worth more time only in analysis.
+                if self.plan.plays {
+                    break;
+                }
             }
         }
         self.conclude(false)

@@ -27,6 +27,7 @@ use deepening::Deepening;
 use full_width::FullWidth;
 pub use guide::Guide;
 pub use plan::Plan;
+pub use root::KnownWin;
 use root::RootMove;
 use selective::Selective;
 pub use table::TranspositionTable;
@@ -71,14 +72,13 @@ pub struct Resources<'a> {
     pub threads: usize,
 }
 
-/// Other work between two depths. It gets the best line so far and the search's table, and says whether to stop.
-pub type Interlude<'a, 't> = &'a mut dyn FnMut(&Analysis, &'t TranspositionTable, &mut Counter) -> bool;
+/// Other work between two depths. It gets the best line so far and the search's table, and may find a win.
+pub type Interlude<'a, 't> = &'a mut dyn FnMut(&Analysis, &'t TranspositionTable, &mut Counter) -> Option<KnownWin>;
 
 /// What other methods give to the selective search.
 #[derive(Default)]
 pub struct Help<'a, 't> {
-    /// The whole line of a move that wins.
-    pub known_win: Option<&'a [Cell]>,
+    pub known_win: Option<&'a KnownWin>,
     pub interlude: Option<Interlude<'a, 't>>,
 }
 
@@ -105,12 +105,8 @@ pub fn search_selectively<'t>(
     if plan.searches_all {
         moves.iter_mut().for_each(RootMove::trust);
     }
-    if let Some(line) = known_win {
-        moves.retain(|other| other.cell != line[0]);
-        moves.insert(0, RootMove::winning(line));
-    }
     let for_mate = plan.mate_plies.map_or(usize::MAX, |plies| plies + MATE_SEARCH_EXTRA_DEPTH);
     let plan = Plan { last_depth: plan.last_depth.min(for_mate).min(selective::MAX_DEPTH), ..plan };
-    Deepening::new(&mut searches, moves, plan, reporter)
-        .run_until(counter, |best, counter| interlude.as_mut().is_some_and(|work| work(best, table, counter)))
+    let deepening = Deepening::new(&mut searches, moves, plan, reporter).knowing(known_win);
+    deepening.run_with(counter, |best, counter| interlude.as_mut()?(best, table, counter))
 }

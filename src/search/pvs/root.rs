@@ -59,6 +59,14 @@ pub struct Pass {
     pub window: (RawScore, RawScore),
 }
 
+/// A forced win that another method has found.
+pub struct KnownWin {
+    /// To the end of the game.
+    pub line: Vec<Cell>,
+    /// No defence lasts longer.
+    pub plies: usize,
+}
+
 #[derive(Clone)]
 pub struct RootMove {
     pub cell: Cell,
@@ -89,11 +97,6 @@ impl RootMove {
             continuation: Vec::new(),
             shown: None,
         }
-    }
-
-    /// The first move of a forced win, which `line` plays out.
-    pub fn winning(line: &[Cell]) -> Self {
-        Self { continuation: line[1..].to_vec(), shown: Some(score::win_in(line.len() | 1)), ..Self::new(line[0]) }
     }
 
     /// From now on it is searched like the likeliest move.
@@ -135,11 +138,17 @@ pub struct Root {
 impl Root {
     /// `moves` are in the order to try first, and not empty.
     pub fn new(moves: Vec<RootMove>, plan: Plan) -> Self {
-        let mut root = Self { best: Analysis::unsearched(moves[0].cell), moves, instability: 0.0, plan };
-        if let Some(score) = root.moves[0].won() {
-            root.best = root.analysis(Pass { line: 0, depth: 0, window: (-UNBOUNDED, UNBOUNDED) }, 0, score);
-        }
-        root
+        Self { best: Analysis::unsearched(moves[0].cell), moves, instability: 0.0, plan }
+    }
+
+    /// Makes `win` the best line, and returns its score.
+    pub fn adopt(&mut self, win: &KnownWin, depth: usize) -> RawScore {
+        let score = score::win_in(win.plies);
+        self.moves.retain(|other| other.cell != win.line[0]);
+        let (continuation, shown) = (win.line[1..].to_vec(), Some(score));
+        self.moves.insert(0, RootMove { continuation, shown, ..RootMove::new(win.line[0]) });
+        self.best = self.analysis(Pass { line: 0, depth, window: (-UNBOUNDED, UNBOUNDED) }, 0, score);
+        score
     }
 
     /// The best score of the pass. Its move ends up first in its line.
