@@ -15,11 +15,14 @@ const FIRST_TURN_NODES: u64 = 20_000;
 const TURN_GROWTH: u64 = 4;
 /// The less likely to succeed gets this many times less.
 const LESSER_TURN: u64 = 16;
+/// The same for the side that is not to move, while neither has a clear lead.
+const LEVEL_TURN: u64 = 4;
+const CLEAR_LEAD: i32 = 300;
 
 pub struct Turns<'a> {
     pub position: &'a Position,
     pub moves: &'a [Cell],
-    /// Whose wins to look for.
+    /// Whose wins to look for. Of two, the side to move is the first.
     pub attackers: &'a [(Player, Arc<Team>)],
     /// `None` is the embedded ones, which a small board is solved without reading.
     pub weights: Option<&'a Weights>,
@@ -51,14 +54,19 @@ impl Turns<'_> {
             .collect();
         let mut nodes = FIRST_TURN_NODES;
         while provers.iter().any(|prover| !prover.is_spent()) {
-            let mut has_favourite = false;
-            for prover in &mut provers {
-                let is_hopeful = attackers.len() == 1 || prover.is_hopeful(has_favourite);
-                let share = if is_hopeful { nodes } else { nodes / LESSER_TURN };
+            let mut movers_outlook = None;
+            for (index, prover) in provers.iter_mut().enumerate() {
+                // Puzzles are set where a win looks unlikely, so the side to move always gets a whole turn.
+                let share = match movers_outlook.unwrap_or(i32::MIN) {
+                    _ if index == 0 => nodes,
+                    value if value >= CLEAR_LEAD || !prover.has_threat() => nodes / LESSER_TURN,
+                    value if value > -CLEAR_LEAD => nodes / LEVEL_TURN,
+                    _ => nodes,
+                };
                 if let Some(proof) = counter.within(Budget::nodes(share), |counter| prover.prove(counter)) {
                     return Some(proof);
                 }
-                has_favourite |= prover.is_favourite();
+                movers_outlook = prover.outlook();
             }
             let share = if terrain == Terrain::Open { nodes / LESSER_TURN } else { nodes.saturating_mul(LESSER_TURN) };
             // One of the solver's nodes costs about as much as one of the prover's for every four cells.

@@ -119,15 +119,14 @@ impl<'a> WinProver<'a> {
         None
     }
 
-    /// Whether the attacker is to move, and well ahead.
-    pub fn is_favourite(&self) -> bool {
-        self.walks().any(|walk| walk.outlook.is_some_and(|value| value >= FAVOURITE_VALUE))
+    /// The guide's value, if the attacker is to move.
+    pub fn outlook(&self) -> Option<i32> {
+        self.walks().find_map(|walk| walk.outlook)
     }
 
-    /// Whether a win seems likely. Puzzles are set where it does not, so the side to move always has hope.
-    pub fn is_hopeful(&self, faces_favourite: bool) -> bool {
-        self.walk.position.to_move() == self.walk.attacker
-            || !faces_favourite && self.walks().any(|walk| walk.has_threat)
+    /// Whether the attacker has been shown to win after some reply.
+    pub fn has_threat(&self) -> bool {
+        self.walks().any(|walk| walk.has_threat)
     }
 
     fn walks(&self) -> impl Iterator<Item = &Walk<'a>> {

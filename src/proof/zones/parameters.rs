@@ -11,8 +11,6 @@ pub const EFFORT_GROWTH: u64 = 4;
 pub const PROPOSALS: usize = 2;
 /// With more stones than this, a position is no opening.
 pub const OPENING_STONES: usize = 5;
-/// With this value for the side to move, little work goes into a win for the other.
-pub const FAVOURITE_VALUE: i32 = 300;
 
 // Guesses: moves that are tried although the guide has seen no win behind them.
 
