@@ -46,13 +46,13 @@ impl<'a> Finisher<'a> {
         }
         let prover = self.prover.get_or_insert_with(|| {
             let weights = self.weights.unwrap_or_else(|| Weights::embedded());
-            let means =
-                Workspace { weights, table, vct_bytes: PROVER_VCT_BYTES, threads: self.threads.min(FINISH_THREADS) };
+            let means = Workspace { weights, table, vct_bytes: PROVER_VCT_BYTES, threads: 1 };
             WinProver::new(self.position, self.moves, self.position.to_move(), means, Team::within(PROVER_LEMMA_BYTES))
         });
         let target = self.allowance.and_then(|allowance| allowance.target);
         let time = target.map_or(Duration::MAX, |target| target.saturating_sub(counter.on_clock()));
-        let nodes = (counter.nodes() - self.rested_from).saturating_mul(FINISH_FACTOR);
+        // There is memory for one thread of it, and the more others wait, the less of the time it gets.
+        let nodes = (counter.nodes() - self.rested_from) * FINISH_FACTOR / (self.threads as u64).pow(2);
         let proof = counter.within(Budget { nodes, time }, |counter| prover.prove(counter));
         (self.rested_from, self.has_won) = (counter.nodes(), proof.is_some());
         proof.map(|proof| KnownWin { line: proof.variations(0).main_line(), plies: proof.plies })

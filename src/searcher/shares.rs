@@ -23,8 +23,6 @@ pub const OPEN_CONFIRM_NODES: u64 = 20_000;
 pub const FINISH_VALUE: i32 = 800;
 pub const FINISH_AFTER_NODES: u64 = 100_000;
 pub const FINISH_FACTOR: u64 = 2;
-/// Each of its threads needs memory of its own.
-pub const FINISH_THREADS: usize = 4;
 /// These come on top of `Hash`, and must fit in the 20 MiB that the process may take beside it.
 pub const PROVER_VCT_BYTES: usize = 1 << 20;
 pub const PROVER_LEMMA_BYTES: usize = 6 << 20;

@@ -78,7 +78,7 @@ fn a_forged_cut_or_corrupt_file_is_refused_with_its_fault() {
     corrupt[file.len() / 2] ^= 1;
     let cases = [
         (reworded("draw", "win"), "no step shows that x wins"),
-        (reworded("5 5 4", "5 5 3"), "step 1 fails"),
+        (reworded("5 5 4", "5 5 3"), "step 2 fails"),
         (reworded(":1,", ":3,"), "version 3"),
         (reworded("freestyle", "renju"), "K = 5"),
         (file[..file.len() - 4].to_vec(), "cut short"),
