@@ -103,7 +103,7 @@ impl<const N: usize> Checker<N> {
         mebibytes: u64,
         teller: &mut Teller,
     ) -> Result<Verified, VerifyError> {
-        let zone_bytes = 2 * size_of::<Zone<N>>() + self.windows.all.len();
+        let zone_bytes = 2 * size_of::<Zone<N>>() + self.windows.padded_len();
         while let Some(block) = reader::block(&mut input).map_err(|fault| self.refusal(&fault.to_string()))? {
             let mut bytes = &block[..];
             while !bytes.is_empty() {

@@ -65,10 +65,14 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
         require(cell < cells.len() && Set::of([cell]).is_within(here.empty), "it plays on a cell that is not empty")?;
         require(self.plies < MOST_PLIES, "a line of its strategy is longer than 128 moves")?;
         self.position.play_unchecked(cells[cell]);
-        self.loads.add(cell, here.prover_moves, 1, &self.checker.windows);
         self.plies += 1;
         let zone = match self.position.outcome() {
-            None => Some(go_on(self, &here.after(cell))?),
+            None => {
+                self.loads.add(cell, here.prover_moves, 1, &self.checker.windows);
+                let zone = go_on(self, &here.after(cell))?;
+                self.loads.add(cell, here.prover_moves, -1, &self.checker.windows);
+                Some(zone)
+            }
             Some(Outcome::Won(winner)) if winner == self.prover => {
                 self.teller.tell(|| Finding::Over);
                 None
@@ -76,7 +80,6 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
             Some(_) => return Err("a game ends without a win for the prover"),
         };
         self.position.undo(cells[cell]);
-        self.loads.add(cell, here.prover_moves, -1, &self.checker.windows);
         self.plies -= 1;
         Ok(zone)
     }
@@ -133,10 +136,10 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
                 Some(next) => {
                     if !next.kept.meets(covered) {
                         beats_a_pass = true;
-                        let full = self.loads.reaching(&next.caps, 0);
-                        covered = full.fold(open - next.empty, |cells, index| cells - windows.all[index]);
+                        covered = open - next.empty;
+                        self.loads.reaching(&next.caps, 0, |full| covered = covered - windows.all[full]);
                     }
-                    zone.cover(covered, &next, windows);
+                    zone.cover(covered, (here.empty | here.opponent) - covered, &next, windows);
                 }
             }
             self.teller
@@ -157,7 +160,7 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
         let fixed = Set::of(fixed.into_iter().map(|cell| board.number(cell)));
         (zone.empty, zone.kept) = (zone.empty | fixed & here.empty, zone.kept | fixed & here.opponent);
         for window in quiet.into_iter().flat_map(|cell| self.checker.windows.through(board.number(cell))) {
-            if self.loads.0[window] < 2 {
+            if self.loads.opponent[window] < 2 {
                 zone.caps[window] = zone.caps[window].min(1);
             }
         }
@@ -166,9 +169,10 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
     /// The zone in which no move of the opponent wins at once.
     fn without_fives(&self, here: &Lemma<N>) -> Result<Zone<N>, Fault> {
         let (checker, most) = (self.checker, self.position.board().k() as i8 - 2);
-        let mut zone = Zone::unrestricted(here.prover, &checker.windows);
-        zone.caps.iter_mut().zip(&self.loads.0).for_each(|(cap, &load)| *cap = if load < 0 { NO_CAP } else { most });
-        for index in self.loads.reaching(&zone.caps, 1).collect::<Vec<_>>() {
+        let caps = self.loads.prover.iter().map(|&own| if own > 0 { NO_CAP } else { most }).collect();
+        let (mut zone, mut nearly_full) = (Zone { prover: here.prover, empty: Set::NONE, kept: Set::NONE, caps }, Vec::new());
+        self.loads.reaching(&zone.caps, 1, |index| nearly_full.push(index));
+        for index in nearly_full {
             zone.caps[index] = NO_CAP;
             // The run would be too long, or blocked, and more stones on its line cannot mend that.
             let wins = |cell: usize| self.position.wins_at(checker.cells[cell], self.prover.other());

@@ -21,7 +21,7 @@ pub struct Zone<const N: usize> {
 
 impl<const N: usize> Zone<N> {
     pub fn unrestricted(prover: Set<N>, windows: &Windows<N>) -> Self {
-        Self { prover, empty: Set::NONE, kept: Set::NONE, caps: vec![NO_CAP; windows.all.len()].into() }
+        Self { prover, empty: Set::NONE, kept: Set::NONE, caps: vec![NO_CAP; windows.padded_len()].into() }
     }
 
     /// Only this position fits.
@@ -31,10 +31,12 @@ impl<const N: usize> Zone<N> {
 
     /// `loads` are those of `position`.
     pub fn fits(&self, position: &Lemma<N>, loads: &Loads) -> bool {
+        let mut is_within_caps = true;
+        loads.reaching(&self.caps, 1, |_| is_within_caps = false);
         self.prover == position.prover
             && self.empty.is_within(position.empty)
             && self.kept.is_within(position.opponent)
-            && loads.reaching(&self.caps, 1).next().is_none()
+            && is_within_caps
     }
 
     /// The zone of the positions that fit this one once the prover has taken `cell`.
@@ -46,11 +48,12 @@ impl<const N: usize> Zone<N> {
     }
 
     /// Narrows it so that a position that fits will fit `next` after any of `replies`, which avoid its empty cells.
-    pub fn cover(&mut self, replies: Set<N>, next: &Self, windows: &Windows<N>) {
+    /// The `others` are the rest of the cells that are not the prover's.
+    pub fn cover(&mut self, replies: Set<N>, others: Set<N>, next: &Self, windows: &Windows<N>) {
         self.empty = self.empty | next.empty;
         // A lone reply is itself the stone that the next zone may want.
         self.kept = self.kept | if replies.len() == 1 { next.kept - replies } else { next.kept };
-        for ((cap, next), gain) in self.caps.iter_mut().zip(&next.caps).zip(windows.meeting(replies)) {
+        for ((cap, next), gain) in self.caps.iter_mut().zip(&next.caps).zip(windows.meeting(replies, others)) {
             *cap = (*cap).min(next.saturating_sub(gain));
         }
     }
