@@ -170,8 +170,7 @@ impl<'a> Counter<'a> {
         result
     }
 
-    /// Runs `work` with a count of its own, so that other threads do not use up the budgets that it sets itself. It must
-    /// start no threads.
+    /// Runs `work` with a count of its own, so that other threads do not use up the budgets that it sets itself.
     pub fn apart<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.bank();
         self.shared = Some((std::mem::take(&mut self.banked), std::mem::replace(&mut self.budget.nodes, u64::MAX)));
@@ -203,6 +202,7 @@ impl<'a> Counter<'a> {
     /// Makes a counter for another thread, which adds to the same total and obeys the same limits.
     pub(super) fn fork(&self) -> impl FnOnce() -> Counter<'static> + Send + use<> {
         let (control, banked, budget, stride) = (self.control.clone(), self.banked.clone(), self.budget, self.stride);
-        move || Counter { banked, stride, ..Counter::new(control, budget) }
+        let shared = self.shared.clone();
+        move || Counter { banked, shared, stride, ..Counter::new(control, budget) }
     }
 }

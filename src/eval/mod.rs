@@ -29,7 +29,6 @@ pub use model::{Model, POLICY_SCALE, VALUE_SCALE};
 #[cfg(feature = "cli")]
 pub use model::{POOLS, TensorSpec};
 pub use network::Evaluator;
-#[cfg(feature = "cli")]
 pub use network::MAX_VALUE;
 #[cfg(feature = "cli")]
 pub use policy::{MoveContext, POLICY_WEIGHTS};

@@ -42,18 +42,6 @@ impl Tuning {
         ..Self::BEST
     };
 
-    /// For the first moves of a proof. Self-play avoids lopsided openings, so the policy misjudges them, and a second-best
-    /// move there makes a proof many times as large.
-    pub const OPENING: Self = Self {
-        futility_per_ply: 48.0,
-        root_gap_base: 10.0,
-        idle_four_cost: 1.35,
-        three_cost: 0.7,
-        defence_cost: 0.4,
-        root_lmr_gap_factor: 0.0,
-        ..Self::BEST
-    };
-
     /// In the order of [`Self::PARAMETERS`].
     #[cfg(feature = "cli")]
     pub fn values(&mut self) -> &mut [f32] {

@@ -151,9 +151,9 @@ impl Appraiser<'_> {
     }
 
     fn guide(&self, position: &Position) -> Option<Guide<'_>> {
-        let Resources { weights, tuning, table, .. } = &self.resources;
+        let Resources { weights, table, .. } = &self.resources;
         let weights = weights.unwrap_or_else(|| Weights::embedded());
-        ThreatBoard::supports(position.board()).then(|| Guide::new(position, weights, tuning, table))
+        ThreatBoard::supports(position.board()).then(|| Guide::new(position, weights, table, None))
     }
 
     /// As many of the best lines as there was time for.

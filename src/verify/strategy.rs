@@ -170,7 +170,8 @@ impl<const N: usize> Replay<'_, '_, '_, N> {
     fn without_fives(&self, here: &Lemma<N>) -> Result<Zone<N>, Fault> {
         let (checker, most) = (self.checker, self.position.board().k() as i8 - 2);
         let caps = self.loads.prover.iter().map(|&own| if own > 0 { NO_CAP } else { most }).collect();
-        let (mut zone, mut nearly_full) = (Zone { prover: here.prover, empty: Set::NONE, kept: Set::NONE, caps }, Vec::new());
+        let (mut zone, mut nearly_full) =
+            (Zone { prover: here.prover, empty: Set::NONE, kept: Set::NONE, caps }, Vec::new());
         self.loads.reaching(&zone.caps, 1, |index| nearly_full.push(index));
         for index in nearly_full {
             zone.caps[index] = NO_CAP;

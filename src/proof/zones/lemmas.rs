@@ -1,6 +1,7 @@
 //! The wins that are worth finding again. They are filed by the attacker's stones alone, so that one is found wherever
 //! the defender's stones lie, and in any mirror image. Their strategies are in the log.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -86,32 +87,44 @@ impl Lemmas {
         (0..self.all.len()).for_each(|index| self.file(index));
     }
 
-    /// Those for the same stones of the attacker, each with the symmetry that takes these stones to its own.
-    fn alike(&self, stones: &Stones, windows: &Windows) -> impl Iterator<Item = (&Lemma, Symmetry)> {
-        let candidates = self.by_key.get(&least_key(stones)).map_or(&[][..], Vec::as_slice);
-        windows.images.iter().zip(&stones.keys).flat_map(move |(&(symmetry, _), key)| {
-            let same = candidates.iter().filter(move |candidate| candidate.0 == *key);
-            same.map(move |&(_, index)| (&self.all[index as usize], symmetry))
-        })
+    /// Of those for the same stones of the attacker, the one that `rank` puts first, with the symmetry that takes these
+    /// stones to its own. `rank` also gets the image of the defender's stones.
+    fn least<R: Ord>(
+        &self,
+        stones: &Stones,
+        windows: &Windows,
+        rank: impl Fn(&Lemma, Symmetry, &CellSet) -> Option<R>,
+    ) -> Option<(&Lemma, Symmetry)> {
+        let (candidates, mut least) = (self.by_key.get(&least_key(stones))?, None);
+        for (&(symmetry, _), key) in windows.images.iter().zip(&stones.keys) {
+            let shown = LazyCell::new(|| windows.image(symmetry, &stones.defender));
+            for &(_, index) in candidates.iter().filter(|candidate| candidate.0 == *key) {
+                let lemma = &self.all[index as usize];
+                if let Some(rank) = rank(lemma, symmetry, &shown)
+                    && least.as_ref().is_none_or(|(least, _)| rank < *least)
+                {
+                    least = Some((rank, (lemma, symmetry)));
+                }
+            }
+        }
+        least.map(|(_, found)| found)
     }
 
     /// The move that has won in the most similar position. Much of what followed it is likely to fit.
     pub fn hint(&self, stones: &Stones, windows: &Windows) -> Option<Cell> {
-        let conflicts = |&(lemma, symmetry): &(&Lemma, Symmetry)| {
-            let shown = windows.image(symmetry, &stones.defender);
-            (shown.len() - (shown - &lemma.win.zone.empty).len(), lemma.win.zone.empty.len())
-        };
-        let (lemma, symmetry) = self.alike(stones, windows).min_by_key(conflicts)?;
+        let (lemma, symmetry) = self.least(stones, windows, |Lemma { win, .. }, _, shown| {
+            Some((shown.len() - (*shown - &win.zone.empty).len(), win.zone.empty.len()))
+        })?;
         Some(symmetry.inverse().apply(windows.board, lemma.win.first))
     }
 
     /// Of those that fit a position with the attacker to move, the one with the smallest zone.
     pub fn find(&self, stones: &Stones, windows: &Windows) -> Option<(Attack, Win)> {
-        let fitting = self.alike(stones, windows).filter(|&(lemma, symmetry)| {
-            lemma.win.zone.admits(stones, symmetry, windows)
-                && lemma.attacker == windows.image(symmetry, &stones.attacker)
-        });
-        let (Lemma { number, win, .. }, symmetry) = fitting.min_by_key(|(lemma, _)| lemma.win.zone.empty.len())?;
+        let (Lemma { number, win, .. }, symmetry) = self.least(stones, windows, |lemma, symmetry, shown| {
+            let fits = lemma.win.zone.admits(stones, symmetry, shown, windows)
+                && lemma.attacker == windows.image(symmetry, &stones.attacker);
+            fits.then(|| lemma.win.zone.empty.len())
+        })?;
         let back = symmetry.inverse();
         let (zone, first) = (win.zone.image(back, windows), back.apply(windows.board, win.first));
         Some((Attack::Lemma(*number, back), Win { zone, first, plies: win.plies, size: 0 }))

@@ -2,6 +2,7 @@
 //! one if it is near, and otherwise all at once, by a relevance zone. It never proves that there is no win.
 
 mod certificate;
+mod choice;
 mod lemmas;
 mod packing;
 mod parameters;
@@ -20,7 +21,7 @@ use parameters::*;
 use proof::RootStrategy;
 pub use proof::WinProof;
 pub use team::Team;
-use walk::{Effort, Walk};
+use walk::{Attempt, Walk};
 
 use crate::control::{Budget, Counter, Halted, race};
 use crate::eval::Weights;
@@ -38,15 +39,17 @@ pub struct Workspace<'a> {
     pub threads: usize,
 }
 
-/// Looks for a win of one player in one unfinished position, harder with each attempt.
+/// Looks for a win of one player in one unfinished position. It can be halted, and go on.
 pub struct WinProver<'a> {
     walk: Walk<'a>,
     /// For the other threads, once the proof has turned out to be worth them.
     helpers: Vec<Walk<'a>>,
     means: Workspace<'a>,
     moves: Vec<Cell>,
-    effort: Effort,
+    /// Those of its turns so far.
+    nodes: u64,
     may_have_vcf: bool,
+    has_given_up: bool,
 }
 
 impl<'a> WinProver<'a> {
@@ -61,62 +64,66 @@ impl<'a> WinProver<'a> {
             moves = moves.into_iter().min_by_key(|&cell| position.board().off_centre(cell)).into_iter().collect();
         }
         let walk = Walk::new(position, attacker, means, team);
-        let effort = Effort { nodes: FIRST_EFFORT, guesses: 0 };
-        Self { walk, helpers: Vec::new(), means, moves, effort, may_have_vcf: attacker == position.to_move() }
+        let may_have_vcf = attacker == position.to_move();
+        Self { walk, helpers: Vec::new(), means, moves, nodes: 0, may_have_vcf, has_given_up: false }
     }
 
-    /// What it has proven so far is kept if it is halted, and if it finds nothing.
-    fn attempt(&mut self, counter: &mut Counter) -> Result<Option<WinProof>, Halted> {
-        let Self { walk, helpers, means, moves, effort, may_have_vcf } = self;
-        // The guide follows only likely fours, and the longest runs of them need a search of their own.
-        if *may_have_vcf {
-            let budget = Budget::nodes(effort.nodes.saturating_mul(2));
-            let found = counter
-                .within(budget, |counter| vcf::find(&walk.position, moves, MAX_PLY - 6, VCF_SHORTENING_NODES, counter));
-            *may_have_vcf = found == Vcf::Unknown;
-            if let Vcf::Found(line) = found {
-                walk.follow(&line);
-                // No other thread could help with a single line.
-                (means.threads, *helpers) = (1, Vec::new());
-            }
+    /// Works until it has a proof or gives up, or the limits or the memory run out.
+    pub fn prove(&mut self, counter: &mut Counter) -> Option<WinProof> {
+        if self.is_spent() {
+            return None;
         }
-        let moves = CellSet::of(moves.iter().copied());
-        if counter.nodes() >= NODES_BEFORE_THREADS {
+        let start = counter.nodes();
+        self.seek_vcf(counter);
+        let mut found = Err(Halted);
+        if self.helpers.len() + 1 < self.means.threads {
+            let alone = Budget::nodes(NODES_BEFORE_THREADS.saturating_sub(self.nodes));
+            found = counter.within(alone, |counter| self.walk_together(counter));
+        }
+        if found.is_err() && counter.check().is_ok() {
+            let Self { walk, helpers, means, .. } = self;
             helpers
                 .resize_with(means.threads - 1, || Walk::new(&walk.position, walk.attacker, *means, walk.team.clone()));
+            found = self.walk_together(counter);
         }
-        let has_company = !helpers.is_empty();
-        let results = race(counter, std::iter::once(&mut *walk).chain(helpers), |walk, counter| {
-            walk.has_company = has_company;
-            counter.apart(|counter| match walk.position.to_move() == walk.attacker {
-                true => {
-                    Ok(walk.attack_with(moves, *effort, counter)?.map(|(one, win)| (RootStrategy::Attack(one), win)))
-                }
-                false => Ok(walk.defend(moves, *effort, counter)?.map(|(all, win)| (RootStrategy::Defences(all), win))),
-            })
-        });
-        let finished = results.into_iter().filter_map(Result::<_, Halted>::ok);
-        let root = finished.max_by_key(Option::is_some).ok_or(Halted)?;
-        effort.nodes = effort.nodes.saturating_mul(EFFORT_GROWTH);
-        effort.guesses = if effort.nodes >= walk.style.guessing_effort { GUESSES } else { 0 };
-        let (position, attacker) = (walk.position.clone(), walk.attacker);
-        Ok(root.map(|(root, win)| WinProof {
-            position,
-            attacker,
+        self.nodes += counter.nodes() - start;
+        self.has_given_up = matches!(found, Ok(None));
+        let ((root, win), Walk { position, attacker, team, .. }) = (found.ok()??, &self.walk);
+        Some(WinProof {
+            position: position.clone(),
+            attacker: *attacker,
             root,
             plies: win.plies.into(),
-            team: walk.team.clone(),
-        }))
+            team: team.clone(),
+        })
     }
 
-    /// Makes attempts until one succeeds, or the limits or the memory run out.
-    pub fn prove(&mut self, counter: &mut Counter) -> Option<WinProof> {
-        while !self.is_spent() {
-            if let Some(proof) = self.attempt(counter).ok()? {
-                return Some(proof);
-            }
+    /// The guide follows only likely fours, and the longest runs of them need a search of their own.
+    fn seek_vcf(&mut self, counter: &mut Counter) {
+        if !self.may_have_vcf {
+            return;
         }
-        None
+        let (budget, position) = (Budget::nodes(VCF_NODES.max(self.nodes / VCF_DIVISOR)), &self.walk.position);
+        let found = counter
+            .within(budget, |counter| vcf::find(position, &self.moves, MAX_PLY - 6, VCF_SHORTENING_NODES, counter));
+        self.may_have_vcf = found == Vcf::Unknown;
+        if let Vcf::Found(line) = found {
+            self.walk.follow(&line);
+            // No other thread could help with a single line.
+            (self.means.threads, self.helpers) = (1, Vec::new());
+        }
+    }
+
+    fn walk_together(&mut self, counter: &mut Counter) -> Attempt<RootStrategy> {
+        let (moves, has_company) = (CellSet::of(self.moves.iter().copied()), !self.helpers.is_empty());
+        let results = race(counter, std::iter::once(&mut self.walk).chain(&mut self.helpers), |walk, counter| {
+            walk.has_company = has_company;
+            counter.apart(|counter| match walk.position.to_move() == walk.attacker {
+                true => Ok(walk.attack_with(moves, counter)?.map(|(one, win)| (RootStrategy::Attack(one), win))),
+                false => Ok(walk.defend(moves, counter)?.map(|(all, win)| (RootStrategy::Defences(all), win))),
+            })
+        });
+        results.into_iter().filter_map(Result::<_, Halted>::ok).max_by_key(Option::is_some).ok_or(Halted)
     }
 
     /// The guide's value, if the attacker is to move.
@@ -133,8 +140,8 @@ impl<'a> WinProver<'a> {
         self.helpers.iter().chain([&self.walk])
     }
 
-    /// Whether more attempts would be in vain.
+    /// Whether more turns would be in vain.
     pub fn is_spent(&self) -> bool {
-        self.walk.team.log.is_full() || self.effort.nodes == u64::MAX
+        self.walk.team.log.is_full() || self.has_given_up
     }
 }

@@ -161,7 +161,7 @@ fn varied(position: &Position, rng: &mut impl Rng) -> Option<(Position, Symmetry
 fn replay_elsewhere(position: &Position, tries: usize, rng: &mut impl Rng) -> [usize; 2] {
     let (attacker, windows, mut counts) = (position.to_move(), Windows::new(position.board()), [0; 2]);
     let found = with_prover(position, attacker, 2000, |mut prover, counter| {
-        let found = prover.walk.attack_with(CellSet::of(position.legal_moves()), prover.effort, counter);
+        let found = prover.walk.attack_with(CellSet::of(position.legal_moves()), counter);
         found.ok().flatten().map(|found| (found, prover.walk.team.clone()))
     });
     let Some(((attack, win), team)) = found.filter(|((_, win), _)| (3..=7).contains(&win.plies)) else {
@@ -182,7 +182,8 @@ fn replay_elsewhere(position: &Position, tries: usize, rng: &mut impl Rng) -> [u
             team: team.clone(),
         };
         let fits = verify(&certificate(&proof)[..], 64).is_ok();
-        assert_eq!(fits, zone.admits(&stones(&proof.position, &windows), symmetry.inverse(), &windows), "{context}");
+        let (stones, back) = (stones(&proof.position, &windows), symmetry.inverse());
+        assert_eq!(fits, zone.admits(&stones, back, &windows.image(back, &stones.defender), &windows), "{context}");
         if fits {
             assert!(
                 plays_out(&proof.position, (&Attack::Lemma(index, symmetry), Symmetry::IDENTITY), &team),

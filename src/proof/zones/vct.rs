@@ -11,6 +11,7 @@ use crate::tactics::{CellSet, Pressure, Shape, Threat, ThreatBoard, zobrist};
 const INFINITE: u32 = u32::MAX;
 /// The proof and disproof numbers of an ordinary leaf.
 const LEAF: f32 = 16.0;
+const FIRST_ENTRIES: usize = 1 << 16;
 
 /// The work that it would take to show that the side to move gets its way, and that it does not.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
@@ -26,8 +27,9 @@ impl Numbers {
 
 pub struct Vct {
     attacker: Player,
-    style: &'static Style,
+    /// It grows with the searches, since most are so short that a large table would only miss the cache.
     table: Box<[(u64, Numbers)]>,
+    most_entries: usize,
     /// By the attacker's stones alone, the move that last won: it often wins against other defences too.
     killers: Box<[(u32, u16)]>,
     /// The children of every node on the path.
@@ -35,10 +37,19 @@ pub struct Vct {
 }
 
 impl Vct {
-    pub fn new(attacker: Player, style: &'static Style, bytes: usize) -> Self {
-        let entries = 1 << (bytes / 24).clamp(1 << 10, 1 << 24).ilog2();
+    pub fn new(attacker: Player, bytes: usize) -> Self {
+        let most_entries = 1 << (bytes / 24).clamp(1 << 10, 1 << 24).ilog2();
+        let entries = most_entries.min(FIRST_ENTRIES);
         let (table, killers) = (bytemuck::zeroed_slice_box(entries), bytemuck::zeroed_slice_box(entries));
-        Self { attacker, style, table, killers, children: Vec::new() }
+        Self { attacker, table, most_entries, killers, children: Vec::new() }
+    }
+
+    fn make_room(&mut self, nodes: u64) {
+        let entries = (nodes.min(self.most_entries as u64 / 2) as usize * 2).next_power_of_two();
+        if entries > self.table.len() {
+            let old = std::mem::replace(&mut self.table, bytemuck::zeroed_slice_box(entries));
+            old.into_iter().for_each(|entry| self.table[entry.0 as usize & (entries - 1)] = entry);
+        }
     }
 
     /// The first move of a VCT, if `nodes` are enough to find one. `stones` is the key of the attacker's stones.
@@ -49,6 +60,7 @@ impl Vct {
         nodes: u64,
         counter: &mut Counter,
     ) -> Result<Option<Cell>, Halted> {
+        self.make_room(nodes);
         let limits = Numbers { proof: INFINITE, disproof: INFINITE };
         let found = counter.within(Budget::nodes(nodes), |counter| self.search(guide, stones, limits, counter));
         self.children.clear();
@@ -76,10 +88,9 @@ impl Vct {
             (numbers, best) = self.descend(guide, stones, first, limits, counter)?;
             self.children.truncate(first);
         }
-        let slots = self.table.len() - 1;
-        self.table[key as usize & slots] = (key, numbers);
+        self.table[key as usize & (self.table.len() - 1)] = (key, numbers);
         if let Some(cell) = best.filter(|_| is_attack) {
-            self.killers[stones as usize & slots] = ((stones >> 32) as u32, cell.index() as u16);
+            self.killers[stones as usize & (self.killers.len() - 1)] = ((stones >> 32) as u32, cell.index() as u16);
         }
         Ok((numbers, best))
     }
@@ -162,17 +173,16 @@ impl Vct {
             moves.extend(threats.first().map(|&cell| (cell, 0)));
         }
         let outlook = if moves.len() > 1 {
-            (-(guide.value() as f32) / self.style.vct_value_scale).clamp(-VCT_CLAMP, VCT_CLAMP).exp()
+            (-(guide.value() as f32) / VCT_VALUE_SCALE).clamp(-VCT_CLAMP, VCT_CLAMP).exp()
         } else {
             1.0
         };
         let (board, top) = (guide.board(), moves.iter().map(|&(_, score)| score).max().unwrap_or_default());
         let killer = self.killers[stones as usize & (self.killers.len() - 1)];
         for (cell, score) in moves {
-            let gap = 1.0 + (top - score) as f32 * self.style.vct_gap / POLICY_SCALE as f32;
+            let gap = 1.0 + (top - score) as f32 * VCT_GAP / POLICY_SCALE as f32;
             let is_killer = killer == ((stones >> 32) as u32, cell.index() as u16);
-            let work =
-                if is_killer { self.style.vct_killer } else { cost(board, cell).unwrap_or_default() * gap * gap };
+            let work = if is_killer { VCT_KILLER } else { cost(board, cell).unwrap_or_default() * gap * gap };
             self.push(
                 board,
                 cell,

@@ -11,7 +11,10 @@ const BLOCKED: i8 = 16;
 pub struct Windows {
     pub board: Board,
     pub all: Vec<Window>,
+    cells: CellSet,
+    /// For each cell, the windows through it, and those that begin there.
     through: Vec<ArrayVec<u16, { 4 * MAX_K }>>,
+    beginning: Vec<ArrayVec<u16, 4>>,
     /// Each symmetry, and the window that it takes each window to.
     pub images: Vec<(Symmetry, Vec<u16>)>,
 }
@@ -19,9 +22,10 @@ pub struct Windows {
 impl Windows {
     pub fn new(board: Board) -> Self {
         let all: Vec<Window> = board.windows().collect();
-        let mut through = vec![ArrayVec::new(); GRID];
+        let (mut through, mut beginning) = (vec![ArrayVec::new(); GRID], vec![ArrayVec::new(); GRID]);
         for (index, window) in all.iter().enumerate() {
             window.cells().for_each(|cell| through[cell.index()].push(index as u16));
+            beginning[window.first.index()].push(index as u16);
         }
         let image = |symmetry: Symmetry, window: &Window| {
             let ends = [0, board.k() as i32 - 1].map(|steps| window.first.step(window.direction, steps));
@@ -29,11 +33,35 @@ impl Windows {
             *first.iter().find(|window| last.contains(window)).expect("the image of a window is a window")
         };
         let images = |symmetry| (symmetry, all.iter().map(|window| image(symmetry, window)).collect());
-        Self { board, images: Symmetry::all(board).map(images).collect(), all, through }
+        Self {
+            board,
+            images: Symmetry::all(board).map(images).collect(),
+            all,
+            cells: CellSet::of(board.cells()),
+            through,
+            beginning,
+        }
     }
 
     pub fn through(&self, cell: Cell) -> impl Iterator<Item = usize> {
         self.through[cell.index()].iter().map(|&window| window.into())
+    }
+
+    /// For each window that the `attacker` has not blocked, 1 if it has one of `cells`, and otherwise 0.
+    pub fn meeting(&self, cells: &CellSet, attacker: &CellSet) -> Vec<i8> {
+        let are_few = 3 * cells.len() <= self.board.area();
+        let mut met = vec![i8::from(!are_few); self.all.len()];
+        if are_few {
+            cells.iter().for_each(|cell| self.through(cell).for_each(|window| met[window] = 1));
+        } else {
+            let others = self.cells - cells - attacker;
+            for window in
+                others.iter().flat_map(|cell| &self.beginning[cell.index()]).map(|&window| usize::from(window))
+            {
+                met[window] = self.all[window].cells().any(|cell| !others.contains(cell)).into();
+            }
+        }
+        met
     }
 
     pub fn image(&self, symmetry: Symmetry, cells: &CellSet) -> CellSet {

@@ -81,30 +81,23 @@ impl Zone {
     }
 
     /// Narrows it so that the position fits `next` after each of the `covered` replies.
-    pub fn cover(&mut self, covered: &CellSet, next: &Self, windows: &Windows) {
+    pub fn cover(&mut self, covered: &CellSet, next: &Self, stones: &Stones, windows: &Windows) {
         let count = covered.len();
         self.empty |= &next.empty;
         self.kept |= &if count == 1 { next.kept - covered } else { next.kept };
-        let mut gains = vec![0; windows.all.len()];
-        if count < windows.board.area() / 4 {
-            covered.iter().for_each(|cell| windows.through(cell).for_each(|window| gains[window] = 1));
-        } else {
-            for (gain, window) in gains.iter_mut().zip(&windows.all) {
-                *gain = window.cells().any(|cell| covered.contains(cell)).into();
-            }
-        }
+        let gains = windows.meeting(covered, &stones.attacker);
         // Only the cap of a blocked window can fall below 0, and it must stay above that window's load.
-        for ((cap, next), gain) in self.caps.iter_mut().zip(&next.caps).zip(gains) {
+        for ((cap, next), gain) in self.caps.iter_mut().zip(&next.caps).zip(&gains) {
             *cap = (*cap).min(next - gain).max(0);
         }
     }
 
-    /// Whether the image of these stones fits, if the attacker's do.
-    pub fn admits(&self, stones: &Stones, symmetry: Symmetry, windows: &Windows) -> bool {
-        let (shown, targets) = (windows.image(symmetry, &stones.defender), &windows.images[symmetry.number()].1);
+    /// Whether the image of these stones fits, if the attacker's do. `shown` is that of the defender's.
+    pub fn admits(&self, stones: &Stones, symmetry: Symmetry, shown: &CellSet, windows: &Windows) -> bool {
+        let targets = &windows.images[symmetry.number()].1;
         let is_within_cap = |window: usize| stones.loads[window] <= self.caps[usize::from(targets[window])];
-        !self.empty.meets(&shown)
-            && (self.kept - &shown).is_empty()
+        !self.empty.meets(shown)
+            && (self.kept - shown).is_empty()
             && stones.defender.iter().all(|cell| windows.through(cell).all(is_within_cap))
     }
 

@@ -2,23 +2,25 @@
 
 use std::cmp::Reverse;
 
+use super::busy_table::BusyTable;
 use super::deepening::Deepening;
 use super::node::Node;
 use super::plan::Plan;
 use super::score::{self, SLOWEST_WIN, UNBOUNDED};
 use super::selective::{MAX_DEPTH, Selective};
 use super::table::TranspositionTable;
+use super::tolls::Tolls;
 use crate::control::{Budget, Counter, Halted, Reporter};
 use crate::eval::{Score, Weights};
 use crate::game::{Cell, Position};
 use crate::search::{Analysis, Tuning};
 use crate::tactics::{CellSet, MAX_PLY, ThreatBoard};
 
-pub struct Guide<'a>(Selective<'a>);
+pub struct Guide<'a>(Selective<'a>, &'a Weights);
 
 impl<'a> Guide<'a> {
-    pub fn new(position: &Position, weights: &'a Weights, tuning: &Tuning, table: &'a TranspositionTable) -> Self {
-        Self(Selective::new(position, weights, tuning, table, None))
+    pub fn new(position: &Position, weights: &'a Weights, table: &'a TranspositionTable, tolls: Option<Tolls>) -> Self {
+        Self(Selective { tolls, ..Selective::new(position, weights, &Tuning::BEST, table, None) }, weights)
     }
 
     pub fn board(&self) -> &ThreatBoard {
@@ -51,13 +53,31 @@ impl<'a> Guide<'a> {
     }
 
     /// The best of `moves` after a search that ends at the first win, or else after `nodes`.
-    pub fn propose(&mut self, moves: &[Cell], nodes: u64, counter: &mut Counter) -> Result<(Cell, Score), Halted> {
-        let moves = self.0.order_root(moves);
-        let reporter = Reporter::new(Analysis::unsearched(moves[0].cell), &|_, _| {});
-        let plan = Plan { last_depth: MAX_DEPTH, mate_plies: Some(MAX_PLY), plays: false, ..Plan::PROBE };
-        let deepening = Deepening::new(std::slice::from_mut(&mut self.0), moves, plan, &reporter);
-        let found = counter.within(Budget::nodes(nodes), |counter| deepening.run(counter).best);
-        counter.check().map(|()| (found.best_move(), found.score))
+    pub fn propose(
+        &mut self,
+        moves: &[Cell],
+        nodes: u64,
+        tuning: &Tuning,
+        counter: &mut Counter,
+    ) -> Result<(Cell, Score), Halted> {
+        self.0.tuning = *tuning;
+        propose(std::slice::from_mut(&mut self.0), moves, nodes, counter)
+    }
+
+    /// The same on several threads. `position` is the one that it has followed to.
+    pub fn propose_on_threads(
+        &self,
+        position: &Position,
+        moves: &[Cell],
+        nodes: u64,
+        tuning: &Tuning,
+        threads: usize,
+        counter: &mut Counter,
+    ) -> Result<(Cell, Score), Halted> {
+        let (busy, &Self(Selective { table, tolls, .. }, weights)) = (BusyTable::new(threads), self);
+        let search =
+            |thread| Selective { tolls, ..Selective::new(position, weights, tuning, table, Some(busy.view(thread))) };
+        propose(&mut (0..threads).map(search).collect::<Vec<_>>(), moves, nodes, counter)
     }
 
     /// What the position is worth to the side to move, with no search.
@@ -85,4 +105,18 @@ impl<'a> Guide<'a> {
         });
         scored.into_iter().map(|(cell, _)| cell).collect()
     }
+}
+
+fn propose(
+    searches: &mut [Selective],
+    moves: &[Cell],
+    nodes: u64,
+    counter: &mut Counter,
+) -> Result<(Cell, Score), Halted> {
+    let moves = searches[0].order_root(moves);
+    let reporter = Reporter::new(Analysis::unsearched(moves[0].cell), &|_, _| {});
+    let plan = Plan { last_depth: MAX_DEPTH, mate_plies: Some(MAX_PLY), plays: false, ..Plan::PROBE };
+    let deepening = Deepening::new(searches, moves, plan, &reporter);
+    let found = counter.within(Budget::nodes(nodes), |counter| deepening.run(counter).best);
+    counter.check().map(|()| (found.best_move(), found.score))
 }

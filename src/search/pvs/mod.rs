@@ -20,6 +20,7 @@ mod selectivity;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tolls;
 
 use busy_table::BusyTable;
 pub use deepening::Conclusion;
@@ -31,6 +32,7 @@ pub use root::KnownWin;
 use root::RootMove;
 use selective::Selective;
 pub use table::TranspositionTable;
+pub use tolls::Tolls;
 
 use super::parameters::MATE_SEARCH_EXTRA_DEPTH;
 use super::{Analysis, Tuning};

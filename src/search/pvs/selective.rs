@@ -14,6 +14,7 @@ use super::pv_table::PvTable;
 use super::quiescence::promising_fours;
 use super::score::{self, RawScore, UNBOUNDED};
 use super::table::{Entry, TranspositionTable};
+use super::tolls::{self, Tolls};
 use crate::control::Counter;
 use crate::eval::{Evaluator, ValueCache, Weights};
 use crate::game::{Cell, Position};
@@ -27,7 +28,8 @@ pub struct Selective<'a> {
     pub(super) board: ThreatBoard,
     pub(super) evaluator: Evaluator<'a>,
     pub(super) tuning: Tuning,
-    values: ValueCache,
+    pub(super) tolls: Option<Tolls>,
+    pub(super) values: ValueCache,
     pub(super) pv: PvTable,
     pub(super) ordering: MoveOrdering,
     pub(super) table: &'a TranspositionTable,
@@ -49,6 +51,7 @@ impl<'a> Selective<'a> {
         Self {
             evaluator: Evaluator::new(weights.models(position.rule()), position, &board),
             tuning: *tuning,
+            tolls: None,
             values: ValueCache::new(),
             pv: PvTable::new(MAX_PLY.min(position.empty_count())),
             ordering: MoveOrdering::new(&board, tuning),
@@ -258,10 +261,12 @@ impl<'a> Selective<'a> {
         node: Node,
         counter: &mut Counter,
     ) -> Result<RawScore, Interruption> {
-        let Node { depth, alpha, beta, is_cut_node } = node;
-        let test = Node { depth, alpha: -alpha - 1, beta: -alpha, is_cut_node: !is_cut_node };
         self.table.prefetch(self.board.key_after(cell));
         self.board.play(cell);
+        let toll = self.tolls.as_ref().map_or(0, |tolls| tolls.due(&self.board));
+        let node = Node { alpha: tolls::before(node.alpha, toll), beta: tolls::before(node.beta, toll), ..node };
+        let Node { depth, alpha, beta, is_cut_node } = node;
+        let test = Node { depth, alpha: -alpha - 1, beta: -alpha, is_cut_node: !is_cut_node };
         let mut ask = |child: Node, is_reduced| {
             let subsearch = Subsearch { node: Node { beta: -child.alpha, ..node }, is_reduced, is_on_pv: node.is_pv() };
             self.share(busy, subsearch, |this| Ok(-this.search(child, counter)?))
@@ -278,7 +283,7 @@ impl<'a> Selective<'a> {
             score = ask(Node { depth, alpha: -beta, beta: -alpha, is_cut_node: false }, false)?;
         }
         self.undo();
-        Ok(score)
+        Ok(tolls::after(score, toll))
     }
 
     /// Runs `search` for `subsearch`, unless another thread has the result first.
