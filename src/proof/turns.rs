@@ -1,6 +1,7 @@
 //! Divides a proof between the solver, which can show any result, and the [`WinProver`], which can show only a win but
 //! is far quicker at that on an open board.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Terrain;
@@ -15,9 +16,10 @@ const FIRST_TURN_NODES: u64 = 20_000;
 const TURN_GROWTH: u64 = 4;
 /// The less likely to succeed gets this many times less.
 const LESSER_TURN: u64 = 16;
-/// The same for the side that is not to move, while neither has a clear lead.
+/// The same for the side that is not to move, while the mover's outlook is in this range. It is far below 0 because of
+/// the guide's tolls.
 const LEVEL_TURN: u64 = 4;
-const CLEAR_LEAD: i32 = 300;
+const LEVEL: Range<i32> = -1100..-300;
 
 pub struct Turns<'a> {
     pub position: &'a Position,
@@ -59,8 +61,8 @@ impl Turns<'_> {
                 // Puzzles are set where a win looks unlikely, so the side to move always gets a whole turn.
                 let share = match movers_outlook.unwrap_or(i32::MIN) {
                     _ if index == 0 => nodes,
-                    value if value >= CLEAR_LEAD || !prover.has_threat() => nodes / LESSER_TURN,
-                    value if value > -CLEAR_LEAD => nodes / LEVEL_TURN,
+                    value if value >= LEVEL.end || !prover.has_threat() => nodes / LESSER_TURN,
+                    value if value >= LEVEL.start => nodes / LEVEL_TURN,
                     _ => nodes,
                 };
                 if let Some(proof) = counter.within(Budget::nodes(share), |counter| prover.prove(counter)) {

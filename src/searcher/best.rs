@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::finisher::Finisher;
+use super::finisher::{Finisher, ProverMeans};
 use super::shares::*;
 use super::trap::Trap;
 use crate::control::{Allowance, Budget, Counter, Limits, Reporter};
-use crate::eval::{DECIDED, Score, Weights};
+use crate::eval::{DECIDED, Score};
 use crate::game::{Cell, Position, Verdict};
-use crate::proof::{Solver, Team, Terrain, WinProver, Workspace, is_within_reach};
+use crate::proof::{Solver, Terrain, is_within_reach};
 use crate::search::pvs::{self, Conclusion, Help, KnownWin, Plan, Resources};
 use crate::search::{Analysis, Ranking, VCF_SHORTENING_NODES, Vcf, root_moves, vcf};
 use crate::tactics::ThreatBoard;
@@ -19,13 +19,15 @@ pub struct Best<'a> {
     pub allowance: Option<Allowance>,
     pub multi_pv: usize,
     pub solver: &'a mut Solver,
+    /// What the solver has left of its part of `Hash`.
+    pub spare_bytes: usize,
     pub resources: Resources<'a>,
     pub reporter: &'a Reporter<'a, Analysis>,
     /// The lines that have been reported, if there are several.
     pub ranking: Ranking,
 }
 
-impl Best<'_> {
+impl<'a> Best<'a> {
     pub fn search(mut self, moves: &[Cell], counter: &mut Counter) -> Analysis {
         let answer = self.choose(&root_moves(self.position, moves, self.multi_pv), counter);
         self.ranking.conclude(answer, self.reporter, counter.totals())
@@ -92,8 +94,9 @@ impl Best<'_> {
         }
         let (known_win, plan) = (self.may_prove().then(|| self.win_by_fours(moves, counter)).flatten(), self.plan());
         let may_finish = self.multi_pv == 1 && self.limits.depth.is_none() && plan.mate_plies.is_none();
+        let means = self.prover_means();
         let Self { position, resources, reporter, allowance, .. } = self;
-        let mut finisher = Finisher::new(position, moves, resources, *allowance);
+        let mut finisher = Finisher::new(position, moves, means, resources.threads, *allowance);
         let interlude = &mut |best: &Analysis, table, counter: &mut Counter| finisher.take_turn(best, table, counter);
         let help = Help { known_win: known_win.as_ref(), interlude: may_finish.then_some(interlude) };
         let Conclusion { best, ranking, .. } =
@@ -194,13 +197,18 @@ impl Best<'_> {
         proven.then_some(verdict)
     }
 
+    fn prover_means(&self) -> ProverMeans<'a> {
+        // The solver may just have had a turn.
+        let spare_bytes = if is_within_reach(self.position) { 0 } else { self.spare_bytes };
+        ProverMeans { weights: self.resources.weights, bytes: PROVER_BYTES + spare_bytes }
+    }
+
     /// The search's table already holds most of the winner's moves.
     fn prove_by_zones(&self, verdict: Verdict, best: Cell, moves: &[Cell], counter: &mut Counter) -> Option<Verdict> {
-        let (mover, weights) = (self.position.to_move(), self.resources.weights.unwrap_or_else(|| Weights::embedded()));
+        let mover = self.position.to_move();
         let (winner, moves) = if verdict == Verdict::Win { (mover, &[best][..]) } else { (mover.other(), moves) };
         counter.check().ok()?;
-        let means = Workspace { weights, table: self.resources.table, vct_bytes: PROVER_VCT_BYTES, threads: 1 };
-        let mut prover = WinProver::new(self.position, moves, winner, means, Team::within(PROVER_LEMMA_BYTES));
+        let mut prover = self.prover_means().prover(self.position, moves, winner, self.resources.table);
         prover.prove(counter).map(|proof| proof.verdict())
     }
 

@@ -6,15 +6,36 @@ use std::time::Duration;
 use super::shares::*;
 use crate::control::{Allowance, Budget, Counter};
 use crate::eval::{Score, Weights};
-use crate::game::{Cell, Position};
+use crate::game::{Cell, Player, Position};
 use crate::proof::{Team, Terrain, WinProver, Workspace};
 use crate::search::Analysis;
-use crate::search::pvs::{KnownWin, Resources, TranspositionTable};
+use crate::search::pvs::{KnownWin, TranspositionTable};
+
+/// What a win prover needs beside the search's table.
+#[derive(Clone, Copy)]
+pub struct ProverMeans<'a> {
+    pub weights: Option<&'a Weights>,
+    pub bytes: usize,
+}
+
+impl<'a> ProverMeans<'a> {
+    pub fn prover(
+        self,
+        position: &Position,
+        moves: &[Cell],
+        attacker: Player,
+        table: &'a TranspositionTable,
+    ) -> WinProver<'a> {
+        let (weights, vct_bytes) = (self.weights.unwrap_or_else(|| Weights::embedded()), self.bytes / 4);
+        let means = Workspace { weights, table, vct_bytes, threads: 1 };
+        WinProver::new(position, moves, attacker, means, Team::within(self.bytes - vct_bytes))
+    }
+}
 
 pub struct Finisher<'a> {
     position: &'a Position,
     moves: &'a [Cell],
-    weights: Option<&'a Weights>,
+    means: ProverMeans<'a>,
     threads: usize,
     allowance: Option<Allowance>,
     prover: Option<WinProver<'a>>,
@@ -27,11 +48,11 @@ impl<'a> Finisher<'a> {
     pub fn new(
         position: &'a Position,
         moves: &'a [Cell],
-        resources: &Resources<'a>,
+        means: ProverMeans<'a>,
+        threads: usize,
         allowance: Option<Allowance>,
     ) -> Self {
-        let Resources { weights, threads, .. } = *resources;
-        Self { position, moves, weights, threads, allowance, prover: None, rested_from: 0, has_won: false }
+        Self { position, moves, means, threads, allowance, prover: None, rested_from: 0, has_won: false }
     }
 
     pub fn take_turn(
@@ -40,19 +61,18 @@ impl<'a> Finisher<'a> {
         table: &'a TranspositionTable,
         counter: &mut Counter,
     ) -> Option<KnownWin> {
-        let is_due = counter.nodes() >= FINISH_AFTER_NODES && matches!(best.score, Score::Value(FINISH_VALUE..));
-        if !is_due || Terrain::of(self.position) == Terrain::Closed {
+        let least = if self.allowance.is_some() { FINISH_VALUE } else { ANALYSIS_FINISH_VALUE };
+        let Score::Value(value) = best.score else { return None };
+        if value < least || counter.nodes() < FINISH_AFTER_NODES || Terrain::of(self.position) == Terrain::Closed {
             return None;
         }
-        let prover = self.prover.get_or_insert_with(|| {
-            let weights = self.weights.unwrap_or_else(|| Weights::embedded());
-            let means = Workspace { weights, table, vct_bytes: PROVER_VCT_BYTES, threads: 1 };
-            WinProver::new(self.position, self.moves, self.position.to_move(), means, Team::within(PROVER_LEMMA_BYTES))
-        });
+        let Self { position, moves, means, .. } = *self;
+        let prover = self.prover.get_or_insert_with(|| means.prover(position, moves, position.to_move(), table));
         let target = self.allowance.and_then(|allowance| allowance.target);
         let time = target.map_or(Duration::MAX, |target| target.saturating_sub(counter.on_clock()));
         // There is memory for one thread of it, and the more others wait, the less of the time it gets.
-        let nodes = (counter.nodes() - self.rested_from) * FINISH_FACTOR / (self.threads as u64).pow(2);
+        let factor = (value as f32 / EVEN_FINISH_VALUE).powi(3).min(MOST_FINISH_FACTOR) / self.threads.pow(2) as f32;
+        let nodes = ((counter.nodes() - self.rested_from) as f32 * factor) as u64;
         let proof = counter.within(Budget { nodes, time }, |counter| prover.prove(counter));
         (self.rested_from, self.has_won) = (counter.nodes(), proof.is_some());
         proof.map(|proof| KnownWin { line: proof.variations(0).main_line(), plies: proof.plies })

@@ -253,7 +253,9 @@ impl Searcher {
         let resources =
             Resources { weights: settings.weights.as_deref(), tuning: &Tuning::BEST, table, threads: settings.threads };
         let (multi_pv, ranking) = (settings.multi_pv, Ranking::default());
-        Best { position, limits, allowance, multi_pv, solver, resources, reporter, ranking }.search(moves, counter)
+        let spare_bytes = Tables::solver_bytes(position, settings).saturating_sub(solver.bytes_in_use());
+        Best { position, limits, allowance, multi_pv, solver, spare_bytes, resources, reporter, ranking }
+            .search(moves, counter)
     }
 
     /// For a position and limits that have passed [`check_search`].

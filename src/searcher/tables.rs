@@ -24,11 +24,16 @@ impl Tables {
         settings: &Settings,
     ) -> (&'t mut TranspositionTable, &'t mut Solver) {
         let hash = settings.hash_bytes;
-        let for_solver = if position.board().area() <= 64 { hash / 4 * 3 } else { hash / 8 };
+        let for_solver = Self::solver_bytes(position, settings);
         let Self { selective, solver, .. } = Self::with_solver_limit(slot, position, settings, for_solver);
         let left = hash.saturating_sub(solver.bytes_in_use()).max(LEAST_FOR_SEARCH);
         selective.set_limit(left.min(hash - for_solver));
         (selective, solver)
+    }
+
+    /// The solver's part during a search.
+    pub fn solver_bytes(position: &Position, settings: &Settings) -> usize {
+        if position.board().area() <= 64 { settings.hash_bytes / 4 * 3 } else { settings.hash_bytes / 8 }
     }
 
     /// The solver, and the bytes that it leaves for the win prover.

@@ -42,7 +42,8 @@ impl Walk<'_> {
             untried.iter().filter(|&cell| !self.guide.board().is_foul(cell, self.attacker)).collect();
         while moves.len() > 1 {
             let Some((cell, searched)) = self.choose(&moves, counter)? else { return Ok(None) };
-            let budget = Budget::nodes(searched.saturating_mul(PATIENCE));
+            let budget =
+                Budget::nodes((searched as f32 * PATIENCE * PATIENCE_PER_DOUBLING.powi(doublings(searched))) as u64);
             match counter.within(budget, |counter| self.try_move(cell, counter)) {
                 Ok(Some(found)) => return Ok(Some(found)),
                 Ok(None) => moves.retain(|&other| other != cell),
@@ -101,10 +102,11 @@ impl Walk<'_> {
             if self.guide.board().ply() == 0 {
                 self.outlook = progress.value;
             }
-            let doublings = (progress.searched / FIRST_SEARCH_NODES).ilog2() as i32;
             match score {
                 Score::Loss(_) => break,
-                _ if score.value().0 >= (SURE_VALUE - VALUE_PER_DOUBLING * doublings).max(LEAST_VALUE) => {
+                _ if score.value().0
+                    >= (SURE_VALUE - VALUE_PER_DOUBLING * doublings(progress.searched)).max(LEAST_VALUE) =>
+                {
                     return Ok(Some(cell));
                 }
                 _ => {}
@@ -113,7 +115,6 @@ impl Walk<'_> {
         Ok(None)
     }
 
-    /// The guide's choice; or, if it is nearly as good, the move that has won in a like position.
     fn propose(
         &mut self,
         moves: &[Cell],
@@ -124,14 +125,13 @@ impl Walk<'_> {
         let tuning = if is_doubtful { &Tuning::THOROUGH } else { &Tuning::BEST };
         let waiting =
             if nodes >= SHARED_SEARCH_NODES { self.team.count(self.guide.board().key(), Role::Waiting) } else { 0 };
-        let best = match waiting {
-            0 => self.guide.propose(moves, nodes, tuning, counter)?,
-            _ => self.guide.propose_on_threads(&self.position, moves, nodes, tuning, waiting + 1, counter)?,
-        };
-        let Score::Value(value) = best.1 else { return Ok(best) };
-        let hint = (value >= HINT_VALUE).then(|| self.team.lemmas().hint(&self.stones, &self.windows)).flatten();
-        let Some(hint) = hint.filter(|&hint| hint != best.0 && moves.contains(&hint)) else { return Ok(best) };
-        let familiar = self.guide.propose(&[hint], nodes / 2, tuning, counter)?;
-        Ok(if familiar.1.value().0 as f32 >= HINT_SHARE * value as f32 { familiar } else { best })
+        match waiting {
+            0 => self.guide.propose(moves, nodes, tuning, counter),
+            _ => self.guide.propose_on_threads(&self.position, moves, nodes, tuning, waiting + 1, counter),
+        }
     }
+}
+
+fn doublings(searched: u64) -> i32 {
+    (searched / FIRST_SEARCH_NODES).ilog2() as i32
 }

@@ -87,44 +87,19 @@ impl Lemmas {
         (0..self.all.len()).for_each(|index| self.file(index));
     }
 
-    /// Of those for the same stones of the attacker, the one that `rank` puts first, with the symmetry that takes these
-    /// stones to its own. `rank` also gets the image of the defender's stones.
-    fn least<R: Ord>(
-        &self,
-        stones: &Stones,
-        windows: &Windows,
-        rank: impl Fn(&Lemma, Symmetry, &CellSet) -> Option<R>,
-    ) -> Option<(&Lemma, Symmetry)> {
-        let (candidates, mut least) = (self.by_key.get(&least_key(stones))?, None);
-        for (&(symmetry, _), key) in windows.images.iter().zip(&stones.keys) {
-            let shown = LazyCell::new(|| windows.image(symmetry, &stones.defender));
-            for &(_, index) in candidates.iter().filter(|candidate| candidate.0 == *key) {
-                let lemma = &self.all[index as usize];
-                if let Some(rank) = rank(lemma, symmetry, &shown)
-                    && least.as_ref().is_none_or(|(least, _)| rank < *least)
-                {
-                    least = Some((rank, (lemma, symmetry)));
-                }
-            }
-        }
-        least.map(|(_, found)| found)
-    }
-
-    /// The move that has won in the most similar position. Much of what followed it is likely to fit.
-    pub fn hint(&self, stones: &Stones, windows: &Windows) -> Option<Cell> {
-        let (lemma, symmetry) = self.least(stones, windows, |Lemma { win, .. }, _, shown| {
-            Some((shown.len() - (*shown - &win.zone.empty).len(), win.zone.empty.len()))
-        })?;
-        Some(symmetry.inverse().apply(windows.board, lemma.win.first))
-    }
-
     /// Of those that fit a position with the attacker to move, the one with the smallest zone.
     pub fn find(&self, stones: &Stones, windows: &Windows) -> Option<(Attack, Win)> {
-        let (Lemma { number, win, .. }, symmetry) = self.least(stones, windows, |lemma, symmetry, shown| {
-            let fits = lemma.win.zone.admits(stones, symmetry, shown, windows)
-                && lemma.attacker == windows.image(symmetry, &stones.attacker);
-            fits.then(|| lemma.win.zone.empty.len())
-        })?;
+        let candidates = self.by_key.get(&least_key(stones))?;
+        let fitting = windows.images.iter().zip(&stones.keys).flat_map(|(&(symmetry, _), key)| {
+            let shown = LazyCell::new(move || windows.image(symmetry, &stones.defender));
+            let fits = move |lemma: &&Lemma| {
+                lemma.win.zone.admits(stones, symmetry, &shown, windows)
+                    && lemma.attacker == windows.image(symmetry, &stones.attacker)
+            };
+            let same = candidates.iter().filter(move |candidate| candidate.0 == *key);
+            same.map(|&(_, index)| &self.all[index as usize]).filter(fits).map(move |lemma| (lemma, symmetry))
+        });
+        let (Lemma { number, win, .. }, symmetry) = fitting.min_by_key(|(lemma, _)| lemma.win.zone.empty.len())?;
         let back = symmetry.inverse();
         let (zone, first) = (win.zone.image(back, windows), back.apply(windows.board, win.first));
         Some((Attack::Lemma(*number, back), Win { zone, first, plies: win.plies, size: 0 }))

@@ -3,21 +3,19 @@
 // Choosing a move. The nodes that have gone into one position grow by a factor with each search.
 
 pub const FIRST_SEARCH_NODES: u64 = 160;
-pub const SEARCH_GROWTH: u64 = 4;
+pub const SEARCH_GROWTH: u64 = 2;
 /// A move is tried if the first search gives it this value. Each doubling of the nodes lowers that, down to the least.
-pub const SURE_VALUE: i32 = 1060;
-pub const VALUE_PER_DOUBLING: i32 = 60;
-pub const LEAST_VALUE: i32 = 200;
+pub const SURE_VALUE: i32 = 1080;
+pub const VALUE_PER_DOUBLING: i32 = 105;
+pub const LEAST_VALUE: i32 = -400;
 /// Its proof may take so many times the nodes of the choice. Then a longer search chooses again.
-pub const PATIENCE: u64 = 150;
+pub const PATIENCE: f32 = 150.0;
+pub const PATIENCE_PER_DOUBLING: f32 = 0.83;
 /// Below this value a win must be a surprise, so the guide prunes less.
 pub const DOUBTFUL_VALUE: i32 = 500;
 /// The nodes of the search over threats for each of the guide's; and the same once the value is past doubt.
 pub const VCT_SHARE: f32 = 2.0;
 pub const PROMISING_VCT_SHARE: f32 = 0.6;
-/// From this value on, the move that has won in a like position is preferred if it has this share of the best value.
-pub const HINT_VALUE: i32 = 600;
-pub const HINT_SHARE: f32 = 0.9;
 
 // What the guide takes off the value for each move of the attacker: the more replies it leaves, the larger the proof.
 

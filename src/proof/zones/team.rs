@@ -69,7 +69,7 @@ impl Team {
 
     /// With its log within those bytes too.
     pub fn within(bytes: usize) -> Arc<Self> {
-        Self::new(bytes / 3 * 2, Log::in_memory(bytes / 3))
+        Self::new(bytes / 2, Log::in_memory(bytes / 2))
     }
 
     pub(super) fn lemmas(&self) -> RwLockReadGuard<'_, Lemmas> {

@@ -43,6 +43,11 @@ impl<'a> Guide<'a> {
 
     /// A move that wins by the threat counts, by the table or by a run of fours. There must be no four to block.
     pub fn evident_win(&mut self, counter: &mut Counter) -> Result<Option<Cell>, Halted> {
+        // The playing search may have left a win there.
+        let played = self.0.table.get(self.board().key()).filter(|entry| entry.is_proof() && entry.score > 0);
+        if let Some(cell) = played.and_then(|entry| entry.best) {
+            return Ok(Some(cell));
+        }
         let (search, node) =
             (&mut self.0, Node { depth: f32::MIN, alpha: SLOWEST_WIN - 1, beta: UNBOUNDED, is_cut_node: false });
         let ply = search.board.ply();
@@ -99,7 +104,7 @@ impl<'a> Guide<'a> {
         let mut scored = Vec::new();
         self.score_moves(moves, |cell, score| scored.push((cell, score)));
         let Selective { board, table, .. } = &self.0;
-        let remembered = table.get(board.key()).and_then(|entry| entry.best);
+        let remembered = table.get(self.0.table_key(board.key())).and_then(|entry| entry.best);
         scored.sort_by_cached_key(|&(cell, score)| {
             (Reverse(board.is_foul(cell, board.to_move())), Some(cell) == remembered, score)
         });

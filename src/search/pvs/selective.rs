@@ -64,6 +64,12 @@ impl<'a> Selective<'a> {
         }
     }
 
+    /// Values with tolls must not mix with plain ones, or with those that the other side pays for.
+    #[inline(always)]
+    pub(super) fn table_key(&self, key: u64) -> u64 {
+        self.tolls.map_or(key, |tolls| key.rotate_left(21 << tolls.payer.index()))
+    }
+
     #[inline(always)]
     pub(super) fn undo(&mut self) {
         self.board.undo();
@@ -109,8 +115,10 @@ impl<'a> Selective<'a> {
             });
         }
         // 3. An earlier search of this position may answer, or at least name a good move.
-        let known =
-            self.table.get(self.board.key()).map(|entry| Entry { score: score::from_table(entry.score, ply), ..entry });
+        let known = self
+            .table
+            .get(self.table_key(self.board.key()))
+            .map(|entry| Entry { score: score::from_table(entry.score, ply), ..entry });
         if let Some(entry) = known.filter(|&entry| node.is_answered_by(entry)) {
             return Ok(self.rely_on(entry));
         }
@@ -179,7 +187,8 @@ impl<'a> Selective<'a> {
             return Ok(self.rely_on(entry));
         }
         let bound = Bound::of(score, node.alpha, node.beta);
-        self.table.put(self.board.key(), Entry { score: score::to_table(score, ply), bound, depth: node.depth, best });
+        let entry = Entry { score: score::to_table(score, ply), bound, depth: node.depth, best };
+        self.table.put(self.table_key(self.board.key()), entry);
         Ok(score)
     }
 
@@ -261,7 +270,7 @@ impl<'a> Selective<'a> {
         node: Node,
         counter: &mut Counter,
     ) -> Result<RawScore, Interruption> {
-        self.table.prefetch(self.board.key_after(cell));
+        self.table.prefetch(self.table_key(self.board.key_after(cell)));
         self.board.play(cell);
         let toll = self.tolls.as_ref().map_or(0, |tolls| tolls.due(&self.board));
         let node = Node { alpha: tolls::before(node.alpha, toll), beta: tolls::before(node.beta, toll), ..node };

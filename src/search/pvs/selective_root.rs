@@ -23,7 +23,7 @@ impl Selective<'_> {
         let scores = self.evaluator.all_scores(board);
         let (candidates, near) = (board.candidates(pressure), board.near_stones());
         let (winner, centre) = (board.quick_win().map(|(cell, _)| cell), board.board().centre());
-        let remembered = self.table.get(board.key()).and_then(|entry| entry.best);
+        let remembered = self.table.get(self.table_key(board.key())).and_then(|entry| entry.best);
         let wins = |cell: Cell| board.pattern(cell, mover).is(Threat::Five);
         // On an empty board the move is the centre, as renju demands.
         let middle = moves.iter().copied().min_by_key(|&cell| board.board().off_centre(cell));
