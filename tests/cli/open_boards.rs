@@ -149,9 +149,12 @@ fn a_defence_in_the_closest_gomoku_opening_is_refuted_in_few_nodes() {
 
 /// A guide that misses h7 here is still searching after 240 million nodes.
 #[test]
-#[ignore = "takes minutes; run it after changing the weights or the search"]
-fn a_close_reply_in_gomoku_is_refuted_in_few_nodes() {
-    assert_eq!(json("solve 15x15 --moves h8 g9 --hash 1024 --nodes 60000000 --json")["result"], "win");
+#[ignore = "takes a minute; run it after changing the weights or the search"]
+fn the_closest_replies_in_gomoku_are_refuted_in_few_nodes() {
+    for (rule, reply) in [("freestyle", "g9"), ("freestyle", "h9"), ("standard", "g9"), ("standard", "h9")] {
+        let found = json(&format!("solve 15x15 --rule {rule} --moves h8 {reply} --hash 1024 --nodes 30000000 --json"));
+        assert_eq!(found["result"], "win", "{rule} {reply}");
+    }
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The wins that are worth finding again. They are filed by the attacker's stones alone, so that one is found wherever
 //! the defender's stones lie, and in any mirror image. Their strategies are in the log.
 
-use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -43,16 +42,16 @@ struct Lemma {
     number: u32,
     win: Win,
     attacker: CellSet,
-    /// The least of the keys of the attacker's stones, and their own.
-    keys: (u64, u64),
+    /// That of the attacker's stones.
+    key: u64,
     /// The nodes that it took, on top of the floor of its time.
     worth: u64,
 }
 
 pub struct Lemmas {
-    all: Vec<Lemma>,
-    /// By the least key: the own key, and the place in `all`.
-    by_key: HashMap<u64, Vec<(u64, u32)>>,
+    /// By the least of the keys of the attacker's stones; the smallest zones first.
+    by_key: HashMap<u64, Vec<Lemma>>,
+    count: usize,
     most_bytes: usize,
     /// The greatest worth that has been forgotten. It rises, so that old lemmas give way in the end (GreedyDual).
     floor: u64,
@@ -60,46 +59,48 @@ pub struct Lemmas {
 
 impl Lemmas {
     pub fn new(most_bytes: usize) -> Self {
-        Self { all: Vec::new(), by_key: HashMap::new(), most_bytes, floor: 0 }
+        Self { by_key: HashMap::new(), count: 0, most_bytes, floor: 0 }
     }
 
     pub fn add(&mut self, number: u32, win: Win, stones: &Stones, nodes: u64) {
         // The map may be only half full, and each small allocation has its overhead.
-        const FILING_BYTES: usize = 192;
-        if self.all.len() * (win.zone.heap_bytes() + size_of::<Lemma>() + FILING_BYTES) > self.most_bytes {
+        const FILING_BYTES: usize = 128;
+        if self.count * (win.zone.heap_bytes() + size_of::<Lemma>() + FILING_BYTES) > self.most_bytes {
             self.forget_half();
         }
-        let (keys, worth) = ((least_key(stones), stones.keys[0]), self.floor + nodes);
-        self.all.push(Lemma { number, win, attacker: stones.attacker, keys, worth });
-        self.file(self.all.len() - 1);
-    }
-
-    fn file(&mut self, index: usize) {
-        let (least, own) = self.all[index].keys;
-        self.by_key.entry(least).or_default().push((own, index as u32));
+        let alike = self.by_key.entry(least_key(stones)).or_default();
+        let place = alike.partition_point(|lemma| lemma.win.zone.empty.len() <= win.zone.empty.len());
+        alike.reserve_exact(1);
+        alike.insert(
+            place,
+            Lemma { number, win, attacker: stones.attacker, key: stones.keys[0], worth: self.floor + nodes },
+        );
+        self.count += 1;
     }
 
     fn forget_half(&mut self) {
-        let mut worths: Vec<u64> = self.all.iter().map(|lemma| lemma.worth).collect();
-        self.floor = *worths.select_nth_unstable(self.all.len() / 2).1;
-        self.all.retain(|lemma| lemma.worth > self.floor);
-        self.by_key.clear();
-        (0..self.all.len()).for_each(|index| self.file(index));
+        let mut worths: Vec<u64> = self.by_key.values().flatten().map(|lemma| lemma.worth).collect();
+        self.floor = *worths.select_nth_unstable(self.count / 2).1;
+        self.count = worths.iter().filter(|&&worth| worth > self.floor).count();
+        self.by_key.retain(|_, alike| {
+            alike.retain(|lemma| lemma.worth > self.floor);
+            alike.shrink_to_fit();
+            !alike.is_empty()
+        });
     }
 
     /// Of those that fit a position with the attacker to move, the one with the smallest zone.
     pub fn find(&self, stones: &Stones, windows: &Windows) -> Option<(Attack, Win)> {
-        let candidates = self.by_key.get(&least_key(stones))?;
-        let fitting = windows.images.iter().zip(&stones.keys).flat_map(|(&(symmetry, _), key)| {
-            let shown = LazyCell::new(move || windows.image(symmetry, &stones.defender));
-            let fits = move |lemma: &&Lemma| {
-                lemma.win.zone.admits(stones, symmetry, &shown, windows)
+        let (alike, mut shown) = (self.by_key.get(&least_key(stones))?, [None; 8]);
+        let (Lemma { number, win, .. }, symmetry) = alike.iter().find_map(|lemma| {
+            let same = windows.images.iter().zip(&stones.keys).filter(|(_, key)| **key == lemma.key);
+            let symmetry = same.map(|(image, _)| image.0).find(|&symmetry| {
+                let shown = shown[symmetry.number()].get_or_insert_with(|| windows.image(symmetry, &stones.defender));
+                lemma.win.zone.admits(stones, symmetry, shown, windows)
                     && lemma.attacker == windows.image(symmetry, &stones.attacker)
-            };
-            let same = candidates.iter().filter(move |candidate| candidate.0 == *key);
-            same.map(|&(_, index)| &self.all[index as usize]).filter(fits).map(move |lemma| (lemma, symmetry))
-        });
-        let (Lemma { number, win, .. }, symmetry) = fitting.min_by_key(|(lemma, _)| lemma.win.zone.empty.len())?;
+            });
+            Some((lemma, symmetry?))
+        })?;
         let back = symmetry.inverse();
         let (zone, first) = (win.zone.image(back, windows), back.apply(windows.board, win.first));
         Some((Attack::Lemma(*number, back), Win { zone, first, plies: win.plies, size: 0 }))

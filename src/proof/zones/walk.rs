@@ -115,9 +115,11 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Whether another thread is refuting this reply.
+    /// Whether another thread is refuting this reply, or a mirror image of it.
     fn is_taken(&self, reply: Cell) -> bool {
-        self.has_company && self.team.count(self.key_after(reply), Role::Proving) > 0
+        let mut images =
+            self.stones.symmetries(&self.windows).map(|symmetry| symmetry.apply(self.windows.board, reply));
+        images.any(|image| self.team.count(self.key_after(image), Role::Proving) > 0)
     }
 
     fn key_after(&self, cell: Cell) -> u64 {

@@ -98,6 +98,15 @@ impl Stones {
         }
     }
 
+    /// Those that leave the position as it is.
+    pub fn symmetries(&self, windows: &Windows) -> impl Iterator<Item = Symmetry> {
+        let alike = windows.images.iter().zip(&self.keys).filter(|(_, key)| **key == self.keys[0]);
+        let keeps = |&symmetry: &Symmetry| {
+            symmetry == Symmetry::IDENTITY || windows.image(symmetry, &self.defender) == self.defender
+        };
+        alike.map(|(image, _)| image.0).filter(keeps)
+    }
+
     /// The windows whose load has reached their cap.
     pub fn full_windows(&self, caps: &[i8]) -> impl Iterator<Item = usize> {
         const CHUNK: usize = 32;

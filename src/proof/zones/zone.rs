@@ -93,6 +93,7 @@ impl Zone {
     }
 
     /// Whether the image of these stones fits, if the attacker's do. `shown` is that of the defender's.
+    #[inline(always)]
     pub fn admits(&self, stones: &Stones, symmetry: Symmetry, shown: &CellSet, windows: &Windows) -> bool {
         let targets = &windows.images[symmetry.number()].1;
         let is_within_cap = |window: usize| stones.loads[window] <= self.caps[usize::from(targets[window])];
