@@ -18,7 +18,7 @@ from benchmark import ROOT, Engine, Run, after, find_inarow, heading, row, run
 
 LARGE_HASH = 2048
 RAPFI_SECONDS = 1
-LONG_WIN_NODES = 9_000_000
+LONG_WIN_NODES = (2_000_000, 4_500_000, 9_000_000)
 
 
 def solve(inarow: str, board: str, *flags: object) -> Run:
@@ -136,17 +136,17 @@ def nodes_to_win(inarow: str, moves: str, command: str) -> int | None:
     options = (f"setoption name {name} value {value}" for name, value in (("Board", "15x15"), ("Rule", "renju")))
     with Engine([inarow], *options, "setoption name Hash value 256", f"position startpos moves {moves}") as engine:
         engine.wait_until_ready()
-        _, lines = engine.timed(f"{command} nodes {LONG_WIN_NODES}")
+        _, lines = engine.timed(f"{command} nodes {max(LONG_WIN_NODES)}")
     return next((int(after(line, "nodes")) for line in lines if re.search(r" mate \d| result win", line)), None)
 
 
 def measure_long(arguments: argparse.Namespace) -> None:
-    heading("Program", "Command", "Wins found", "Their median nodes")
-    games = [line.split("\t")[0] for line in (ROOT / "tests/data/long-renju-wins.tsv").read_text().splitlines()[1:]]
+    heading("Program", "Command", *(f"Wins within {limit:,} nodes" for limit in LONG_WIN_NODES))
+    games = (ROOT / "tests/data/long-renju-wins.tsv").read_text().splitlines()[1:]
     for program in filter(None, (arguments.inarow, arguments.released)):
         for command in ("go", "go solve"):
             found = [nodes for moves in games if (nodes := nodes_to_win(program, moves, command))]
-            row(program, f"`{command}`", f"{len(found)} of {len(games)}", f"{statistics.median_low(found or [0]):,}")
+            row(program, f"`{command}`", *(str(sum(nodes <= limit for nodes in found)) for limit in LONG_WIN_NODES))
 
 
 def main() -> None:

@@ -256,15 +256,14 @@ fn no_threads_are_started_for_the_small_proofs_behind_a_trap() {
     assert!(many < one + one / 4, "{one} allocations grew to {many}");
 }
 
-fn long_renju_win(number: usize) -> Position {
-    let line = include_str!("../../tests/data/long-renju-wins.tsv").lines().nth(number).unwrap();
-    let moves: Vec<_> = line.split(['\t', ' ']).filter_map(|word| word.parse().ok()).collect();
+fn renju_after(moves: &str) -> Position {
+    let moves: Vec<_> = moves.split(' ').map(|word| word.parse().unwrap()).collect();
     crate::game::History::with_moves(position_under(Rule::Renju, "15x15"), &moves).unwrap().position().clone()
 }
 
 #[test]
 fn a_search_that_is_far_ahead_gets_its_win_from_the_prover() {
-    let (position, limits) = (long_renju_win(2), nodes(500_000));
+    let (position, limits) = (renju_after("o1 m7 j7 m8 k6 l5 k8 k5 l9 m10 m6 l6 j4"), nodes(500_000));
     let search = |limits: &Limits| search_with(Settings::default().with_hash(16), &position, limits);
     // A depth limit leaves the selective search to itself.
     assert_eq!(search(&limits.clone().with_depth(99)).score.mate(), None);
@@ -277,7 +276,8 @@ fn a_search_that_is_far_ahead_gets_its_win_from_the_prover() {
 #[test]
 fn a_proof_spends_little_on_the_side_that_is_far_behind() {
     use crate::proof::{Goal, Means, prove};
-    let (position, means) = (long_renju_win(5), Means { bytes: 32 * MEBIBYTE, threads: 1, weights: None, spill: None });
+    let position = renju_after("i10 n9 k8 j6 m10 l7 m8 l9 l8 j8 j9 m7 k7 k9 i7 n8 i8 i6 k6 l10 m9 m11 n12 k5");
+    let means = Means { bytes: 32 * MEBIBYTE, threads: 1, weights: None, spill: None };
     let [alone, with_other] = [Goal::Answer(position.to_move(), None), Goal::Certificate].map(|goal| {
         let found = prove(&position, goal, means, None, &mut Counter::with_nodes(3_000_000), |_, _| {}).solution;
         assert_eq!(found.verdict(), Some(Verdict::Win));

@@ -45,10 +45,16 @@ impl Walk<'_> {
             let budget =
                 Budget::nodes((searched as f32 * PATIENCE * PATIENCE_PER_DOUBLING.powi(doublings(searched))) as u64);
             match counter.within(budget, |counter| self.try_move(cell, counter)) {
-                Ok(Some(found)) => return Ok(Some(found)),
+                Ok(Some(found)) => {
+                    self.caution = (self.caution - CAUTION_FALL).max(0.0);
+                    return Ok(Some(found));
+                }
                 Ok(None) => moves.retain(|&other| other != cell),
                 // Its lemmas stay, in case a longer search chooses it again.
-                Err(Halted) => counter.check()?,
+                Err(Halted) => {
+                    counter.check()?;
+                    self.caution = (self.caution + CAUTION_RISE).min(MOST_CAUTION);
+                }
             }
             self.team.give_up(key, (cell, searched));
         }
@@ -102,14 +108,12 @@ impl Walk<'_> {
             if self.guide.board().ply() == 0 {
                 self.outlook = progress.value;
             }
-            match score {
-                Score::Loss(_) => break,
-                _ if score.value().0
-                    >= (SURE_VALUE - VALUE_PER_DOUBLING * doublings(progress.searched)).max(LEAST_VALUE) =>
-                {
-                    return Ok(Some(cell));
-                }
-                _ => {}
+            let needed = SURE_VALUE + self.caution as i32 - VALUE_PER_DOUBLING * doublings(progress.searched);
+            if score.value().0 >= needed.max(LEAST_VALUE) {
+                return Ok(Some(cell));
+            }
+            if matches!(score, Score::Loss(_)) {
+                break;
             }
         }
         Ok(None)

@@ -1,4 +1,4 @@
-//! Proves wins on open boards. The playing search proposes the attacker's moves, and every defence is refuted: one by
+//! Proves wins on open boards. A search proposes the attacker's moves, and every defence is refuted: one by
 //! one if it is near, and otherwise all at once, by a relevance zone. It never proves that there is no win.
 
 mod certificate;

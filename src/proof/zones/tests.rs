@@ -4,6 +4,7 @@ use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::lemmas::{Attack, Win};
+use super::team::Progress;
 use super::windows::{Stones, Windows};
 use super::*;
 use crate::game::testing::{BruteForce, RULES, board, position_under, random_position, rng};
@@ -265,9 +266,7 @@ fn it_gives_up_when_its_lemmas_have_no_room() {
 
 #[test]
 fn forgotten_lemmas_cost_only_time() {
-    let position = position_under(Rule::Freestyle, "15x15");
-    let moves = ["h8", "g9", "h7", "h9", "i9", "g7"].map(|cell| cell.parse().unwrap());
-    let position = History::with_moves(position, &moves).unwrap().position().clone();
+    let position = opening();
     let nodes = [1 << 26, 1 << 14].map(|bytes| {
         with_prover(&position, Player::X, 5_000_000, |prover, counter| {
             let team = Team::new(bytes, Log::on_disk(tempfile::tempfile()));
@@ -301,4 +300,30 @@ fn a_renju_zone_that_rests_on_a_foul_serves_elsewhere() {
         }
     }
     assert!(counts.as_flattened().iter().all(|&count| count > 30), "{counts:?}");
+}
+
+fn opening() -> Position {
+    let moves = ["h8", "g9", "h7", "h9", "i9", "g7"].map(|cell| cell.parse().unwrap());
+    History::with_moves(position_under(Rule::Freestyle, "15x15"), &moves).unwrap().position().clone()
+}
+
+#[test]
+fn short_turns_add_up_to_a_proof() {
+    with_prover(&opening(), Player::X, 5_000_000, |mut prover, counter| {
+        let turn = |_| counter.within(Budget::nodes(5000), |counter| prover.prove(counter));
+        let (turns, proof) = (0..300).map(turn).enumerate().find(|(_, proof)| proof.is_some()).unwrap();
+        assert!(turns > 1, "it is too easy to show anything");
+        assert_whole(&proof.unwrap());
+    });
+}
+
+#[test]
+fn a_bad_guess_is_given_up() {
+    with_prover(&opening(), Player::X, 1_000_000, |mut prover, counter| {
+        let (key, guess) = (prover.walk.guide.board().key(), "a1".parse().unwrap());
+        let trial = Some((guess, FIRST_SEARCH_NODES));
+        prover.walk.team.note(key, Progress { searched: FIRST_SEARCH_NODES, trial, ..Progress::default() });
+        assert_ne!(prover.prove(counter).unwrap().variations(0).main_line()[0], guess);
+        assert!(prover.walk.team.progress(key).unwrap().given_up.is_some());
+    });
 }

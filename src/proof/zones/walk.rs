@@ -31,6 +31,8 @@ pub struct Walk<'a> {
     pub outlook: Option<i32>,
     /// Moves that are known to win, by the key of their position.
     pub known: Vec<(u64, Cell)>,
+    /// What a value needs on top of the usual before its move is tried.
+    pub caution: f32,
     pub stones: Stones,
     pub vct: Vct,
     pub windows: Windows,
@@ -58,6 +60,7 @@ impl<'a> Walk<'a> {
             has_threat: false,
             outlook: None,
             known: Vec::new(),
+            caution: 0.0,
             stones,
             vct,
             windows,

@@ -6,6 +6,7 @@ use super::node::{Node, NodeInfo};
 use super::score::{RawScore, win_in};
 use super::table::Entry;
 use super::*;
+use crate::game::Player;
 use crate::game::testing::position;
 use crate::search::Bound;
 use crate::tactics::Pressure;
@@ -134,4 +135,25 @@ fn a_deep_entry_of_an_earlier_search_gives_way_only_to_a_proof() {
         table.put(12345, Entry { score, bound, depth: 1.0, best: None });
         assert_eq!(table.get(12345).unwrap().score, kept);
     }
+}
+
+#[test]
+fn tolls_lower_a_value_and_leave_the_plain_search_alone() {
+    let (start, tolls) = (position(OPENING), Tolls { payer: Player::X, four: 25, threat: 30, quiet: 500 });
+    let value = |table: &TranspositionTable, tolls| {
+        let (moves, counter) = (&start.legal_moves().collect::<Vec<_>>(), &mut Counter::with_nodes(u64::MAX));
+        let mut guide = Guide::new(&start, Weights::embedded(), table, tolls);
+        guide.propose(moves, 3000, &Tuning::BEST, counter).unwrap().1.value().0
+    };
+    let (plain, shared) = (value(&table(), None), table());
+    assert!(value(&shared, Some(tolls)) < plain - 500);
+    assert_eq!(value(&shared, None), plain);
+}
+
+#[test]
+fn no_toll_makes_or_unmakes_a_mate() {
+    for score in [win_in(9), -win_in(9)] {
+        assert_eq!((tolls::before(score, 240), tolls::after(score, 240)), (score, score));
+    }
+    assert!(!score::is_decisive((0..1000).fold(0, |score, _| tolls::after(score, 240))));
 }
