@@ -61,9 +61,14 @@ impl<'a> Finisher<'a> {
         table: &'a TranspositionTable,
         counter: &mut Counter,
     ) -> Option<KnownWin> {
-        let least = if self.allowance.is_some() { FINISH_VALUE } else { ANALYSIS_FINISH_VALUE };
-        let Score::Value(value) = best.score else { return None };
-        if value < least || counter.nodes() < FINISH_AFTER_NODES || Terrain::of(self.position) == Terrain::Closed {
+        let factor = match (best.score, self.allowance) {
+            (Score::Value(FINISH_VALUE..), Some(_)) => FINISH_FACTOR,
+            (Score::Value(value @ ANALYSIS_FINISH_VALUE..), None) => {
+                (value as f32 / ANALYSIS_FINISH_VALUE as f32).powi(3).min(MOST_FINISH_FACTOR)
+            }
+            _ => return None,
+        };
+        if counter.nodes() < FINISH_AFTER_NODES || Terrain::of(self.position) == Terrain::Closed {
             return None;
         }
         let Self { position, moves, means, .. } = *self;
@@ -71,8 +76,7 @@ impl<'a> Finisher<'a> {
         let target = self.allowance.and_then(|allowance| allowance.target);
         let time = target.map_or(Duration::MAX, |target| target.saturating_sub(counter.on_clock()));
         // There is memory for one thread of it, and the more others wait, the less of the time it gets.
-        let factor = (value as f32 / EVEN_FINISH_VALUE).powi(3).min(MOST_FINISH_FACTOR) / self.threads.pow(2) as f32;
-        let nodes = ((counter.nodes() - self.rested_from) as f32 * factor) as u64;
+        let nodes = ((counter.nodes() - self.rested_from) as f32 * factor / self.threads.pow(2) as f32) as u64;
         let proof = counter.within(Budget { nodes, time }, |counter| prover.prove(counter));
         (self.rested_from, self.has_won) = (counter.nodes(), proof.is_some());
         proof.map(|proof| KnownWin { line: proof.variations(0).main_line(), plies: proof.plies })

@@ -19,13 +19,14 @@ pub const CONFIRM_SHARE: f64 = 0.8;
 pub const HURRIED_CONFIRM_NODES: u64 = 1500;
 /// On an open board, a timed search allows it this many nodes, or as many as it took to see the result.
 pub const OPEN_CONFIRM_NODES: u64 = 20_000;
-/// The win prover gets turns after so many nodes, and from this value on: in a game, and in analysis.
+/// The win prover gets turns once the selective search has had so many nodes.
 pub const FINISH_AFTER_NODES: u64 = 100_000;
+/// In a game, from this value on, it gets so many nodes for each of that search's.
 pub const FINISH_VALUE: i32 = 800;
-pub const ANALYSIS_FINISH_VALUE: i32 = 300;
-/// At this value it gets as many nodes as the selective search. That grows with the cube of the value, up to a factor.
-pub const EVEN_FINISH_VALUE: f32 = 500.0;
-pub const MOST_FINISH_FACTOR: f32 = 6.0;
+pub const FINISH_FACTOR: f32 = 2.0;
+/// In analysis it gets as many at this value. The factor grows with the cube of the value, up to the most.
+pub const ANALYSIS_FINISH_VALUE: i32 = 400;
+pub const MOST_FINISH_FACTOR: f32 = 16.0;
 /// This comes on top of `Hash`, and must fit in the 20 MiB that the process may take beside it.
 pub const PROVER_BYTES: usize = 7 << 20;
 pub const TRAP_SHARE: f64 = 0.8;
