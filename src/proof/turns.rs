@@ -44,6 +44,9 @@ impl Turns<'_> {
         }
         let mut table = TranspositionTable::new(bytes / 4);
         table.start_search(None, 1, counter);
+        if threads > 1 && terrain == Terrain::Open {
+            table.prefer_huge_pages();
+        }
         let means = Workspace {
             weights: weights.unwrap_or_else(|| Weights::embedded()),
             table: &table,

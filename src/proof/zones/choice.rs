@@ -127,12 +127,30 @@ impl Walk<'_> {
         counter: &mut Counter,
     ) -> Result<(Cell, Score), Halted> {
         let tuning = if is_doubtful { &Tuning::THOROUGH } else { &Tuning::BEST };
-        let waiting =
-            if nodes >= SHARED_SEARCH_NODES { self.team.count(self.guide.board().key(), Role::Waiting) } else { 0 };
-        match waiting {
-            0 => self.guide.propose(moves, nodes, tuning, counter),
-            _ => self.guide.propose_on_threads(&self.position, moves, nodes, tuning, waiting + 1, counter),
+        let (key, mut done) = (self.guide.board().key(), 0);
+        // It looks now and then whether other threads have come to wait.
+        while self.has_company && nodes - done >= 2 * SHARED_SEARCH_NODES {
+            if let waiting @ 1.. = self.team.count(key, Role::Waiting) {
+                return self.guide.propose_on_threads(
+                    &self.position,
+                    moves,
+                    nodes - done,
+                    tuning,
+                    waiting + 1,
+                    counter,
+                );
+            }
+            let part = done.clamp(SHARED_SEARCH_NODES, (nodes / 4).max(SHARED_SEARCH_NODES));
+            if 2 * part > nodes - done {
+                break;
+            }
+            let found = self.guide.propose(moves, part, tuning, counter)?;
+            if found.1.mate().is_some() {
+                return Ok(found);
+            }
+            done += part;
         }
+        self.guide.propose(moves, nodes - done, tuning, counter)
     }
 }
 

@@ -37,7 +37,7 @@ pub const VCF_NODES: u64 = 10_000;
 pub const VCF_DIVISOR: u64 = 8;
 /// A smaller proof, or search, is over before other threads have paid for their setting up.
 pub const NODES_BEFORE_THREADS: u64 = 5000;
-pub const SHARED_SEARCH_NODES: u64 = 5000;
+pub const SHARED_SEARCH_NODES: u64 = 2500;
 
 // The search over threats.
 

@@ -113,6 +113,11 @@ impl TranspositionTable {
         }
     }
 
+    /// For a search on several threads that has no time limit, and is likely to be long.
+    pub fn prefer_huge_pages(&self) {
+        self.words.prefer_huge_pages();
+    }
+
     #[inline(always)]
     fn bucket(&self, key: u64) -> &[AtomicU64] {
         self.words.bucket(key, self.buckets, WAYS)
