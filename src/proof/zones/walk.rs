@@ -169,8 +169,7 @@ impl<'a> Walk<'a> {
             .take()
             .or_else(|| self.next_reply(&(open - &self.stones.defender), defences.len(), &mut likeliest))
         {
-            // The first reply shows which others need a proof at all, so every thread helps with it, once it has a move.
-            if self.has_company && (!defences.is_empty() || self.team.trial(self.key_after(cell)).is_none()) {
+            if self.has_company {
                 spare &= &open;
                 self.work_ahead(cell, &mut spare, counter)?;
             }
