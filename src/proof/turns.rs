@@ -20,6 +20,8 @@ const LESSER_TURN: u64 = 16;
 /// the guide's tolls.
 const LEVEL_TURN: u64 = 4;
 const LEVEL: Range<i32> = -1100..-300;
+/// What each of the win prover's threads may take, from the third on. At most a quarter of its memory goes to that.
+const THREAD_BYTES: usize = 4 << 20;
 
 pub struct Turns<'a> {
     pub position: &'a Position,
@@ -42,7 +44,9 @@ impl Turns<'_> {
             solver(counter);
             return None;
         }
-        let mut table = TranspositionTable::new(bytes / 4);
+        let threads = threads.min(2 + bytes / 4 / THREAD_BYTES);
+        let table_bytes = (bytes / 2 - threads.saturating_sub(2) * THREAD_BYTES) / 2;
+        let mut table = TranspositionTable::new(table_bytes);
         table.start_search(None, 1, counter);
         if threads > 1 && terrain == Terrain::Open {
             table.prefer_huge_pages();
@@ -50,7 +54,7 @@ impl Turns<'_> {
         let means = Workspace {
             weights: weights.unwrap_or_else(|| Weights::embedded()),
             table: &table,
-            vct_bytes: bytes / 4 / attackers.len(),
+            vct_bytes: table_bytes / attackers.len(),
             threads,
         };
         let mut provers: Vec<_> = attackers

@@ -101,6 +101,15 @@ fn a_long_search_leaves_no_page_of_its_table_for_a_short_one_to_fetch() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn a_proof_on_many_threads_stays_within_the_stated_memory() {
+    let options = "setoption name Hash value 16;setoption name Threads value 32";
+    let mut engine = Engine::start(&format!("{GOMOKU};{options};move h8 h10"));
+    engine.go("solve nodes 1000000");
+    assert!(engine.peak_memory() <= 16 + 20 + 31, "{} MiB", engine.peak_memory());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn waiting_searches_share_their_weights_and_hold_few_different_ones() {
     let (_folder, path) = scratch("weights");
     let mut bytes = std::fs::read(format!("{}/tests/data/weights-v1.bin", env!("CARGO_MANIFEST_DIR"))).unwrap();

@@ -50,6 +50,7 @@ impl Walk<'_> {
                     return Ok(Some(found));
                 }
                 Ok(None) => moves.retain(|&other| other != cell),
+                Err(Halted) if self.team.log.is_full() => return Err(Halted),
                 // Its lemmas stay, in case a longer search chooses it again.
                 Err(Halted) => {
                     counter.check()?;

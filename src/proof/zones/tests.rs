@@ -327,3 +327,12 @@ fn a_bad_guess_is_given_up() {
         assert!(prover.walk.team.progress(key).unwrap().given_up.is_some());
     });
 }
+
+#[test]
+fn a_full_log_is_not_taken_for_a_bad_guess() {
+    with_prover(&opening(), Player::X, 1_000_000, |prover, counter| {
+        let mut prover = WinProver::new(&opening(), &prover.moves, Player::X, prover.means, Team::within(0));
+        assert!(prover.prove(counter).is_none() && prover.is_spent());
+        assert!(counter.nodes() < 500_000, "{}", counter.nodes());
+    });
+}
