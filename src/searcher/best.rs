@@ -19,7 +19,7 @@ pub struct Best<'a> {
     pub allowance: Option<Allowance>,
     pub multi_pv: usize,
     pub solver: &'a mut Solver,
-    /// What the solver has left of its part of `Hash`.
+    /// What the solver has left of its part of `Hash`. Where the win prover may use that, the solver gets no turn.
     pub spare_bytes: usize,
     pub resources: Resources<'a>,
     pub reporter: &'a Reporter<'a, Analysis>,
@@ -198,9 +198,7 @@ impl<'a> Best<'a> {
     }
 
     fn prover_means(&self) -> ProverMeans<'a> {
-        // The solver may just have had a turn.
-        let spare_bytes = if is_within_reach(self.position) { 0 } else { self.spare_bytes };
-        ProverMeans { weights: self.resources.weights, bytes: PROVER_BYTES + spare_bytes }
+        ProverMeans { weights: self.resources.weights, bytes: PROVER_BYTES + self.spare_bytes }
     }
 
     /// The search's table already holds most of the winner's moves.

@@ -147,7 +147,6 @@ fn a_defence_in_the_closest_gomoku_opening_is_refuted_in_few_nodes() {
     assert_eq!(json("solve 15x15 --moves h8 g9 h7 h9 i9 g7 --nodes 1000000 --json")["result"], "win");
 }
 
-/// A guide that misses h7 here is still searching after 240 million nodes.
 #[test]
 #[ignore = "takes a minute; run it after changing the weights or the search"]
 fn the_closest_replies_in_gomoku_are_refuted_in_few_nodes() {
