@@ -6,6 +6,7 @@ Each tensor has one more axis than there, the first: a model for both players, o
 from functools import partial
 
 import torch
+from soap import as_matrices
 from sparse import Incidence
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, relu
@@ -18,6 +19,7 @@ LAYERS = ("hidden", "second", "attack", "defence")
 PLAIN = (
     *(f"{layer}_{part}" for layer in LAYERS for part in ("weights", "bias")),
     *("window_bias", "pool_bias", "pool_weights", "layer_weights", "move_tables"),
+    *("line_parts", "kind_bias", "move_gains", "doubt_weights", "doubt_bias"),
 )
 # How far a new network's weights are scattered.
 SPREADS = {"hidden": 0.1, "second": 0.3, "layer": 0.2, "attack": 0.03, "defence": 0.03}
@@ -56,7 +58,9 @@ class Network(nn.Module):
         self.plain = nn.ParameterDict({name: start[name].clone() for name in PLAIN})
         # It is not learned, and a family's models have the same.
         self.floor = start["floor"][:1].expand_as(start["floor"])
+        self.lines = Incidence.named(start, "lines")
         self.clip, self.pool_share = float(start["clip"]), float(start["pool_share"])
+        self.most_gain = float(start["most_gain"])
 
     @torch.no_grad()
     def scatter(self, seed: int) -> None:
@@ -75,12 +79,12 @@ class Network(nn.Module):
         return {**tables, **self.plain}
 
     def layer(self, name: str, inputs: Tensor, models: Tensor) -> Tensor:
-        weights = self.plain[f"{name}_weights"].permute(0, 2, 4, 1, 3).flatten(3).flatten(1, 2)
+        weights = as_matrices(self.plain[f"{name}_weights"])
         totals: Tensor = inputs @ weights + self.plain[f"{name}_bias"].flatten(1)[:, None]
         return totals[0] if len(totals) == 1 else torch.where(models[:, None] == 0, totals[0], totals[1])
 
-    def forward(self, batch: Arrays) -> tuple[Tensor, Tensor]:
-        """The log-odds that the mover wins each sample, and the score of each move. See src/train/batch.rs."""
+    def forward(self, batch: Arrays) -> Arrays:
+        """The log-odds that the mover wins each sample, the doubts of that, and each move's score. See src/train/batch.rs."""
         matrix, models = partial(Incidence.named, batch), batch["models"]
         vectors, lanes = self.floor.shape[1:]
 
@@ -88,9 +92,15 @@ class Network(nn.Module):
             own: Tensor = self.plain[name].flatten(1).index_select(0, models)
             return own
 
-        cells = matrix("pairs") @ self.cell_rows()
-        biases = self.plain["window_bias"].transpose(1, 2).flatten(2).flatten(0, 1)
-        windows = relu(matrix("window_cells") @ torch.cat([biases, cells]), inplace=True)
+        def table(name: str) -> Tensor:
+            """By model and row, with a cell's vectors side by side."""
+            rows: Tensor = self.plain[name].flatten(2, -2).transpose(1, 2).flatten(2).flatten(0, 1)
+            return rows
+
+        cells = matrix("cell_pairs") @ (matrix("pairs") @ self.cell_rows())
+        cells += matrix("cell_lines") @ (self.lines @ table("line_parts"))
+        biases = matrix("window_biases") @ torch.cat([table("window_bias"), table("kind_bias")])
+        windows = relu(matrix("window_cells") @ cells + biases, inplace=True)
         sums = matrix("pool_cells") @ torch.maximum(cells, self.floor[0].flatten()) + matrix("pool_windows") @ windows
         sums = sums.view(len(models), -1, vectors, lanes).transpose(1, 2).flatten(1)
         pools = sums * self.pool_share + movers("pool_bias")
@@ -98,10 +108,17 @@ class Network(nn.Module):
         second = self.layer("second", hidden, models).clamp(0, self.clip)
         layers = torch.cat([hidden, second], dim=1)
         values = (pools * movers("pool_weights")).sum(1) + (layers * movers("layer_weights")).sum(1)
+        doubts = (layers[:, None] * movers("doubt_weights").unflatten(1, (2, -1))).sum(2) + movers("doubt_bias")[:, :2]
 
-        moves = matrix("move_pairs") @ (matrix("pairs") @ self.move_rows())
-        moves += matrix("window_moves").transposed() @ windows
+        # A move has two rows in turn, one for each side.
+        through = matrix("window_moves").transposed() @ windows
+        gains = table("move_gains").clamp(-self.most_gain, self.most_gain).view(-1, 2, 2, vectors * lanes)
+        across, direct = (matrix("move_models") @ gains[:, use].flatten(0, 1) for use in range(2))
+        moves = matrix("move_pairs") @ (matrix("pairs") @ self.move_rows()) + through
+        moves.addcmul_(through.unflatten(0, (-1, 2)).flip(1).flatten(0, 1), across)
+        moves.addcmul_(matrix("move_cells") @ cells, direct)
         sides = torch.stack([self.layer(name, hidden, models) for name in ("attack", "defence")], dim=1)
         worth = matrix("move_sides") @ sides.flatten(0, 1).clamp(-self.clip, self.clip)
         scores = (relu(moves, inplace=True) * worth).view(-1, 2 * vectors * lanes).sum(1)
-        return values, scores + (matrix("move_tables") @ self.plain["move_tables"].view(-1, 1))[:, 0]
+        scores += (matrix("move_tables") @ self.plain["move_tables"].view(-1, 1))[:, 0]
+        return {"values": values, "doubts": doubts, "scores": scores}

@@ -26,6 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, speaks_gomocup: bool) -> Result<()> {
+    return_large_blocks();
     let mut options = Options::new(|path| open_regular_file(path));
     options.board = args.board.unwrap_or(options.board);
     for setting in &args.settings {
@@ -42,4 +43,14 @@ pub fn run(args: &Args, speaks_gomocup: bool) -> Result<()> {
         identity::VERSION
     );
     if io::stdout().is_terminal() { serve_terminal(session) } else { Ok(serve_pipes(session)?) }
+}
+
+/// Once glibc has freed one large block it keeps all of that size in its heap. The holes that they leave would take 2 MiB
+/// of what the engine may use.
+fn return_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    for (setting, bytes) in [(libc::M_MMAP_THRESHOLD, 256 << 10), (libc::M_TRIM_THRESHOLD, 2 << 20)] {
+        // SAFETY: it takes two numbers, and no search has begun.
+        unsafe { libc::mallopt(setting, bytes) };
+    }
 }

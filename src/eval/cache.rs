@@ -1,10 +1,12 @@
 //! Static values by position. Each deeper iteration meets the last one's leaves again.
 
+use super::network::Opinion;
+
 /// Few enough to stay in the processor's own cache.
 const ENTRIES: usize = 1 << 14;
-const VALUE_BITS: u64 = 0xffff;
+const OPINION_BITS: u64 = u32::MAX as u64;
 
-/// Each entry is a key with the value in place of its low bits.
+/// Each entry is a key with the opinion in place of its low bits.
 #[derive(Clone)]
 pub struct ValueCache(Box<[u64; ENTRIES]>);
 
@@ -14,12 +16,12 @@ impl ValueCache {
     }
 
     #[inline(always)]
-    pub fn get_or(&mut self, key: u64, value: impl FnOnce() -> i32) -> i32 {
+    pub fn get_or(&mut self, key: u64, opinion: impl FnOnce() -> Opinion) -> Opinion {
         // With one bit always set, no key matches an entry that was never written.
-        let (entry, check) = (&mut self.0[key as usize % ENTRIES], (key | 1 << 63) & !VALUE_BITS);
-        if *entry & !VALUE_BITS != check {
-            *entry = check | u64::from(value() as u16);
+        let (entry, check) = (&mut self.0[key as usize % ENTRIES], (key | 1 << 63) & !OPINION_BITS);
+        if *entry & !OPINION_BITS != check {
+            *entry = check | u64::from(bytemuck::cast::<_, u32>(opinion()));
         }
-        i32::from(*entry as i16)
+        bytemuck::cast(*entry as u32)
     }
 }

@@ -9,6 +9,8 @@ use super::simd::{LANES, Lanes, Simd, Sums};
 /// What 1.0 is in a layer's inputs, outputs and biases, and in its weights.
 pub const INPUT_SCALE: i32 = 512;
 pub const WEIGHT_SCALE: i32 = 1024;
+/// What 1.0 is in a gain.
+pub const GAIN_SCALE: i32 = 1 << 13;
 /// Activations are clipped here, which keeps every sum within 32 bits.
 pub const MAX_ACTIVATION: i32 = 8 * INPUT_SCALE;
 
@@ -45,5 +47,12 @@ pub fn dot(simd: impl Simd, a: &[Lanes], b: &[Lanes]) -> i32 {
     for (&a, &b) in a.iter().zip(b) {
         sums = simd.multiply_add(sums, a, b);
     }
-    sums.iter().fold(0, |total, &sum| total.wrapping_add(sum))
+    simd.total(sums)
+}
+
+/// Multiplies lane by lane.
+#[inline(always)]
+pub fn amplify(simd: impl Simd, inputs: Lanes, gains: Lanes) -> Lanes {
+    let twice = simd.saturating_add(inputs, inputs);
+    simd.multiply_high(simd.saturating_add(twice, twice), gains)
 }

@@ -5,6 +5,8 @@ mod cache;
 mod cells;
 mod heuristic;
 mod layer;
+mod lines;
+mod live_windows;
 mod model;
 mod network;
 mod old_weights;
@@ -22,19 +24,29 @@ mod weights_file;
 
 pub use architecture::Architecture;
 pub use cache::ValueCache;
+#[cfg(feature = "cli")]
+pub use cells::is_quiet;
 pub use heuristic::{Eval, FORK, Heuristic, Term};
 #[cfg(feature = "cli")]
-pub use layer::{INPUT_SCALE, MAX_ACTIVATION};
+pub use layer::{GAIN_SCALE, INPUT_SCALE, MAX_ACTIVATION};
+#[cfg(feature = "cli")]
+pub use lines::{LINE_PARTS, LINES, line_parts, lines_at};
+#[cfg(feature = "cli")]
+pub use live_windows::{Gaps, LiveWindows, WINDOW_KINDS, slot};
 pub use model::{Model, POLICY_SCALE, VALUE_SCALE};
 #[cfg(feature = "cli")]
 pub use model::{POOLS, TensorSpec};
 pub use network::Evaluator;
 pub use network::MAX_VALUE;
 #[cfg(feature = "cli")]
+pub use network::{DOUBT_SCALE, MAX_DOUBT};
+#[cfg(feature = "cli")]
 pub use policy::{MoveContext, POLICY_WEIGHTS};
 pub use score::{DECIDED, Score};
 #[cfg(feature = "cli")]
-pub use simd::Lanes;
+pub use simd::{Lanes, Portable};
 pub use value::Value;
 pub use wdl::{wdl, win_rate};
+#[cfg(feature = "cli")]
+pub use weights::variant;
 pub use weights::{Weights, WeightsError};

@@ -2,13 +2,13 @@
 //! network's shape from here.
 //!
 //! ```text
-//! the two patterns of each empty cell
-//!   │ cell_rows                                   │ move_rows
+//! a cell's four lines and two patterns          its patterns
+//!   │ line_parts, cell_rows                       │ move_rows
 //!   ▼                                             ▼
 //! cell ──sum of four, ReLU──► window ──sum, ReLU──► move ──► its score
 //!   │ ReLU, sum                 │ sum                    ▲ attack, defence
 //!   ▼                           ▼                        │
-//!  six pools ──────────────────────────────────────► hidden ──► second ──► value
+//!  six pools ──────────────────────────────────────► hidden ──► second ──► value, doubts
 //! ```
 //!
 //! Cells, windows and moves exist once from each player's side, and use that player's rows. All else is the mover's.
@@ -18,7 +18,9 @@ use std::borrow::Cow;
 use bytemuck::cast_slice;
 
 use super::Architecture;
-use super::layer::{INPUT_SCALE, WEIGHT_SCALE};
+use super::layer::{GAIN_SCALE, INPUT_SCALE, WEIGHT_SCALE};
+use super::lines::LINE_PARTS;
+use super::live_windows::WINDOW_KINDS;
 use super::policy::POLICY_WEIGHTS;
 use super::simd::{LANES, Lanes};
 use crate::tactics::COMBINATIONS;
@@ -31,7 +33,7 @@ pub const POLICY_SCALE: i32 = 128;
 pub const VALUE_SCALE: i32 = 200;
 
 /// For a player's own pattern and for the other's, by combination of shapes. The quiet combinations are zero.
-pub type Rows = [[Lanes; COMBINATIONS]; 2];
+pub type Rows<'m> = [&'m [Lanes]; 2];
 
 /// The embedded weights are borrowed, so that only the pages in use take memory.
 pub type Tensor = Cow<'static, [Lanes]>;
@@ -45,21 +47,32 @@ pub struct TensorSpec {
 }
 
 impl TensorSpec {
+    /// Files before version 4 lack these tensors. As zeros they change no value.
+    pub fn is_recent(&self) -> bool {
+        ["line_parts", "kind_bias", "move_gains", "doubt_weights", "doubt_bias"].contains(&self.name)
+    }
+
+    pub fn zeros(&self) -> Tensor {
+        bytemuck::zeroed_vec(self.vectors()).into()
+    }
+
     pub fn vectors(&self) -> usize {
         self.shape.iter().product::<usize>() / LANES
     }
 }
 
 macro_rules! model {
-    (|$cells:ident, $hidden:ident, $second:ident| $($(#[$doc:meta])* $name:ident: $shape:expr, $scale:expr;)*) => {
+    (|$cells:ident, $hidden:ident, $second:ident, $combinations:ident| $($(#[$doc:meta])* $name:ident: $shape:expr, $scale:expr;)*) => {
         #[derive(Clone, PartialEq)]
         pub struct Model {
             pub architecture: Architecture,
+            /// How many have rows. The last row serves for the rest.
+            pub combinations: usize,
             $($(#[$doc])* pub $name: Tensor,)*
         }
 
         impl Model {
-            pub fn specs(architecture: Architecture) -> Vec<TensorSpec> {
+            pub fn specs(architecture: Architecture, $combinations: usize) -> Vec<TensorSpec> {
                 let [$cells, $hidden, $second] = architecture.vectors();
                 vec![$(TensorSpec { name: stringify!($name), shape: $shape.to_vec(), scale: $scale }),*]
             }
@@ -67,18 +80,20 @@ macro_rules! model {
             /// Asks for each tensor in the order of [`Self::specs`].
             pub fn try_from_fn<E>(
                 architecture: Architecture,
+                $combinations: usize,
                 mut tensor: impl FnMut(&TensorSpec) -> Result<Tensor, E>,
             ) -> Result<Self, E> {
                 let [$cells, $hidden, $second] = architecture.vectors();
                 Ok(Self {
                     architecture,
+                    combinations: $combinations,
                     $($name: tensor(&TensorSpec { name: stringify!($name), shape: $shape.to_vec(), scale: $scale })?,)*
                 })
             }
 
             #[cfg(feature = "cli")]
             pub fn tensors(&self) -> impl Iterator<Item = (TensorSpec, &[i16])> {
-                Self::specs(self.architecture).into_iter().zip([$(cast_slice(&self.$name)),*])
+                Self::specs(self.architecture, self.combinations).into_iter().zip([$(cast_slice(&self.$name)),*])
             }
         }
     };
@@ -90,8 +105,8 @@ fn dense(inputs: usize, outputs: usize) -> [usize; 4] {
 }
 
 // Sizes are in vectors. Version 2 of the weights file has the tensors in this order.
-model! { |cells, hidden, second|
-    cell_rows: [cells, 2, COMBINATIONS, LANES], POLICY_SCALE;
+model! { |cells, hidden, second, combinations|
+    cell_rows: [cells, 2, combinations, LANES], POLICY_SCALE;
     /// The least that a cell adds to its pool: 0 for a ReLU, and `i16::MIN` for a lane that is a plain table.
     floor: [cells, LANES], POLICY_SCALE;
     /// For the mover's windows and the opponent's, far and near.
@@ -105,7 +120,7 @@ model! { |cells, hidden, second|
     pool_weights: [cells, POOLS, LANES], WEIGHT_SCALE;
     /// What the two layers add to it.
     layer_weights: [hidden + second, LANES], WEIGHT_SCALE;
-    move_rows: [cells, 2, COMBINATIONS, LANES], POLICY_SCALE;
+    move_rows: [cells, 2, combinations, LANES], POLICY_SCALE;
     /// From the hidden layer to what a move's lanes are worth on the mover's side.
     attack_weights: dense(hidden, cells), WEIGHT_SCALE;
     attack_bias: [cells, LANES], INPUT_SCALE;
@@ -113,26 +128,49 @@ model! { |cells, hidden, second|
     defence_weights: dense(hidden, cells), WEIGHT_SCALE;
     defence_bias: [cells, LANES], INPUT_SCALE;
     move_tables: [POLICY_WEIGHTS], POLICY_SCALE;
+    line_parts: [cells, LINE_PARTS, LANES], POLICY_SCALE;
+    /// For the mover's windows and the opponent's.
+    kind_bias: [cells, 2, WINDOW_KINDS, LANES], POLICY_SCALE;
+    /// For each side of a move: what the other side's windows count for, and then what its own cell does.
+    move_gains: [cells, 2, 2, LANES], GAIN_SCALE;
+    /// What the two layers add to the upside and to the downside. Their biases are the first two lanes.
+    doubt_weights: [2, hidden + second, LANES], WEIGHT_SCALE;
+    doubt_bias: [LANES], INPUT_SCALE;
 }
 
 impl Model {
     /// All zeros, except that the value is the sum of lane 0 over the cells, plus what the layers add.
     pub fn plain_tables(architecture: Architecture) -> Self {
-        let zeros = |spec: &TensorSpec| Ok::<_, std::convert::Infallible>(bytemuck::zeroed_vec(spec.vectors()).into());
-        let Ok(mut model) = Self::try_from_fn(architecture, zeros);
+        let Ok(mut model) =
+            Self::try_from_fn(architecture, COMBINATIONS, |spec| Ok::<_, std::convert::Infallible>(spec.zeros()));
         model.floor.to_mut().fill(Lanes([i16::MIN; LANES]));
         model.pool_weights.to_mut()[0].0[0] = WEIGHT_SCALE as i16;
         model
+    }
+
+    /// With rows for more combinations, or fewer.
+    #[cfg(feature = "cli")]
+    pub fn with_combinations(&self, combinations: usize) -> Self {
+        let resized = |tensor: &[Lanes]| {
+            let row = |rows: &[Lanes], combination: usize| rows[combination.min(rows.len() - 1)];
+            tensor
+                .chunks(self.combinations)
+                .flat_map(|rows| (0..combinations).map(move |index| row(rows, index)))
+                .collect()
+        };
+        Self { combinations, cell_rows: resized(&self.cell_rows), move_rows: resized(&self.move_rows), ..self.clone() }
     }
 
     #[inline(always)]
     pub fn move_tables(&self) -> &[i16; POLICY_WEIGHTS] {
         &cast_slice::<_, i16>(&self.move_tables).as_chunks().0[0]
     }
-}
 
-/// Those of `cell_rows` or `move_rows` for one vector of a cell.
-#[inline(always)]
-pub fn rows(tensor: &[Lanes], vector: usize) -> &Rows {
-    &tensor.as_chunks().0.as_chunks().0[vector]
+    /// Those of `cell_rows` or `move_rows` for one vector of a cell.
+    #[inline(always)]
+    pub fn rows<'m>(&self, tensor: &'m [Lanes], vector: usize) -> Rows<'m> {
+        assert!(self.combinations > 0);
+        let both = &tensor[2 * vector * self.combinations..];
+        [&both[..self.combinations], &both[self.combinations..][..self.combinations]]
+    }
 }

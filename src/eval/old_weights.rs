@@ -4,9 +4,10 @@ use std::io::Read;
 
 use bytemuck::cast_slice_mut;
 
+use super::model::TensorSpec;
 use super::policy::POLICY_WEIGHTS;
 use super::simd::LANES;
-use super::weights::{Assignment, Weights, WeightsError, model_count};
+use super::weights::{Assignment, RULES, Weights, WeightsError, model_count};
 use super::weights_file::{ends, header_field, read_vectors};
 use super::{Architecture, Model};
 use crate::tactics::COMBINATIONS;
@@ -23,13 +24,16 @@ pub fn read(mut source: impl Read) -> Result<Weights, WeightsError> {
         match u32::from_le_bytes(header_field(&mut source)?) {
             0 => return Err(WeightsError::Foreign),
             // Freestyle, standard, and renju for X and for O. The caro rules borrow from the first two.
-            1 => ((0..4).map(|_| migrated(&mut source)).collect(), [[0, 0], [1, 1], [2, 3], [0, 0], [1, 1]]),
+            1 => ((0..4).map(|_| migrated(&mut source)).collect(), vec![[0, 0], [1, 1], [2, 3], [0, 0], [1, 1]]),
             2 => {
                 let name: [u8; NAME_BYTES] = header_field(&mut source)?;
                 let architecture = String::from_utf8_lossy(name.trim_ascii_end()).parse()?;
-                let assignment = bytemuck::cast(header_field::<{ size_of::<Assignment>() }>(&mut source)?);
-                let model = |_| Model::try_from_fn(architecture, |spec| read_vectors(&mut source, spec.vectors()));
-                ((0..model_count(assignment)?).map(model).collect(), assignment)
+                let assignment = header_field::<{ 2 * RULES }>(&mut source)?.as_chunks().0.to_vec();
+                let mut tensor = |spec: &TensorSpec| {
+                    if spec.is_recent() { Ok(spec.zeros()) } else { read_vectors(&mut source, spec.vectors()) }
+                };
+                let model = |_| Model::try_from_fn(architecture, COMBINATIONS, &mut tensor);
+                ((0..model_count(&assignment)?).map(model).collect(), assignment)
             }
             version => return Err(WeightsError::Version(version)),
         };
@@ -60,7 +64,9 @@ impl Weights {
     pub fn identifying_bytes(&self) -> impl Iterator<Item = u8> {
         let name = format!("{:NAME_BYTES$}", self.architecture().to_string());
         let header = [MAGIC, &2_u32.to_le_bytes()[..], name.as_bytes(), self.assignment.as_flattened()].concat();
-        let numbers = self.models.iter().flat_map(Model::tensors).flat_map(|(_, numbers)| numbers);
+        let counts =
+            |(spec, numbers): &(TensorSpec, &[i16])| !spec.is_recent() || numbers.iter().any(|&number| number != 0);
+        let numbers = self.models.iter().flat_map(Model::tensors).filter(counts).flat_map(|(_, numbers)| numbers);
         header.into_iter().chain(numbers.flat_map(|number| number.to_le_bytes()))
     }
 }

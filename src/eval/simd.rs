@@ -24,9 +24,28 @@ pub trait Simd: Copy {
     fn saturating_add(self, a: Lanes, b: Lanes) -> Lanes;
     fn max(self, a: Lanes, b: Lanes) -> Lanes;
     fn min(self, a: Lanes, b: Lanes) -> Lanes;
+    /// The rounded product divided by 2^15. `b` must not be `i16::MIN`.
+    fn multiply_high(self, a: Lanes, b: Lanes) -> Lanes;
     /// Adds the products of each pair of lanes to its sum.
     fn multiply_add(self, sums: Sums, a: Lanes, b: Lanes) -> Sums;
+    fn total(self, sums: Sums) -> i32;
+
+    /// Copies the words that agree with `unwanted` in no 16-bit quarter of `mask`, and gives their number. `mask` must
+    /// leave out the lowest bit of each quarter, and `kept` must be [`SIEVE_SLACK`] longer than `words`.
+    #[inline(always)]
+    fn sieve(self, words: &[u64], mask: u64, unwanted: u64, kept: &mut [u64]) -> usize {
+        const EACH: u64 = 0x0001_0001_0001_0001;
+        let mut count = 0;
+        for &word in words {
+            kept[count] = word;
+            // Only where the two agree does the subtraction borrow.
+            count += usize::from((((word ^ unwanted) & mask) >> 1).wrapping_sub(EACH) & EACH << 15 == 0);
+        }
+        count
+    }
 }
+
+pub const SIEVE_SLACK: usize = 8;
 
 /// Work that is compiled once for each set of instructions. `run` and all that it calls must be `inline(always)`.
 pub trait Kernel {
@@ -82,7 +101,7 @@ impl InstructionSet {
 }
 
 #[derive(Clone, Copy)]
-struct Portable;
+pub struct Portable;
 
 impl Portable {
     #[inline(never)]
@@ -100,21 +119,31 @@ macro_rules! by_lane {
     )*};
 }
 
+#[inline(always)]
+fn multiply_high(a: i16, b: i16) -> i16 {
+    ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16
+}
+
 impl Simd for Portable {
     by_lane!(add: i16::wrapping_add, sub: i16::wrapping_sub, saturating_add: i16::saturating_add);
-    by_lane!(max: Ord::max, min: Ord::min);
+    by_lane!(max: Ord::max, min: Ord::min, multiply_high: multiply_high);
 
     #[inline(always)]
     fn multiply_add(self, sums: Sums, a: Lanes, b: Lanes) -> Sums {
         let products: [i32; LANES] = from_fn(|lane| i32::from(a.0[lane]) * i32::from(b.0[lane]));
         from_fn(|pair| sums[pair].wrapping_add(products[2 * pair].wrapping_add(products[2 * pair + 1])))
     }
+
+    #[inline(always)]
+    fn total(self, sums: Sums) -> i32 {
+        sums.into_iter().fold(0, i32::wrapping_add)
+    }
 }
 
 /// Implements [`Simd`] with as many registers as it takes to hold the lanes.
 #[cfg(any(target_arch = "x86_64", all(target_arch = "wasm32", target_feature = "simd128")))]
 macro_rules! by_register {
-    ($set:ident, $register:ty, $add_sums:ident, $multiply:ident, $($name:ident: $operation:ident),*) => {
+    ($set:ident, $register:ty, $add_sums:ident, $multiply:ident, $total:ident, $($name:ident: $operation:ident),* $(; $more:item)?) => {
         type Registers<const N: usize = { size_of::<Lanes>() / size_of::<$register>() }> = [$register; N];
 
         #[allow(unused_unsafe)]
@@ -138,6 +167,19 @@ macro_rules! by_register {
                 }
                 bytemuck::cast(sums)
             }
+
+            #[inline(always)]
+            fn total(self, sums: Sums) -> i32 {
+                let mut sums: Registers = bytemuck::cast(sums);
+                for index in 1..sums.len() {
+                    // SAFETY: `self` exists only if the processor has the instruction.
+                    sums[0] = unsafe { $add_sums(sums[0], sums[index]) };
+                }
+                // SAFETY: the same.
+                unsafe { $total(sums[0]) }
+            }
+
+            $($more)?
         }
     };
 }
@@ -148,6 +190,21 @@ mod x86 {
 
     use super::*;
 
+    // Left to itself, the compiler adds up the lanes one by one.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn total_of_eight(sums: __m256i) -> i32 {
+        let four = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
+        let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
+        _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_srli_epi64::<32>(two)))
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    fn total_of_sixteen(sums: __m512i) -> i32 {
+        total_of_eight(_mm256_add_epi32(_mm512_castsi512_si256(sums), _mm512_extracti64x4_epi64::<1>(sums)))
+    }
+
     #[derive(Clone, Copy, Debug)]
     pub struct Avx2(());
 
@@ -156,15 +213,16 @@ mod x86 {
             crate::cpu::has_avx2().then_some(Self(()))
         }
 
-        #[target_feature(enable = "avx2")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
             kernel.run(self)
         }
     }
 
     const _: () = {
-        by_register!(Avx2, __m256i, _mm256_add_epi32, _mm256_madd_epi16, add: _mm256_add_epi16, sub: _mm256_sub_epi16,
-            saturating_add: _mm256_adds_epi16, max: _mm256_max_epi16, min: _mm256_min_epi16);
+        by_register!(Avx2, __m256i, _mm256_add_epi32, _mm256_madd_epi16, total_of_eight, add: _mm256_add_epi16, sub: _mm256_sub_epi16,
+            saturating_add: _mm256_adds_epi16, max: _mm256_max_epi16, min: _mm256_min_epi16,
+            multiply_high: _mm256_mulhrs_epi16);
     };
 
     #[derive(Clone, Copy, Debug)]
@@ -175,15 +233,34 @@ mod x86 {
             crate::cpu::has_avx512().then_some(Self(()))
         }
 
-        #[target_feature(enable = "avx512bw,bmi1,bmi2")]
+        #[target_feature(enable = "avx512bw,bmi1,bmi2,popcnt")]
         pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
             kernel.run(self)
         }
     }
 
     const _: () = {
-        by_register!(Avx512, __m512i, _mm512_add_epi32, _mm512_madd_epi16, add: _mm512_add_epi16, sub: _mm512_sub_epi16,
-            saturating_add: _mm512_adds_epi16, max: _mm512_max_epi16, min: _mm512_min_epi16);
+        by_register!(Avx512, __m512i, _mm512_add_epi32, _mm512_madd_epi16, total_of_sixteen, add: _mm512_add_epi16, sub: _mm512_sub_epi16,
+            saturating_add: _mm512_adds_epi16, max: _mm512_max_epi16, min: _mm512_min_epi16,
+            multiply_high: _mm512_mulhrs_epi16;
+
+            #[inline(always)]
+            fn sieve(self, words: &[u64], mask: u64, unwanted: u64, kept: &mut [u64]) -> usize {
+                let ([mask, unwanted], mut count) = ([mask, unwanted].map(|word| bytemuck::cast([word; 8])), 0);
+                for chunk in words.chunks(8) {
+                    let (present, room) = (((1_u32 << chunk.len()) - 1) as u8, &mut kept[count..count + 8]);
+                    // SAFETY: the processor has the instructions, only the chunk is read, and there is room for eight.
+                    unsafe {
+                        let words = _mm512_maskz_loadu_epi64(present, chunk.as_ptr().cast());
+                        let agreed = _mm512_movm_epi16(_mm512_testn_epi16_mask(_mm512_xor_si512(words, unwanted), mask));
+                        let wanted = _mm512_mask_testn_epi64_mask(present, agreed, agreed);
+                        _mm512_storeu_si512(room.as_mut_ptr().cast(), _mm512_maskz_compress_epi64(wanted, words));
+                        count += wanted.count_ones() as usize;
+                    }
+                }
+                count
+            }
+        );
     };
 }
 
@@ -196,6 +273,11 @@ mod wasm {
     #[derive(Clone, Copy)]
     pub struct Simd128;
 
-    by_register!(Simd128, v128, i32x4_add, i32x4_dot_i16x8, add: i16x8_add, sub: i16x8_sub,
-        saturating_add: i16x8_add_sat, max: i16x8_max, min: i16x8_min);
+    #[inline(always)]
+    fn total_of_four(sums: v128) -> i32 {
+        bytemuck::cast::<_, [i32; 4]>(sums).into_iter().fold(0, i32::wrapping_add)
+    }
+
+    by_register!(Simd128, v128, i32x4_add, i32x4_dot_i16x8, total_of_four, add: i16x8_add, sub: i16x8_sub,
+        saturating_add: i16x8_add_sat, max: i16x8_max, min: i16x8_min, multiply_high: i16x8_q15mulr_sat);
 }

@@ -1,31 +1,51 @@
+use rand::Rng;
 use rand::seq::IteratorRandom;
 
+use super::network::Opinion;
 use super::simd::InstructionSet;
 use super::*;
 use crate::game::testing::{RULES, board, position, random_position, rng};
-use crate::game::{Position, Rule};
+use crate::game::{Position, Rule, Symmetry};
 use crate::tactics::ThreatBoard;
 
+const OPENING: &str = "15/15/15/15/15/8o6/6xo7/6xx7/8o6/15/15/15/15/15/15 x";
 const WIDE: &[u8] = include_bytes!("../../tests/data/weights-v3.safetensors");
 
-/// From scratch, and by portable code.
+/// Wide weights in which every tensor counts, for every K.
+fn noisy() -> Weights {
+    let (mut model, mut rng) = (Weights::read(WIDE).unwrap().models.remove(0), rng(2));
+    let Model { line_parts, kind_bias, move_gains, doubt_weights, .. } = &mut model;
+    for (tensor, most) in [(line_parts, 8), (kind_bias, 30), (move_gains, 9000), (doubt_weights, 100)] {
+        bytemuck::cast_slice_mut(tensor.to_mut()).fill_with(|| rng.random_range::<i16, _>(-most..=most));
+    }
+    model.move_gains.to_mut()[0].0[0] = i16::MIN;
+    Weights::uniform(model)
+}
+
 fn fresh_value(weights: &Weights, position: &Position) -> i32 {
+    fresh_opinion(weights, position).value()
+}
+
+/// From scratch, and by portable code.
+fn fresh_opinion(weights: &Weights, position: &Position) -> Opinion {
     let threats = ThreatBoard::new(position);
-    let evaluator = Evaluator::new(weights.models(position.rule()), position, &threats);
-    evaluator.with_instructions(InstructionSet::Portable).value(&threats)
+    let evaluator = Evaluator::new(weights.models(position.rule(), position.board().k()), position, &threats);
+    evaluator.with_instructions(InstructionSet::Portable).opinion(&threats)
 }
 
 #[test]
 fn incremental_vector_code_gives_the_fresh_portable_value_and_scores() {
-    let (wide, mut rng) = (Weights::read(WIDE).unwrap(), rng(1));
+    let (wide, mut rng) = (noisy(), rng(1));
     let others = ["26x26", "20x6x5", "11x11x6", "12x12x4"].map(|text| (board(text), Rule::Standard));
-    let games: Vec<_> = RULES.map(|rule| (board("15x15"), rule)).into_iter().chain(others).collect();
+    let short = ["12x12x4", "26x26x3"].map(|text| (board(text), Rule::Freestyle));
+    let games: Vec<_> = RULES.map(|rule| (board("15x15"), rule)).into_iter().chain(others).chain(short).collect();
     for (instructions, &(board, rule)) in InstructionSet::available().flat_map(|set| std::iter::repeat(set).zip(&games))
     {
-        let weights = if rule == Rule::CaroExact || board.k() == 6 { &wide } else { Weights::embedded() };
+        let weights = if rule == Rule::CaroExact || board.k() != 5 { &wide } else { Weights::embedded() };
         let mut position = random_position(board, rule, board.area() - 12, &mut rng);
         let mut threats = ThreatBoard::new(&position);
-        let mut evaluator = Evaluator::new(weights.models(rule), &position, &threats).with_instructions(instructions);
+        let mut evaluator =
+            Evaluator::new(weights.models(rule, board.k()), &position, &threats).with_instructions(instructions);
         for step in 0..70 {
             let cell = position
                 .legal_moves()
@@ -42,18 +62,58 @@ fn incremental_vector_code_gives_the_fresh_portable_value_and_scores() {
             }
             // Skipping some leaves several moves to catch up on.
             if step % 5 < 3 {
-                assert_eq!(evaluator.value(&threats), fresh_value(weights, &position), "{instructions:?} {position}");
+                assert_eq!(
+                    evaluator.opinion(&threats),
+                    fresh_opinion(weights, &position),
+                    "{instructions:?} {position}"
+                );
             }
             // Scores depend on the last two moves, so they are compared on a board that has had them too.
             if let (Some(last), Some(earlier), 0) = (threats.recent_move(0), threats.recent_move(1), step % 3) {
                 let mut before = position.clone();
                 [last, earlier].into_iter().for_each(|cell| before.undo(cell));
                 let mut fresh = ThreatBoard::new(&before);
-                let portable = Evaluator::new(weights.models(rule), &before, &fresh);
+                let portable = Evaluator::new(weights.models(rule, board.k()), &before, &fresh);
                 [earlier, last].into_iter().for_each(|cell| fresh.play(cell));
                 let expected = portable.with_instructions(InstructionSet::Portable).all_scores(&fresh);
                 assert!(evaluator.all_scores(&threats) == expected, "{instructions:?} {position}");
             }
+        }
+    }
+}
+
+#[test]
+fn a_position_and_its_mirror_images_get_one_opinion() {
+    let (weights, mut rng) = (noisy(), rng(3));
+    for text in ["15x15", "9x7x5", "11x11x6", "8x8x4"] {
+        let position = random_position(board(text), Rule::Freestyle, board(text).area() - 10, &mut rng);
+        let opinion = fresh_opinion(&weights, &position);
+        assert_ne!(opinion, fresh_opinion(&Weights::read(WIDE).unwrap(), &position));
+        for image in Symmetry::images(&position) {
+            assert_eq!(fresh_opinion(&weights, &image), opinion, "{image}");
+        }
+    }
+}
+
+#[test]
+fn a_plain_line_ends_at_the_first_stone_of_the_other_player() {
+    let all: Vec<_> = line_parts().collect();
+    assert!(all.len() == LINES && all.iter().flatten().flatten().max() == Some(&(LINE_PARTS - 1)));
+    let parts = |row: &str| {
+        let threats = ThreatBoard::new(&position(&format!("9/9/{row}/9/9 x 5")));
+        all[lines_at(&threats, "e3".parse().unwrap())[0][0]].unwrap()
+    };
+    let [first, hidden, wider] = ["2ox5", "o1ox5", "1o1x5"].map(parts);
+    assert!(first[..2] == hidden[..2] && first[2..] != hidden[2..]);
+    assert!(first[0] != wider[0] && first[1] == wider[1]);
+}
+
+#[test]
+fn other_lengths_than_five_have_a_model_of_their_own_if_the_file_has_one() {
+    let old = Weights::read(&include_bytes!("../../tests/data/weights-v1.bin")[..]).unwrap();
+    for (weights, is_own) in [(Weights::embedded(), true), (&old, false)] {
+        for (rule, k) in [(Rule::Freestyle, 4), (Rule::Standard, 6)] {
+            assert_eq!(weights.models(rule, k) != weights.models(rule, 5), is_own);
         }
     }
 }
@@ -74,16 +134,15 @@ fn version_1_weights_open_whole_and_mean_the_same() {
     let bytes = include_bytes!("../../tests/data/weights-v1.bin");
     let weights = Weights::read(&bytes[..]).unwrap();
     assert!(Weights::read(&weights.to_bytes().unwrap()[..]).unwrap() == weights);
-    let text = "15/15/15/15/15/8o6/6xo7/6xx7/8o6/15/15/15/15/15/15 x";
-    let value = |rule| fresh_value(&weights, &Position::parse(text, rule).unwrap());
+    let value = |rule| fresh_value(&weights, &Position::parse(OPENING, rule).unwrap());
     assert_eq!([Rule::Freestyle, Rule::Standard, Rule::Renju].map(value), [470, 625, 331]);
 }
 
 /// The value of one position, and the sum of its moves' scores.
 fn opinion(weights: &Weights) -> (i32, i32) {
-    let position = position("15/15/15/15/15/8o6/6xo7/6xx7/8o6/15/15/15/15/15/15 x");
+    let position = position(OPENING);
     let threats = ThreatBoard::new(&position);
-    let scores = Evaluator::new(weights.models(Rule::Freestyle), &position, &threats).all_scores(&threats);
+    let scores = Evaluator::new(weights.models(Rule::Freestyle, 5), &position, &threats).all_scores(&threats);
     (fresh_value(weights, &position), scores.iter().sum())
 }
 
@@ -99,9 +158,18 @@ fn version_2_weights_open_whole_and_mean_the_same() {
 #[test]
 fn version_3_weights_open_whole_and_mean_the_same() {
     let weights = Weights::read(WIDE).unwrap();
-    assert!(weights.to_bytes().unwrap() == WIDE);
+    assert!(Weights::read(&weights.to_bytes().unwrap()[..]).unwrap() == weights);
     assert_eq!(weights.architecture().to_string(), "windows-64-96-64");
     assert_eq!(opinion(&weights), (378, -55870));
+}
+
+#[test]
+fn version_4_weights_open_whole_and_mean_the_same() {
+    let bytes = include_bytes!("../../tests/data/weights-v4.safetensors");
+    let weights = Weights::read(&bytes[..]).unwrap();
+    assert!(weights.to_bytes().unwrap() == bytes);
+    assert_eq!(opinion(&weights), (632, -70804));
+    assert_eq!(fresh_opinion(&weights, &position(OPENING)).doubts(), [0.78125, 0.28125]);
 }
 
 #[test]
@@ -118,7 +186,8 @@ fn damaged_weights_are_refused_with_the_cause() {
     assert!(error(&[&old[..16], b"lattice", &old[23..]].concat()).contains("lattice-32-32-32"));
     assert!(error(&[&old[..48], &[200], &old[49..]].concat()).contains("header is damaged"));
     for (from, to, cause) in [
-        (r#"version\":3"#, r#"version\":4"#, "version 4"),
+        (r#"version\":3"#, r#"version\":5"#, "version 5"),
+        (r#"version\":3"#, r#"version\":4"#, "0.line_parts"),
         ("-64-96-", "-64-97-", "windows-64-97-64"),
         ("-64-96-", "-32-96-", "does not fit"),
         ("[[0,0]", "[[0,1]", "1.cell_rows"),
@@ -135,6 +204,6 @@ fn damaged_weights_are_refused_with_the_cause() {
 #[test]
 fn the_embedded_weights_are_those_of_their_file_and_are_not_copied() {
     assert!(*Weights::embedded() == Weights::read(&include_bytes!("weights.safetensors")[..]).unwrap());
-    let is_borrowed = matches!(Weights::embedded().models(Rule::Renju)[1].move_rows, std::borrow::Cow::Borrowed(_));
+    let is_borrowed = matches!(Weights::embedded().models(Rule::Renju, 5)[1].move_rows, std::borrow::Cow::Borrowed(_));
     assert_eq!(is_borrowed, cfg!(target_endian = "little"));
 }

@@ -8,8 +8,14 @@ use super::weights_file::VERSION;
 use crate::game::Rule;
 use crate::words::Quoted;
 
-/// For each rule, in the order of [`Rule`], the numbers of X's model and of O's.
-pub type Assignment = [[u8; 2]; 5];
+/// The numbers of X's model and of O's, for each [`variant`]. The last may be left out: then a rule's serve for every K.
+pub type Assignment = Vec<[u8; 2]>;
+pub const RULES: usize = 5;
+
+/// Five in a row under each rule, in the order of [`Rule`], and then every other K. Lines mean something else there.
+pub fn variant(rule: Rule, k: usize) -> usize {
+    if k == 5 { rule as usize } else { RULES }
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum WeightsError {
@@ -36,10 +42,11 @@ pub struct Weights {
     pub(super) assignment: Assignment,
 }
 
-pub fn model_count(assignment: Assignment) -> Result<usize, WeightsError> {
+pub fn model_count(assignment: &Assignment) -> Result<usize, WeightsError> {
     let numbers = assignment.as_flattened();
     let count = usize::from(numbers.iter().copied().fold(0, u8::max)) + 1;
-    (count <= numbers.len()).then_some(count).ok_or(WeightsError::Assignment)
+    let is_whole = (RULES..=RULES + 1).contains(&assignment.len());
+    (is_whole && count <= numbers.len()).then_some(count).ok_or(WeightsError::Assignment)
 }
 
 impl Weights {
@@ -58,7 +65,7 @@ impl Weights {
     /// One model for every rule.
     #[cfg(feature = "cli")]
     pub fn uniform(model: Model) -> Self {
-        Self { models: vec![model], assignment: Assignment::default() }
+        Self { models: vec![model], assignment: vec![[0; 2]; RULES] }
     }
 
     /// The untrained weights that the first self-play games use.
@@ -73,17 +80,19 @@ impl Weights {
     }
 
     /// X's and O's.
-    pub fn models(&self, rule: Rule) -> [&Model; 2] {
-        self.assignment[rule as usize].map(|number| &self.models[usize::from(number)])
+    pub fn models(&self, rule: Rule, k: usize) -> [&Model; 2] {
+        let numbers = self.assignment.get(variant(rule, k)).unwrap_or(&self.assignment[rule as usize]);
+        numbers.map(|number| &self.models[usize::from(number)])
     }
 
-    /// These weights with other models of their architecture for `rules`: one for both players, or X's and O's.
+    /// These weights with other models of their architecture for `variants`: one for both players, or X's and O's.
     #[cfg(feature = "cli")]
-    pub fn with_models(&self, rules: &[Rule], new: &[Model]) -> Self {
+    pub fn with_models(&self, variants: &[usize], new: &[Model]) -> Self {
         let all: Vec<&Model> = self.models.iter().chain(new).collect();
-        let mut assignment = self.assignment;
-        for &rule in rules {
-            assignment[rule as usize] = [self.models.len() as u8, all.len() as u8 - 1];
+        let mut assignment = self.assignment.clone();
+        for &variant in variants {
+            assignment.resize(assignment.len().max(variant + 1), [0; 2]);
+            assignment[variant] = [self.models.len() as u8, all.len() as u8 - 1];
         }
         let (mut kept, mut models) = (Vec::new(), Vec::new());
         for number in assignment.as_flattened_mut() {

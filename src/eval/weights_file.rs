@@ -12,9 +12,12 @@ use super::model::Tensor;
 use super::simd::Lanes;
 use super::weights::{Assignment, Weights, WeightsError, model_count};
 use super::{Architecture, Model, old_weights};
+use crate::tactics::{COMBINATIONS, QUIET_COMBINATIONS};
 use crate::words::Quoted;
 
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
+/// The first version that is safetensors.
+const OLDEST: u32 = 3;
 /// The one key of the file's metadata: several would come in no fixed order.
 const KEY: &str = "inarow";
 const LONGEST_HEADER: u64 = 1 << 16;
@@ -62,8 +65,11 @@ impl Weights {
         let views = tensors.iter().map(|(name, shape, bytes)| {
             safetensors::tensor::TensorView::new(Dtype::I16, shape.clone(), bytes).map(|view| (name, view))
         });
-        let description =
-            Description { version: VERSION, architecture: self.architecture().to_string(), models: self.assignment };
+        let description = Description {
+            version: VERSION,
+            architecture: self.architecture().to_string(),
+            models: self.assignment.clone(),
+        };
         let metadata = [(KEY.to_owned(), serde_json::to_string(&description)?)].into_iter().collect();
         Ok(safetensors::serialize(views.collect::<Result<Vec<_>, _>>()?, Some(metadata))?)
     }
@@ -86,24 +92,34 @@ fn assembled(
 ) -> Result<Weights, WeightsError> {
     let description = header.metadata().as_ref().and_then(|metadata| serde_json::from_str(metadata.get(KEY)?).ok());
     let Description { version, architecture, models: assignment } = description.ok_or(WeightsError::Foreign)?;
-    if version != VERSION {
+    if !(OLDEST..=VERSION).contains(&version) {
         return Err(if version > VERSION { WeightsError::Version(version) } else { WeightsError::Foreign });
     }
-    let (architecture, count): (Architecture, _) = (architecture.parse()?, model_count(assignment)?);
-    let (specs, misfit) = (Model::specs(architecture), |name: &str| WeightsError::Tensor(Quoted::new(name)));
+    let (architecture, count): (Architecture, _) = (architecture.parse()?, model_count(&assignment)?);
+    let misfit = |name: &str| WeightsError::Tensor(Quoted::new(name));
+    let combinations = |number: usize| {
+        let found = header.info(&format!("{number}.cell_rows")).and_then(|info| info.shape.get(2).copied());
+        found.unwrap_or(0).clamp(QUIET_COMBINATIONS, COMBINATIONS)
+    };
     let mut tensors = HashMap::new();
     for name in header.offset_keys() {
         let place = name.split_once('.').and_then(|(number, field)| {
             let number = (0..count).find(|known| known.to_string() == number)?;
-            Some((number, specs.iter().find(|spec| spec.name == field)?))
+            Some((
+                number,
+                Model::specs(architecture, combinations(number)).into_iter().find(|spec| spec.name == field)?,
+            ))
         });
         let found = header.info(&name).filter(|info| info.dtype == Dtype::I16).map(|info| &info.shape);
         let (number, spec) = place.filter(|(_, spec)| Some(&spec.shape) == found).ok_or_else(|| misfit(&name))?;
         tensors.insert((number, spec.name), next(spec.vectors())?);
     }
     let model = |number| {
-        Model::try_from_fn(architecture, |spec| {
-            tensors.remove(&(number, spec.name)).ok_or_else(|| misfit(&format!("{number}.{}", spec.name)))
+        Model::try_from_fn(architecture, combinations(number), |spec| {
+            let found = tensors.remove(&(number, spec.name));
+            found
+                .or_else(|| (version == OLDEST && spec.is_recent()).then(|| spec.zeros()))
+                .ok_or_else(|| misfit(&format!("{number}.{}", spec.name)))
         })
     };
     Ok(Weights { models: (0..count).map(model).collect::<Result<_, _>>()?, assignment })

@@ -225,7 +225,8 @@ fn best_on(threads: usize, position: &Position, limits: &Limits) -> Analysis {
 
 #[test]
 fn best_allocates_only_at_the_root() {
-    for text in ["15/15/15/15/15/15/7o7/7x7/15/15/15/15/15/15/15 x", "20x20x7"] {
+    // These are level, so the win prover takes no turns.
+    for text in ["15/15/15/15/15/15/15/9x5/8o6/15/11x3/15/15/15/15 o", "20x20x7"] {
         // Setting up costs the same however long the search is, and each further depth reports a line or two.
         let [short, long] = [20_000, 200_000].map(|limit| {
             // The clock decides how many lines are repeated, and each is a copy.
@@ -263,7 +264,10 @@ fn renju_after(moves: &str) -> Position {
 
 #[test]
 fn a_search_that_is_far_ahead_gets_its_win_from_the_prover() {
-    let (position, limits) = (renju_after("o1 m7 j7 m8 k6 l5 k8 k5 l9 m10 m6 l6 j4"), nodes(500_000));
+    let (position, limits) = (
+        renju_after("j12 m12 k12 n8 n11 l8 k10 j11 j9 k9 h10 i11 j10 i10 l10 i12 i13 k11 h11 m10 i8 h7 m9 h12 f7"),
+        nodes(500_000),
+    );
     let search = |limits: &Limits| search_with(Settings::default().with_hash(16), &position, limits);
     // A depth limit leaves the selective search to itself.
     assert_eq!(search(&limits.clone().with_depth(99)).score.mate(), None);

@@ -1,7 +1,6 @@
 //! Fast views derived from a `Position`: line shapes, threats, forced replies and window counts.
 
 mod cell_set;
-mod live_windows;
 mod pattern;
 mod replies;
 mod shape;
@@ -11,10 +10,9 @@ mod threat_board;
 mod window_counts;
 
 pub use cell_set::CellSet;
-pub use live_windows::{Gaps, LiveWindows, slot};
-pub use pattern::{COMBINATIONS, Pattern, Threat};
+pub use pattern::{COMBINATIONS, Pattern, QUIET_COMBINATIONS, Threat};
 #[cfg(feature = "cli")]
-pub use pattern::{QUIET_COMBINATIONS, combination_shapes};
+pub use pattern::{UNDECIDED_COMBINATIONS, combination_shapes};
 pub use replies::Pressure;
 pub use shape::{MAX_K, Shape};
 pub use threat_board::{MAX_PLY, ThreatBoard, next_key, zobrist};

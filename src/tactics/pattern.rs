@@ -7,8 +7,10 @@ use super::shape::{SHAPES, Shape};
 /// The number of ways to choose four shapes, order aside.
 pub const COMBINATIONS: usize = choices(SHAPES, 4);
 /// The first combinations, in which no line holds a second stone.
-#[cfg(feature = "cli")]
 pub const QUIET_COMBINATIONS: usize = choices(Shape::Two as usize, 4);
+/// Those before the first with a five or a foul in it.
+#[cfg(feature = "cli")]
+pub const UNDECIDED_COMBINATIONS: usize = choices(Shape::Five as usize, 4);
 
 /// Multisets of `size` out of `kinds`.
 const fn choices(kinds: usize, size: usize) -> usize {

@@ -326,16 +326,29 @@ impl ThreatBoard {
 
     /// The move from `ply` to the next, and its four lines just after it, each from K - 1 cells before the move.
     #[inline(always)]
-    pub(super) fn move_at(&self, ply: usize) -> (Cell, [u64; 4]) {
+    pub fn move_at(&self, ply: usize) -> (Cell, [u64; 4]) {
         let Frame { cell, lines, .. } = &self.frames[ply];
         let before = self.board().k() as u32 - 1;
         (*cell, Direction::ALL.map(|way| ShapeTable::view(lines[way as usize], way.locate(*cell).1, before)))
     }
 
-    /// The cells whose patterns the move from `ply` to the next may have changed.
+    /// The cells whose patterns the move from `ply` to the next may have changed. The first is the move.
     #[inline(always)]
-    pub fn changed_cells(&self, ply: usize) -> impl Iterator<Item = Cell> {
+    pub fn changed_cells(&self, ply: usize) -> impl ExactSizeIterator<Item = Cell> {
         self.frames[ply].changes[..self.frames[ply].count].iter().map(|change| change.cell)
+    }
+
+    /// How far along its lines a move changes patterns.
+    #[inline(always)]
+    pub fn reach(&self) -> u32 {
+        self.shape_table.reach
+    }
+
+    /// The packed line through `cell`, from so many cells `before` it.
+    #[inline(always)]
+    pub fn view(&self, cell: Cell, direction: Direction, before: u32) -> u64 {
+        let (word, place) = direction.locate(cell);
+        ShapeTable::view(self.lines[direction as usize][word], place, before)
     }
 
     /// X's and O's.

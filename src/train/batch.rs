@@ -2,9 +2,12 @@
 
 use super::samples::Sample;
 use super::trainer::Arrays;
-use crate::eval::{MoveContext, POLICY_WEIGHTS, POOLS};
+use crate::eval::{
+    LINE_PARTS, LINES, MoveContext, POLICY_WEIGHTS, POOLS, VALUE_SCALE, WINDOW_KINDS, is_quiet, line_parts, lines_at,
+    slot,
+};
 use crate::game::GRID;
-use crate::tactics::{COMBINATIONS, QUIET_COMBINATIONS, slot};
+use crate::tactics::COMBINATIONS;
 
 /// Far and near, for the mover and the opponent.
 const WINDOW_CLASSES: usize = 4;
@@ -51,6 +54,15 @@ impl Incidence {
     }
 }
 
+/// Tells the trainer which parts make up each line of each model.
+pub fn write_lines(model_count: usize, arrays: &mut Arrays) {
+    let mut lines = Incidence::default();
+    for model in 0..model_count {
+        line_parts().for_each(|parts| lines.push(parts.into_iter().flatten().map(|part| model * LINE_PARTS + part)));
+    }
+    lines.write("lines", model_count * LINE_PARTS, arrays);
+}
+
 /// A *pair* is a cell's two combinations from one side. A batch has few different ones, so each is looked up once.
 /// Each sample has six pools and two *sides*, and each of its moves a row for each side.
 #[derive(Default)]
@@ -58,13 +70,20 @@ struct BatchRows {
     pairs: Incidence,
     /// The places in `pair_numbers` that are in use.
     keys: Vec<usize>,
+    /// A *cell* is one that is not quiet, from one side.
+    cell_pairs: Incidence,
+    cell_lines: Incidence,
     pool_cells: Incidence,
-    /// The biases are numbered first, then the pairs.
+    /// Those by class are numbered first, then those by kind.
+    window_biases: Incidence,
     window_cells: Incidence,
     pool_windows: Incidence,
     window_moves: Incidence,
     move_pairs: Incidence,
+    move_cells: Incidence,
     move_sides: Incidence,
+    /// Its side of the mover's model.
+    move_models: Incidence,
     move_tables: Incidence,
     /// For each move, its sample and its place among that sample's moves.
     move_samples: Vec<i32>,
@@ -73,6 +92,8 @@ struct BatchRows {
     models: Vec<i32>,
     best: Vec<i32>,
     targets: Vec<f32>,
+    /// The search's value, in log-odds.
+    searched: Vec<f32>,
 }
 
 pub struct Batch {
@@ -110,42 +131,48 @@ impl Batch {
         let combinations =
             |cell, role: usize| [role, 1 - role].map(|role| board.pattern(cell, players[role]).combination());
 
+        let mut cells = [[None; GRID]; 2];
+        for (role, model) in models.into_iter().enumerate() {
+            let first = self.contents.cell_pairs.rows();
+            for cell in board.empty_cells().iter().filter(|&cell| !is_quiet(board.patterns(cell))) {
+                let (pair, contents) = (self.pair(model, combinations(cell, role)), &mut self.contents);
+                cells[role][slot(cell)] = Some(contents.cell_pairs.rows() as u32);
+                contents.cell_pairs.push([pair]);
+                let lines = lines_at(board, cell).map(|line| line[players[role].index()]);
+                contents.cell_lines.push(lines.map(|line| model * LINES + line));
+            }
+            self.contents.pool_cells.push(first..self.contents.cell_pairs.rows());
+            (0..2).for_each(|_| self.contents.pool_cells.push([]));
+        }
+
         let (mut moves, context) = ([None; GRID], MoveContext::new(board, sample.pressure));
         for (rank, cell) in sample.candidates.iter().enumerate().filter(|_| sample.best.is_some()) {
             moves[slot(cell)] = Some(self.contents.move_ranks.len() as u32);
             for (role, model) in models.into_iter().enumerate() {
                 let pair = self.pair(model, combinations(cell, role));
                 self.contents.move_pairs.push([pair]);
+                self.contents.move_cells.push(cells[role][slot(cell)].map(|number| number as usize));
                 self.contents.move_sides.push([2 * number + role]);
+                self.contents.move_models.push([2 * models[0] + role]);
             }
             self.contents.move_tables.push(context.features(cell).map(|entry| models[0] * POLICY_WEIGHTS + entry));
             self.contents.move_samples.push(number as i32);
             self.contents.move_ranks.push(rank as i32);
         }
 
-        let first_pair = WINDOW_CLASSES * self.model_count;
-        for (role, model) in models.into_iter().enumerate() {
-            let (mut cells, mut pooled) = ([None; GRID], Vec::new());
-            for cell in board.empty_cells().iter() {
-                let combinations = combinations(cell, role);
-                if combinations.iter().any(|&combination| combination >= QUIET_COMBINATIONS) {
-                    let pair = self.pair(model, combinations);
-                    cells[slot(cell)] = Some((first_pair + pair) as u32);
-                    pooled.push(pair);
-                }
-            }
-            let contents = &mut self.contents;
-            contents.pool_cells.push(pooled);
+        let contents = &mut self.contents;
+        for (role, classes) in sample.windows.into_iter().enumerate() {
+            let first_kind = WINDOW_CLASSES * self.model_count + (2 * models[0] + role) * WINDOW_KINDS;
             contents.pool_windows.push([]);
-            for (class, windows) in sample.windows[role].into_iter().enumerate() {
+            for (class, windows) in classes.into_iter().enumerate() {
                 let (first, bias) = (contents.window_cells.rows(), WINDOW_CLASSES * models[0] + 2 * role + class);
-                contents.pool_cells.push([]);
                 contents.pool_windows.push(first..first + windows.len());
                 for gaps in windows {
                     let at = |places: &[Option<u32>; GRID]| {
                         gaps.slots().map(|slot| places[slot]).into_iter().flatten().map(|place| place as usize)
                     };
-                    contents.window_cells.push(at(&cells).chain([bias]));
+                    contents.window_biases.push([bias, first_kind + gaps.kind()]);
+                    contents.window_cells.push(at(&cells[role]));
                     contents.window_moves.push(at(&moves).map(|number| 2 * number + role));
                 }
             }
@@ -153,6 +180,7 @@ impl Batch {
         self.contents.models.push(models[0] as i32);
         self.contents.best.push(sample.best.map_or(-1, |rank| rank as i32));
         self.contents.targets.push(sample.target);
+        self.contents.searched.push(sample.searched as f32 / VALUE_SCALE as f32);
         debug_assert_eq!(self.contents.pool_cells.rows(), POOLS * self.samples());
     }
 
@@ -163,11 +191,16 @@ impl Batch {
         all.keys.iter().for_each(|&key| self.pair_numbers[key] = 0);
         for (name, matrix, columns) in [
             ("pairs", &all.pairs, COMBINATIONS * models * 2),
-            ("pool_cells", &all.pool_cells, all.pairs.rows()),
-            ("window_cells", &all.window_cells, WINDOW_CLASSES * models + all.pairs.rows()),
+            ("cell_pairs", &all.cell_pairs, all.pairs.rows()),
+            ("cell_lines", &all.cell_lines, models * LINES),
+            ("pool_cells", &all.pool_cells, all.cell_pairs.rows()),
+            ("window_biases", &all.window_biases, (WINDOW_CLASSES + 2 * WINDOW_KINDS) * models),
+            ("window_cells", &all.window_cells, all.cell_pairs.rows()),
             ("pool_windows", &all.pool_windows, all.window_cells.rows()),
             ("window_moves", &all.window_moves, all.move_pairs.rows()),
             ("move_pairs", &all.move_pairs, all.pairs.rows()),
+            ("move_cells", &all.move_cells, all.cell_pairs.rows()),
+            ("move_models", &all.move_models, 2 * models),
             ("move_sides", &all.move_sides, 2 * samples),
             ("move_tables", &all.move_tables, models * POLICY_WEIGHTS),
         ] {
@@ -178,6 +211,7 @@ impl Batch {
         arrays.integers("models", &all.models);
         arrays.integers("best", &all.best);
         arrays.floats("targets", vec![samples], all.targets);
+        arrays.floats("searched", vec![samples], all.searched);
         arrays.number("most_moves", all.move_ranks.iter().max().map_or(1, |rank| rank + 1) as f32);
         arrays
     }

@@ -5,16 +5,16 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::batch::Batch;
+use super::batch::{Batch, write_lines};
 use super::samples::{Replayer, Sample};
 use super::self_play::TrainingGame;
 use super::trainer::{Arrays, Trainer};
 use crate::eval::{
-    Architecture, Evaluator, INPUT_SCALE, Lanes, MAX_ACTIVATION, MAX_VALUE, Model, POLICY_SCALE, TensorSpec,
-    VALUE_SCALE, Weights,
+    Architecture, DOUBT_SCALE, Evaluator, GAIN_SCALE, INPUT_SCALE, Lanes, MAX_ACTIVATION, MAX_DOUBT, MAX_VALUE, Model,
+    POLICY_SCALE, TensorSpec, VALUE_SCALE, Weights, variant,
 };
 use crate::game::{Position, Rule};
-use crate::tactics::{COMBINATIONS, QUIET_COMBINATIONS, ThreatBoard, combination_shapes};
+use crate::tactics::{COMBINATIONS, QUIET_COMBINATIONS, ThreatBoard, UNDECIDED_COMBINATIONS, combination_shapes};
 
 const BATCH: usize = 1024;
 /// The greatest learning rate, and the share of the fit that it takes to get there.
@@ -29,8 +29,8 @@ const HELD_OUT: u64 = 25;
 /// So many games show how near the engine's arithmetic comes to the trainer's.
 const COMPARED_GAMES: usize = 20;
 
-/// The rules that share a model. Under renju the players' rules differ, so each has its own.
-const FAMILIES: [&[Rule]; 4] = [&[Rule::Freestyle], &[Rule::Standard], &[Rule::Renju], &[Rule::Caro, Rule::CaroExact]];
+/// The [`variant`]s that share a model: the two kinds of caro do.
+const FAMILIES: [&[usize]; 5] = [&[0], &[1], &[2], &[3, 4], &[5]];
 
 pub struct FitSettings<'a> {
     pub epochs: usize,
@@ -53,18 +53,21 @@ pub fn fit(games: &[TrainingGame], settings: &FitSettings) -> Result<Weights> {
     let mut fit = Fit { settings, trainer, rng, replayer: Replayer::default() };
     let mut weights = settings.start.cloned().unwrap_or_else(|| Weights::uniform(blank(settings)));
     let (mut is_blank, mut spreads) = (settings.start.is_none(), settings.spreads);
-    for rules in FAMILIES {
-        let games: Vec<&TrainingGame> = games.iter().filter(|game| rules.contains(&game.rule)).collect();
-        if games.is_empty() {
-            continue;
-        }
-        let count = if rules == [Rule::Renju] { 2 } else { 1 };
-        fit.load(&weights.models(rules[0])[..count], is_blank && !settings.tables_only)?;
+    for family in FAMILIES {
+        let belongs = |game: &&TrainingGame| family.contains(&variant(game.rule, game.board.k()));
+        let games: Vec<&TrainingGame> = games.iter().filter(belongs).collect();
+        let Some(first) = games.first() else { continue };
+        // Under renju the players' rules differ, so each has a model of its own.
+        let count = if first.rule == Rule::Renju { 2 } else { 1 };
+        fit.load(&weights.models(first.rule, first.board.k())[..count], is_blank && !settings.tables_only)?;
         fit.train(&games, count, if std::mem::take(&mut is_blank) { RATE } else { FOLLOWING_RATE })?;
-        let models = fit.rounded(weights.architecture(), count)?;
+        // No sample has a five to make or block, and only renju has fouls. One row for all those saves much memory.
+        let kept = if first.rule == Rule::Renju { COMBINATIONS } else { UNDECIDED_COMBINATIONS + 1 };
+        let models: Vec<_> =
+            fit.rounded(weights.architecture(), count)?.iter().map(|model| model.with_combinations(kept)).collect();
         fit.compare(&games, &models)?;
         let all = FAMILIES.concat();
-        weights = weights.with_models(if std::mem::take(&mut spreads) { &all } else { rules }, &models);
+        weights = weights.with_models(if std::mem::take(&mut spreads) { &all } else { family }, &models);
     }
     Ok(weights)
 }
@@ -90,13 +93,16 @@ impl Fit<'_> {
     /// Gives the trainer its models, in floating point and with one more axis. It may first `scatter` them at random.
     fn load(&mut self, models: &[&Model], scatter: bool) -> Result<()> {
         let mut arrays = Arrays::default();
-        for (index, spec) in Model::specs(models[0].architecture).iter().enumerate() {
-            let numbers = models.iter().filter_map(|model| model.tensors().nth(index)).flat_map(|(_, numbers)| numbers);
+        let whole: Vec<_> = models.iter().map(|model| model.with_combinations(COMBINATIONS)).collect();
+        for (index, spec) in Model::specs(models[0].architecture, COMBINATIONS).iter().enumerate() {
+            let numbers = whole.iter().filter_map(|model| model.tensors().nth(index)).flat_map(|(_, numbers)| numbers);
             let shape = [&[models.len()], &spec.shape[..]].concat();
             arrays.floats(spec.name, shape, numbers.map(|&number| f32::from(number) / spec.scale as f32));
         }
         let shapes = (0..COMBINATIONS).flat_map(combination_shapes).map(|shape| shape as i32);
         arrays.integers("shapes", &shapes.collect::<Vec<_>>());
+        write_lines(models.len(), &mut arrays);
+        arrays.number("most_gain", f32::from(i16::MAX) / GAIN_SCALE as f32);
         arrays.number("quiet", QUIET_COMBINATIONS as f32);
         arrays.number("clip", MAX_ACTIVATION as f32 / INPUT_SCALE as f32);
         arrays.number("pool_share", POLICY_SCALE as f32 / INPUT_SCALE as f32);
@@ -118,7 +124,7 @@ impl Fit<'_> {
                 .for_each(|(number, float)| *number = (float * spec.scale as f32).round() as i16);
             Ok(vectors.into())
         };
-        (0..count).map(|number| Model::try_from_fn(architecture, |spec| tensor(number, spec))).collect()
+        (0..count).map(|number| Model::try_from_fn(architecture, COMBINATIONS, |spec| tensor(number, spec))).collect()
     }
 
     fn train(&mut self, games: &[&TrainingGame], model_count: usize, peak: f32) -> Result<()> {
@@ -166,7 +172,8 @@ impl Fit<'_> {
 
     /// Reports how far the engine's integers are from the trainer's floats, given the same rounded models.
     fn compare(&mut self, games: &[&TrainingGame], models: &[Model]) -> Result<()> {
-        let (mut batch, mut values, mut scores) = (Batch::new(models.len()), Vec::new(), Vec::new());
+        let (mut batch, mut values, mut doubts, mut scores) =
+            (Batch::new(models.len()), Vec::new(), Vec::new(), Vec::new());
         for game in games.iter().rev().take(COMPARED_GAMES) {
             let empty = Position::empty(game.board, game.rule);
             let mut evaluator =
@@ -174,6 +181,8 @@ impl Fit<'_> {
             let judge = |sample: &Sample| {
                 batch.push(sample);
                 values.push(evaluator.value(sample.board));
+                doubts
+                    .extend(evaluator.opinion(sample.board).doubts().map(|doubt| (doubt * DOUBT_SCALE as f32) as i32));
                 if sample.best.is_some() {
                     evaluator
                         .score_moves(sample.board, sample.pressure, &sample.candidates, |_, score| scores.push(score));
@@ -196,7 +205,11 @@ impl Fit<'_> {
         };
         let values = compared("values", &values, VALUE_SCALE, MAX_VALUE)?;
         let scores = compared("scores", &scores, POLICY_SCALE, i16::MAX.into())?;
-        (self.settings.report)(format!("{}: integer arithmetic errs by {values}, and by {scores}", games[0].rule));
+        let doubts = compared("doubts", &doubts, DOUBT_SCALE, MAX_DOUBT)?;
+        (self.settings.report)(format!(
+            "{}: integer arithmetic errs by {values}, by {scores}, and by {doubts}",
+            games[0].rule
+        ));
         Ok(())
     }
 }

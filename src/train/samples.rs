@@ -3,9 +3,9 @@
 use anyhow::{Result, bail};
 
 use super::self_play::{TrainingGame, WON};
-use crate::eval::{Score, win_rate};
+use crate::eval::{Gaps, LiveWindows, Portable, Score, win_rate};
 use crate::game::{Cell, History, Player, Position};
-use crate::tactics::{CellSet, Gaps, LiveWindows, MAX_PLY, Pressure, ThreatBoard};
+use crate::tactics::{CellSet, MAX_PLY, Pressure, ThreatBoard};
 
 /// How much of a position's target comes from later in the game, and not from its own search.
 const HINDSIGHT: f32 = 0.9;
@@ -17,6 +17,8 @@ pub struct Sample<'a> {
     pub windows: [[&'a [Gaps]; 2]; 2],
     /// The mover's chance of winning.
     pub target: f32,
+    /// The value that the search gave.
+    pub searched: i32,
     pub pressure: Pressure,
     pub candidates: CellSet,
     /// Which of the candidates the search chose.
@@ -68,13 +70,13 @@ impl Replayer {
         game.opening.iter().for_each(|&cell| board.play(cell));
         for (turn, &(played, best, value)) in game.turns[..=last].iter().enumerate() {
             if wanted(turn) && board.quick_win().is_none() && board.pressure() != Pressure::Forced {
-                windows.catch_up(board);
+                windows.catch_up(Portable, board);
                 let (pressure, mover) = (board.pressure(), board.to_move());
                 let candidates = board.candidates(pressure);
                 // In a lost position one move is as good as another.
                 let best = candidates.iter().position(|cell| cell == best).filter(|_| value > -WON);
                 let windows = [windows.of(mover), windows.of(mover.other())];
-                visit(&Sample { board, windows, target: targets[turn], pressure, candidates, best });
+                visit(&Sample { board, windows, target: targets[turn], searched: value, pressure, candidates, best });
             }
             if turn < last {
                 board.play(played);

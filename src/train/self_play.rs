@@ -131,7 +131,8 @@ impl SelfPlay<'_> {
     fn plausible_move(&self, position: &Position, rng: &mut impl Rng) -> Option<Cell> {
         let (board, mover) = (ThreatBoard::new(position), position.to_move());
         let pressure = Some(board.pressure()).filter(|&pressure| pressure != Pressure::Forced)?;
-        let scores = Evaluator::new(self.weights.models(self.rule), position, &board).all_scores(&board);
+        let scores =
+            Evaluator::new(self.weights.models(self.rule, self.board.k()), position, &board).all_scores(&board);
         let moves: Vec<Cell> = board.candidates(pressure).iter().filter(|&cell| !board.is_foul(cell, mover)).collect();
         // Measured from the best score, so that no weights can make the exponential overflow.
         let top = moves.iter().map(|&cell| scores[cell.index()]).max()?;

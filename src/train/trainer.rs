@@ -8,9 +8,10 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
 /// The program carries them, so that it can train wherever it is installed.
-const SOURCES: [(&str, &str); 3] = [
+const SOURCES: [(&str, &str); 4] = [
     ("main.py", include_str!("../../scripts/trainer/main.py")),
     ("network.py", include_str!("../../scripts/trainer/network.py")),
+    ("soap.py", include_str!("../../scripts/trainer/soap.py")),
     ("sparse.py", include_str!("../../scripts/trainer/sparse.py")),
 ];
 const REQUIREMENTS: &str = include_str!("../../scripts/trainer/requirements.txt");

@@ -6,8 +6,8 @@ use std::process::Command;
 use crate::harness::{Engine, INAROW, data, failure, field, output, run, scratch, spawn, words};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-/// For a value and for a move's score, in the engine's units: 0.04 and 0.125 in log-odds.
-const ROUNDING_ERRORS: [f64; 2] = [8.0, 16.0];
+/// For a value, a move's score and a doubt, in the engine's units: 0.04, 0.125 and 0.05 in log-odds.
+const ROUNDING_ERRORS: [f64; 3] = [8.0, 16.0, 1.6];
 
 /// What a fit says on stderr.
 fn fit(arguments: &str) -> String {

@@ -49,7 +49,7 @@ impl<'a> Selective<'a> {
     ) -> Self {
         let board = ThreatBoard::new(position);
         Self {
-            evaluator: Evaluator::new(weights.models(position.rule()), position, &board),
+            evaluator: Evaluator::new(weights.models(position.rule(), position.board().k()), position, &board),
             tuning: *tuning,
             tolls: None,
             values: ValueCache::new(),
@@ -122,7 +122,8 @@ impl<'a> Selective<'a> {
         if let Some(entry) = known.filter(|&entry| node.is_answered_by(entry)) {
             return Ok(self.rely_on(entry));
         }
-        let mut estimate = self.values.get_or(self.board.key(), || self.evaluator.value(&self.board));
+        let opinion = self.values.get_or(self.board.key(), || self.evaluator.opinion(&self.board));
+        let (mut estimate, doubts) = (opinion.value(), opinion.doubts());
         self.static_values[ply] = estimate;
         let improving = ply >= 2 && estimate > self.static_values[ply - 2];
         if let Some(entry) = known
@@ -134,7 +135,7 @@ impl<'a> Selective<'a> {
         // 4. At the horizon, or far below alpha (razoring), only a run of fours can change the verdict.
         let may_prune = |bound: RawScore| !node.is_pv() && !score::is_decisive(bound);
         if node.depth <= self.tuning.horizon(pressure)
-            || may_prune(node.alpha) && self.tuning.razors(estimate, node.alpha, node.depth)
+            || may_prune(node.alpha) && self.tuning.razors(estimate, doubts, node)
         {
             if estimate >= node.beta {
                 return Ok(estimate);
@@ -142,7 +143,8 @@ impl<'a> Selective<'a> {
             return Ok(self.quiescence(None, counter)?.unwrap_or(estimate));
         }
         // 5. Reverse futility: so far above beta that the remaining depth is unlikely to bring it back.
-        if may_prune(node.beta) && estimate - self.tuning.futility_margin(node.depth, improving, pressure) >= node.beta
+        if may_prune(node.beta)
+            && estimate - self.tuning.futility_margin(node.depth, doubts, improving, pressure) >= node.beta
         {
             return Ok((estimate + node.beta) / 2);
         }

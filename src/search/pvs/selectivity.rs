@@ -1,7 +1,7 @@
 //! The selective search's judgement: what to skip, and what to search less deep.
 
 use super::node::{Node, NodeInfo};
-use super::score::{self, RawScore};
+use super::score::{self, RawScore, UNBOUNDED};
 use super::table::Entry;
 use crate::eval::VALUE_SCALE;
 use crate::search::parameters::*;
@@ -17,16 +17,26 @@ impl Tuning {
 
     /// Razoring: so far below alpha that quiet moves will not make it up in this depth.
     #[inline(always)]
-    pub(super) fn razors(&self, estimate: RawScore, alpha: RawScore, depth: f32) -> bool {
-        estimate as f32 + self.razor_base + (self.razor_linear + self.razor_square * depth) * depth < alpha as f32
+    pub(super) fn razors(&self, estimate: RawScore, [upside, downside]: [f32; 2], node: Node) -> bool {
+        let margin = self.razor_base + (self.razor_linear + self.razor_square * node.depth) * node.depth;
+        margin * exponential(self.razor_upside * upside + self.razor_downside * downside)
+            < (node.alpha - estimate) as f32
     }
 
     /// Reverse futility: a lead over beta that this depth is unlikely to undo.
     #[inline(always)]
-    pub(super) fn futility_margin(&self, depth: f32, improving: bool, pressure: Pressure) -> RawScore {
+    pub(super) fn futility_margin(
+        &self,
+        depth: f32,
+        [upside, downside]: [f32; 2],
+        improving: bool,
+        pressure: Pressure,
+    ) -> RawScore {
         let plies = (depth - self.futility_improving_plies * f32::from(improving)).max(0.0);
         let threatened = self.futility_threatened * f32::from(pressure == Pressure::Threatened);
-        (self.futility_base + self.futility_per_ply * plies + threatened).max(0.0) as RawScore
+        let margin = (self.futility_base + self.futility_per_ply * plies + threatened).max(0.0);
+        (margin * exponential(self.futility_upside * upside + self.futility_downside * downside)).min(UNBOUNDED as f32)
+            as RawScore
     }
 
     /// What no other move may reach if the table's move is to count as the only good one; `None` if it is not worth
@@ -97,4 +107,10 @@ fn deficit(node: Node, info: &NodeInfo) -> f32 {
 #[inline(always)]
 fn logarithm(number: f32) -> f32 {
     (number.to_bits() as i32 - 1_f32.to_bits() as i32) as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32)
+}
+
+/// The inverse of [`logarithm`].
+#[inline(always)]
+fn exponential(power: f32) -> f32 {
+    f32::from_bits((power * ((1 << 23) as f32 / std::f32::consts::LN_2) + 1_f32.to_bits() as f32) as u32)
 }
