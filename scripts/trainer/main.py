@@ -21,8 +21,8 @@ except ModuleNotFoundError as missing:
 # What the other losses count for, beside the value's.
 POLICY_SHARE = 0.12
 DOUBT_SHARE = 0.005
-# In log-odds: the rise or fall from the network's value to the search's that a doubt of 0 stands for, and the least and most
-# that count. Values beyond `SURE` are all alike.
+# In log-odds: the rise or fall from the network's value to the search's that a doubt of 0 stands for, and the least
+# and most that count. Values beyond `SURE` are all alike.
 USUAL_GAP, GAPS, SURE = 0.3, (0.02, 3.0), 6.0
 # Multiples of the learning rate. An entry of the move tables is met seldom and must go far; a cell has 16 line parts.
 BOOSTS = {"move_tables": 5.0, "line_parts": 0.15, "kind_bias": 0.5, "move_gains": 0.5}
@@ -47,8 +47,9 @@ class Trainer:
         for seed in start["scatter"].tolist():
             self.network.scatter(seed)
         self.layers = [Soap(self.network.plain[f"{layer}_weights"], DECAY, DAMPING) for layer in LAYERS]
-        rest = [named for named in self.network.named_parameters() if all(named[1] is not layer.weights for layer in self.layers)]
-        self.optimiser = torch.optim.AdamW([group(*named) for named in rest], betas=MEMORY, eps=DAMPING, fused=True)
+        taken = {id(layer.weights) for layer in self.layers}
+        groups = [group(name, weights) for name, weights in self.network.named_parameters() if id(weights) not in taken]
+        self.optimiser = torch.optim.AdamW(groups, betas=MEMORY, eps=DAMPING, fused=True)
         self.totals = torch.zeros(4, dtype=torch.float64, device=DEVICE)
 
     def learn(self, batch: Arrays) -> None:

@@ -84,7 +84,7 @@ class Network(nn.Module):
         return totals[0] if len(totals) == 1 else torch.where(models[:, None] == 0, totals[0], totals[1])
 
     def forward(self, batch: Arrays) -> Arrays:
-        """The log-odds that the mover wins each sample, the doubts of that, and each move's score. See src/train/batch.rs."""
+        """Each sample's log-odds of winning and doubts, and each move's score. See src/train/batch.rs."""
         matrix, models = partial(Incidence.named, batch), batch["models"]
         vectors, lanes = self.floor.shape[1:]
 
@@ -108,14 +108,14 @@ class Network(nn.Module):
         second = self.layer("second", hidden, models).clamp(0, self.clip)
         layers = torch.cat([hidden, second], dim=1)
         values = (pools * movers("pool_weights")).sum(1) + (layers * movers("layer_weights")).sum(1)
-        doubts = (layers[:, None] * movers("doubt_weights").unflatten(1, (2, -1))).sum(2) + movers("doubt_bias")[:, :2]
+        doubts = (layers[:, None] * movers("doubt_weights").view(len(models), 2, -1)).sum(2) + movers("doubt_bias")[:, :2]
 
         # A move has two rows in turn, one for each side.
         through = matrix("window_moves").transposed() @ windows
         gains = table("move_gains").clamp(-self.most_gain, self.most_gain).view(-1, 2, 2, vectors * lanes)
         across, direct = (matrix("move_models") @ gains[:, use].flatten(0, 1) for use in range(2))
         moves = matrix("move_pairs") @ (matrix("pairs") @ self.move_rows()) + through
-        moves.addcmul_(through.unflatten(0, (-1, 2)).flip(1).flatten(0, 1), across)
+        moves.addcmul_(through.view(-1, 2, vectors * lanes).flip(1).flatten(0, 1), across)
         moves.addcmul_(matrix("move_cells") @ cells, direct)
         sides = torch.stack([self.layer(name, hidden, models) for name in ("attack", "defence")], dim=1)
         worth = matrix("move_sides") @ sides.flatten(0, 1).clamp(-self.clip, self.clip)

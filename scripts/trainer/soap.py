@@ -12,7 +12,7 @@ PERIOD = 20
 
 
 class Soap:
-    """For a layer's weights in the engine's order: by model, vector of units, pair of inputs, unit, and within the pair."""
+    """For a layer's weights: by model, vector of units, pair of inputs, unit, and within the pair."""
 
     def __init__(self, weights: Tensor, decay: float, damping: float) -> None:
         self.weights, self.decay, self.damping, self.steps = weights, decay, damping, 0
