@@ -108,7 +108,8 @@ class Network(nn.Module):
         second = self.layer("second", hidden, models).clamp(0, self.clip)
         layers = torch.cat([hidden, second], dim=1)
         values = (pools * movers("pool_weights")).sum(1) + (layers * movers("layer_weights")).sum(1)
-        doubts = (layers[:, None] * movers("doubt_weights").view(len(models), 2, -1)).sum(2) + movers("doubt_bias")[:, :2]
+        doubts = (layers[:, None] * movers("doubt_weights").view(len(models), 2, -1)).sum(2)
+        doubts += movers("doubt_bias")[:, :2]
 
         # A move has two rows in turn, one for each side.
         through = matrix("window_moves").transposed() @ windows

@@ -19,6 +19,7 @@ const ARMS: usize = SHORTER[REACH as usize + 1];
 const PLAIN_ARMS: usize = (2 << REACH) - 1;
 const PLAIN_LINES: usize = pair(PLAIN_ARMS, 0);
 
+#[cfg(feature = "cli")]
 pub const LINES: usize = pair(ARMS, 0);
 /// The plain lines of the player and of the other, and then the arms.
 pub const LINE_PARTS: usize = 2 * PLAIN_LINES + ARMS;

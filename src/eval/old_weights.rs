@@ -59,7 +59,8 @@ fn migrated(source: &mut impl Read) -> Result<Model, WeightsError> {
 }
 
 impl Weights {
-    /// Tells sets of weights apart, whatever file they came from. Stored runs have the checksum of version 2's bytes.
+    /// Tells sets of weights apart, whatever file they came from. Stored runs have the checksum of version 2's bytes,
+    /// so later tensors count only if they are in use.
     #[cfg(feature = "cli")]
     pub fn identifying_bytes(&self) -> impl Iterator<Item = u8> {
         let name = format!("{:NAME_BYTES$}", self.architecture().to_string());
