@@ -172,7 +172,7 @@ impl Drop for Engine {
 }
 
 pub fn pv(info: &str) -> &str {
-    info.split_once(" pv ").unwrap().1
+    info.split_once(" pv ").expect(info).1
 }
 
 /// What `scripts/sharded.sh` prints when it runs in `folder`, with a stand-in for GNU parallel and its hosts.

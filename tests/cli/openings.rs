@@ -179,6 +179,10 @@ fn every_go_in_an_opening_gets_one_legal_action() {
     for rule in rules() {
         let mut engine = engine(rule.name(), "");
         for _ in 0..14 {
+            // Moves this hasty can lose soon after the opening.
+            if engine.query("gameover") == "true" {
+                break;
+            }
             let legal = engine.query("legal");
             let last = legal.rsplit(' ').next().unwrap();
             assert_eq!(engine.go(&format!("nodes 50 searchmoves {last}")).1, last);
