@@ -56,6 +56,9 @@ class Network(nn.Module):
         self.cell_rows = SharedRows(start["cell_rows"], shapes, quiet)
         self.move_rows = SharedRows(start["move_rows"], shapes, quiet)
         self.plain = nn.ParameterDict({name: start[name].clone() for name in PLAIN})
+        # Of all that is no pattern table, the gradient reaches only these in a network that was never scattered.
+        for name in ("line_parts", "doubt_bias"):
+            self.plain[name].requires_grad_(not start["tables_only"])
         # It is not learned, and a family's models have the same.
         self.floor = start["floor"][:1].expand_as(start["floor"])
         self.lines = Incidence.named(start, "lines")

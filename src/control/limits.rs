@@ -8,6 +8,11 @@ use crate::game::{Action, Cell, MAX_CELLS, Position};
 /// Decades. Longer times are cut to this, so that sums of them cannot overflow.
 pub const LONGEST_TIME: Duration = Duration::from_millis(1 << 40);
 
+/// A move gets one part in this many of a clock. Few games are still open after so many more moves.
+const PLANNED_MOVES: u32 = 12;
+/// A hard move may take this many such shares.
+const MOST_SHARES: u32 = 4;
+
 /// When a search ends. Limits combine, and the first one reached counts; the default is none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
@@ -135,13 +140,13 @@ impl Limits {
             return fixed.map(|most| Allowance { target: None, most });
         };
         let own_moves_left = position.empty_count().div_ceil(2).max(1) as u32;
-        let moves = self.moves_to_go.unwrap_or(18).clamp(1, own_moves_left);
+        let moves = self.moves_to_go.unwrap_or(PLANNED_MOVES).clamp(1, own_moves_left);
         // Even instant moves cost something, and a drawn game can fill the board.
         let reserve = overhead + overhead / 10 * own_moves_left.min(self.moves_to_go.unwrap_or(u32::MAX));
         let usable = clock.saturating_sub(reserve);
         let share = usable / moves + self.increments[mover].mul_f32(0.75);
         let ceiling = usable.mul_f32(if moves == 1 { 0.85 } else { 0.5 });
-        let most = (share * 3).min(ceiling).min(fixed.unwrap_or(Duration::MAX));
+        let most = (share * MOST_SHARES).min(ceiling).min(fixed.unwrap_or(Duration::MAX));
         // When the turn limit is the tighter one, time saved now is of no use later.
         let target = fixed.is_none_or(|fixed| share < fixed).then_some(share.min(most));
         Some(Allowance { target, most })

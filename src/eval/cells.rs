@@ -99,8 +99,7 @@ impl Cells {
             return;
         }
         for ply in leap.ply..board.ply() {
-            let (cell, player) =
-                (board.move_at(ply).0, Player::BOTH[(board.to_move().index() + board.ply() - ply) % 2]);
+            let (cell, player) = (board.move_at(ply).0, board.mover_at(ply));
             self.lines.toggle(cell, player);
             self.moves.push((cell, player));
             self.trail.extend(board.changed_cells(ply));

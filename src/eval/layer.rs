@@ -34,11 +34,8 @@ pub fn units(simd: impl Simd, [weights, bias]: [&[Lanes]; 2], vector: usize, inp
             *total = total.wrapping_add(*sum);
         }
     }
-    let (totals, mut outputs) = (cast::<_, [i32; LANES]>(totals), bias[vector]);
-    for (output, total) in outputs.0.iter_mut().zip(totals) {
-        *output = ((total >> WEIGHT_SCALE.ilog2()) + i32::from(*output)).max(least).min(MAX_ACTIVATION) as i16;
-    }
-    outputs
+    let outputs = simd.saturating_add(simd.narrow(totals, WEIGHT_SCALE.ilog2()), bias[vector]);
+    simd.min(simd.max(outputs, Lanes([least as i16; LANES])), Lanes([MAX_ACTIVATION as i16; LANES]))
 }
 
 #[inline(always)]

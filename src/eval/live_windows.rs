@@ -151,7 +151,7 @@ impl LiveWindows {
         }
         for ply in self.fresh..board.ply() {
             let [before, after, ..] = &mut self.plies[ply..] else { break };
-            let mover = (board.to_move().index() + board.ply() - ply) % 2;
+            let mover = board.mover_at(ply).index();
             let (cell, lines) = board.move_at(ply);
             let everywhere = slot(cell) as u64 * EACH;
             // The windows through the new stone go, and the mover's come back changed.

@@ -1,7 +1,6 @@
 //! Static evaluation: the hand-checkable line heuristics, and the learned model with its weights.
 
 mod architecture;
-mod cache;
 mod cells;
 mod heuristic;
 mod layer;
@@ -23,7 +22,6 @@ mod weights;
 mod weights_file;
 
 pub use architecture::Architecture;
-pub use cache::ValueCache;
 #[cfg(feature = "cli")]
 pub use cells::is_quiet;
 pub use heuristic::{Eval, FORK, Heuristic, Term};
@@ -36,10 +34,9 @@ pub use live_windows::{Gaps, LiveWindows, WINDOW_KINDS, slot};
 pub use model::{Model, POLICY_SCALE, VALUE_SCALE};
 #[cfg(feature = "cli")]
 pub use model::{POOLS, TensorSpec};
-pub use network::Evaluator;
-pub use network::MAX_VALUE;
 #[cfg(feature = "cli")]
 pub use network::{DOUBT_SCALE, MAX_DOUBT};
+pub use network::{Evaluator, MAX_VALUE, Opinion};
 #[cfg(feature = "cli")]
 pub use policy::{MoveContext, POLICY_WEIGHTS};
 pub use score::{DECIDED, Score};
@@ -48,5 +45,5 @@ pub use simd::{Lanes, Portable};
 pub use value::Value;
 pub use wdl::{wdl, win_rate};
 #[cfg(feature = "cli")]
-pub use weights::variant;
+pub use weights::{OTHER_K, variant};
 pub use weights::{Weights, WeightsError};

@@ -30,6 +30,13 @@ pub trait Simd: Copy {
     fn multiply_add(self, sums: Sums, a: Lanes, b: Lanes) -> Sums;
     fn total(self, sums: Sums) -> i32;
 
+    /// Divides by 2^`shift`, and saturates to 16 bits.
+    #[inline(always)]
+    fn narrow(self, sums: [Sums; 2], shift: u32) -> Lanes {
+        let sums: [i32; LANES] = bytemuck::cast(sums);
+        Lanes(from_fn(|lane| (sums[lane] >> shift).clamp(i16::MIN.into(), i16::MAX.into()) as i16))
+    }
+
     /// Copies the words that agree with `unwanted` in no 16-bit quarter of `mask`, and gives their number. `mask` must
     /// leave out the lowest bit of each quarter, and `kept` must be [`SIEVE_SLACK`] longer than `words`.
     #[inline(always)]
@@ -143,7 +150,7 @@ impl Simd for Portable {
 /// Implements [`Simd`] with as many registers as it takes to hold the lanes.
 #[cfg(any(target_arch = "x86_64", all(target_arch = "wasm32", target_feature = "simd128")))]
 macro_rules! by_register {
-    ($set:ident, $register:ty, $add_sums:ident, $multiply:ident, $total:ident, $($name:ident: $operation:ident),* $(; $more:item)?) => {
+    ($set:ident, $register:ty, $add_sums:ident, $multiply:ident, $total:ident, $($name:ident: $operation:ident),* $(; $($more:item)*)?) => {
         type Registers<const N: usize = { size_of::<Lanes>() / size_of::<$register>() }> = [$register; N];
 
         #[allow(unused_unsafe)]
@@ -179,7 +186,7 @@ macro_rules! by_register {
                 unsafe { $total(sums[0]) }
             }
 
-            $($more)?
+            $($($more)*)?
         }
     };
 }
@@ -222,7 +229,22 @@ mod x86 {
     const _: () = {
         by_register!(Avx2, __m256i, _mm256_add_epi32, _mm256_madd_epi16, total_of_eight, add: _mm256_add_epi16, sub: _mm256_sub_epi16,
             saturating_add: _mm256_adds_epi16, max: _mm256_max_epi16, min: _mm256_min_epi16,
-            multiply_high: _mm256_mulhrs_epi16);
+            multiply_high: _mm256_mulhrs_epi16;
+
+            #[inline(always)]
+            fn narrow(self, sums: [Sums; 2], shift: u32) -> Lanes {
+                let (sums, mut halves): ([[__m256i; 2]; 2], Registers) = (bytemuck::cast(sums), Zeroable::zeroed());
+                for (half, [low, high]) in halves.iter_mut().zip(sums) {
+                    // SAFETY: the processor has the instructions.
+                    unsafe {
+                        let shift = _mm_cvtsi32_si128(shift as i32);
+                        let packed = _mm256_packs_epi32(_mm256_sra_epi32(low, shift), _mm256_sra_epi32(high, shift));
+                        *half = _mm256_permute4x64_epi64::<0b11_01_10_00>(packed);
+                    }
+                }
+                bytemuck::cast(halves)
+            }
+        );
     };
 
     #[derive(Clone, Copy, Debug)]
@@ -243,6 +265,17 @@ mod x86 {
         by_register!(Avx512, __m512i, _mm512_add_epi32, _mm512_madd_epi16, total_of_sixteen, add: _mm512_add_epi16, sub: _mm512_sub_epi16,
             saturating_add: _mm512_adds_epi16, max: _mm512_max_epi16, min: _mm512_min_epi16,
             multiply_high: _mm512_mulhrs_epi16;
+
+            #[inline(always)]
+            fn narrow(self, sums: [Sums; 2], shift: u32) -> Lanes {
+                let ([low, high], order) = (bytemuck::cast(sums), bytemuck::cast([0_u64, 2, 4, 6, 1, 3, 5, 7]));
+                // SAFETY: the processor has the instructions.
+                bytemuck::cast(unsafe {
+                    let shift = _mm_cvtsi32_si128(shift as i32);
+                    let packed = _mm512_packs_epi32(_mm512_sra_epi32(low, shift), _mm512_sra_epi32(high, shift));
+                    _mm512_permutexvar_epi64(order, packed)
+                })
+            }
 
             #[inline(always)]
             fn sieve(self, words: &[u64], mask: u64, unwanted: u64, kept: &mut [u64]) -> usize {

@@ -11,10 +11,11 @@ use crate::words::Quoted;
 /// The numbers of X's model and of O's, for each [`variant`]. The last may be left out: then a rule's serve for every K.
 pub type Assignment = Vec<[u8; 2]>;
 pub const RULES: usize = 5;
+pub const OTHER_K: usize = RULES;
 
 /// Five in a row under each rule, in the order of [`Rule`], and then every other K. Lines mean something else there.
 pub fn variant(rule: Rule, k: usize) -> usize {
-    if k == 5 { rule as usize } else { RULES }
+    if k == 5 { rule as usize } else { OTHER_K }
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -24,6 +24,9 @@ pub const INSTABILITY_TIME: f32 = 0.5;
 pub const INSTABILITY_LIMIT: f32 = 3.0;
 /// A fall in the score of this size adds the whole target again.
 pub const FALLING_SCORE: f32 = 150.0;
+/// The time grows by this much of what the best move's share of the nodes lacks of the usual, and shrinks likewise.
+pub const EFFORT_TIME: f32 = 0.9;
+pub const USUAL_EFFORT: f32 = 0.6;
 pub const FORCED_MOVE_DEPTH: usize = 4;
 /// A mate this short is the shortest; a longer one gets this many more depths to shrink.
 pub const SHORT_MATE_PLIES: usize = 5;

@@ -332,6 +332,12 @@ impl ThreatBoard {
         (*cell, Direction::ALL.map(|way| ShapeTable::view(lines[way as usize], way.locate(*cell).1, before)))
     }
 
+    /// Who moved from `ply` to the next.
+    #[inline(always)]
+    pub fn mover_at(&self, ply: usize) -> Player {
+        Player::BOTH[(self.to_move.index() + self.ply - ply) % 2]
+    }
+
     /// The cells whose patterns the move from `ply` to the next may have changed. The first is the move.
     #[inline(always)]
     pub fn changed_cells(&self, ply: usize) -> impl ExactSizeIterator<Item = Cell> {

@@ -11,7 +11,7 @@ use super::self_play::TrainingGame;
 use super::trainer::{Arrays, Trainer};
 use crate::eval::{
     Architecture, DOUBT_SCALE, Evaluator, GAIN_SCALE, INPUT_SCALE, Lanes, MAX_ACTIVATION, MAX_DOUBT, MAX_VALUE, Model,
-    POLICY_SCALE, TensorSpec, VALUE_SCALE, Weights, variant,
+    OTHER_K, POLICY_SCALE, TensorSpec, VALUE_SCALE, Weights, variant,
 };
 use crate::game::{Position, Rule};
 use crate::tactics::{COMBINATIONS, QUIET_COMBINATIONS, ThreatBoard, UNDECIDED_COMBINATIONS, combination_shapes};
@@ -30,7 +30,13 @@ const HELD_OUT: u64 = 25;
 const COMPARED_GAMES: usize = 20;
 
 /// The [`variant`]s that share a model: the two kinds of caro do.
-const FAMILIES: [&[usize]; 5] = [&[0], &[1], &[2], &[3, 4], &[5]];
+const FAMILIES: [&[usize]; 5] = [
+    &[Rule::Freestyle as usize],
+    &[Rule::Standard as usize],
+    &[Rule::Renju as usize],
+    &[Rule::Caro as usize, Rule::CaroExact as usize],
+    &[OTHER_K],
+];
 
 pub struct FitSettings<'a> {
     pub epochs: usize,
@@ -58,11 +64,12 @@ pub fn fit(games: &[TrainingGame], settings: &FitSettings) -> Result<Weights> {
         let games: Vec<&TrainingGame> = games.iter().filter(belongs).collect();
         let Some(first) = games.first() else { continue };
         // Under renju the players' rules differ, so each has a model of its own.
-        let count = if first.rule == Rule::Renju { 2 } else { 1 };
+        let is_renju = family == [Rule::Renju as usize];
+        let count = if is_renju { 2 } else { 1 };
         fit.load(&weights.models(first.rule, first.board.k())[..count], is_blank && !settings.tables_only)?;
         fit.train(&games, count, if std::mem::take(&mut is_blank) { RATE } else { FOLLOWING_RATE })?;
         // No sample has a five to make or block, and only renju has fouls. One row for all those saves much memory.
-        let kept = if first.rule == Rule::Renju { COMBINATIONS } else { UNDECIDED_COMBINATIONS + 1 };
+        let kept = if is_renju { COMBINATIONS } else { UNDECIDED_COMBINATIONS + 1 };
         let models: Vec<_> =
             fit.rounded(weights.architecture(), count)?.iter().map(|model| model.with_combinations(kept)).collect();
         fit.compare(&games, &models)?;
@@ -103,6 +110,7 @@ impl Fit<'_> {
         arrays.integers("shapes", &shapes.collect::<Vec<_>>());
         write_lines(models.len(), &mut arrays);
         arrays.number("most_gain", f32::from(i16::MAX) / GAIN_SCALE as f32);
+        arrays.number("tables_only", self.settings.tables_only.into());
         arrays.number("quiet", QUIET_COMBINATIONS as f32);
         arrays.number("clip", MAX_ACTIVATION as f32 / INPUT_SCALE as f32);
         arrays.number("pool_share", POLICY_SCALE as f32 / INPUT_SCALE as f32);
@@ -180,6 +188,7 @@ impl Fit<'_> {
                 Evaluator::new([&models[0], &models[models.len() - 1]], &empty, &ThreatBoard::new(&empty));
             let judge = |sample: &Sample| {
                 batch.push(sample);
+                evaluator.forget_beyond(0);
                 values.push(evaluator.value(sample.board));
                 doubts
                     .extend(evaluator.opinion(sample.board).doubts().map(|doubt| (doubt * DOUBT_SCALE as f32) as i32));

@@ -1,6 +1,6 @@
 //! Turns training games into the positions that the fit learns from.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::self_play::{TrainingGame, WON};
 use crate::eval::{Gaps, LiveWindows, Portable, Score, win_rate};
@@ -32,8 +32,14 @@ impl TrainingGame {
             bail!("the lines or the game are too long to train on");
         }
         let moves: Vec<Cell> = self.opening.iter().copied().chain(self.turns.iter().map(|turn| turn.0)).collect();
-        let replayed = History::with_moves(Position::empty(self.board, self.rule), &moves);
-        Ok(replayed.map(drop)?)
+        let replay = |moves: &[Cell]| History::with_moves(Position::empty(self.board, self.rule), moves);
+        replay(&moves)?;
+        for (turn, path, ..) in &self.leaves {
+            ensure!(*turn < self.turns.len(), "a leaf belongs to turn {turn}, which the game does not have");
+            let leaf = replay(&[&moves[..self.opening.len() + turn], path].concat())?;
+            ensure!(leaf.position().outcome().is_none(), "the game is over at a leaf of turn {turn}");
+        }
+        Ok(())
     }
 
     /// Each turn's search value, blended with what followed for as long as the best moves were played.
@@ -57,7 +63,7 @@ impl TrainingGame {
 pub struct Replayer(Vec<(ThreatBoard, LiveWindows)>);
 
 impl Replayer {
-    /// Visits the samples among the turns that are `wanted`.
+    /// Visits the samples among the turns that are `wanted`, and among their leaves.
     pub fn replay(&mut self, game: &TrainingGame, wanted: impl Fn(usize) -> bool, mut visit: impl FnMut(&Sample)) {
         let Some(last) = (0..game.turns.len()).rfind(|&turn| wanted(turn)) else { return };
         let known = self.0.iter().position(|(board, _)| (board.board(), board.rule()) == (game.board, game.rule));
@@ -69,14 +75,14 @@ impl Replayer {
         let ((board, windows), targets) = (&mut self.0[index], game.targets());
         game.opening.iter().for_each(|&cell| board.play(cell));
         for (turn, &(played, best, value)) in game.turns[..=last].iter().enumerate() {
-            if wanted(turn) && board.quick_win().is_none() && board.pressure() != Pressure::Forced {
-                windows.catch_up(Portable, board);
-                let (pressure, mover) = (board.pressure(), board.to_move());
-                let candidates = board.candidates(pressure);
-                // In a lost position one move is as good as another.
-                let best = candidates.iter().position(|cell| cell == best).filter(|_| value > -WON);
-                let windows = [windows.of(mover), windows.of(mover.other())];
-                visit(&Sample { board, windows, target: targets[turn], searched: value, pressure, candidates, best });
+            if wanted(turn) {
+                sample(board, windows, best, value, targets[turn], &mut visit);
+                for (_, path, best, value) in game.leaves.iter().filter(|leaf| leaf.0 == turn) {
+                    path.iter().for_each(|&cell| board.play(cell));
+                    sample(board, windows, *best, *value, win_rate(Score::Value(*value)) as f32, &mut visit);
+                    path.iter().for_each(|_| board.undo());
+                    windows.forget_beyond(board.ply());
+                }
             }
             if turn < last {
                 board.play(played);
@@ -84,5 +90,24 @@ impl Replayer {
         }
         (0..board.ply()).for_each(|_| board.undo());
         windows.forget_beyond(0);
+    }
+}
+
+fn sample(
+    board: &ThreatBoard,
+    windows: &mut LiveWindows,
+    best: Cell,
+    searched: i32,
+    target: f32,
+    mut visit: impl FnMut(&Sample),
+) {
+    let (pressure, mover) = (board.pressure(), board.to_move());
+    if board.quick_win().is_none() && pressure != Pressure::Forced {
+        windows.catch_up(Portable, board);
+        let candidates = board.candidates(pressure);
+        // In a lost position one move is as good as another.
+        let best = candidates.iter().position(|cell| cell == best).filter(|_| searched > -WON);
+        let windows = [windows.of(mover), windows.of(mover.other())];
+        visit(&Sample { board, windows, target, searched, pressure, candidates, best });
     }
 }

@@ -9,8 +9,10 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::control::Counter;
 use crate::eval::{Evaluator, POLICY_SCALE, Score, Weights};
 use crate::game::{Board, Cell, Outcome, Player, Position, Rule};
+use crate::search::pvs::{Guide, TranspositionTable};
 use crate::search::{Prober, scattered_opening};
 use crate::storage::{self, JournalLine};
 use crate::tactics::{MAX_PLY, Pressure, ThreatBoard};
@@ -32,6 +34,17 @@ const EXPLORATION: f64 = 0.06;
 const OPENING_STONES: RangeInclusive<usize> = 2..=10;
 /// Openings more lopsided than this give games that are over at once.
 const OPENING_IMBALANCE: i32 = 240;
+/// One turn in so many gives leaves. A network that learns from many more leaves than turns plays worse.
+const LEAF_TURNS: usize = 3;
+/// A long search strays as far from the game as so many short ones, each from a leaf of the last.
+const LEAF_CHAIN: usize = 2;
+/// The leaves of a position that is more decided than this teach little.
+const LEAF_VALUE: i32 = 500;
+const LEAF_TABLE_BYTES: usize = 1 << 19;
+
+/// A position that a search asked the network about: its turn, the moves from there, and the best move and value that
+/// a search of its own gave. Most follow a poor move, so they are unlike the positions of a game.
+pub type Leaf = (usize, Vec<Cell>, Cell, i32);
 
 #[derive(Serialize, Deserialize)]
 pub struct TrainingGame {
@@ -47,6 +60,8 @@ pub struct TrainingGame {
     /// The move played, the move that the search preferred, and its value for the mover.
     pub turns: Vec<(Cell, Cell, i32)>,
     pub winner: Option<Player>,
+    #[serde(default)]
+    pub leaves: Vec<Leaf>,
 }
 
 impl JournalLine for TrainingGame {
@@ -84,12 +99,15 @@ impl SelfPlay<'_> {
             .find(|game| prober.probe(game.position(), self.nodes / 8).score.value().0.abs() <= OPENING_IMBALANCE)
             .unwrap_or_else(|| scattered_opening(self.board, self.rule, 1..=4, &mut rng));
         let mut position = opening.position().clone();
-        let (mut turns, mut winner) = (Vec::new(), None);
+        let (mut turns, mut winner, mut leaves) = (Vec::new(), None, Vec::new());
         while position.outcome().is_none() && !is_drawn(&turns) {
             let found = prober.probe(&position, self.nodes / if winner.is_some() { DECIDED_DIVISOR } else { 1 });
             let explores = found.score.mate().is_none() && rng.random_bool(EXPLORATION);
             let played =
                 explores.then(|| self.plausible_move(&position, &mut rng)).flatten().unwrap_or(found.best_move());
+            if turns.len() % LEAF_TURNS == 0 && found.score.value().0.abs() < LEAF_VALUE {
+                leaves.extend(self.leaves(turns.len(), position.clone()));
+            }
             turns.push((played, found.best_move(), found.score.value().0.clamp(-WON, WON)));
             let mover = position.to_move();
             winner = found.score.mate().map(|moves| if moves > 0 { mover } else { mover.other() });
@@ -114,6 +132,7 @@ impl SelfPlay<'_> {
             opening: opening.moves().to_vec(),
             turns,
             winner,
+            leaves,
         }
     }
 
@@ -126,6 +145,25 @@ impl SelfPlay<'_> {
             &settings(self.seed, self.board, self.rule, self.nodes, &self.fingerprint),
             &settings(game.seed, game.board, game.rule, nodes, weights),
         )
+    }
+
+    fn leaves(&self, turn: usize, mut position: Position) -> Vec<Leaf> {
+        let (mut table, mut leaves, mut path) = (TranspositionTable::new(LEAF_TABLE_BYTES), Vec::new(), Vec::new());
+        table.start_search(None, 1, &mut Counter::with_nodes(u64::MAX));
+        while leaves.len() < LEAF_CHAIN {
+            let (guide, moves) =
+                (Guide::new(&position, self.weights, &table, None), Vec::from_iter(position.legal_moves()));
+            let Some(Ok((best, score, next))) = (!moves.is_empty()).then(|| guide.sample_leaf(&moves, self.nodes))
+            else {
+                break;
+            };
+            let value = score.value().0.clamp(-WON, WON);
+            leaves.extend((!path.is_empty()).then(|| (turn, path.clone(), best, value)));
+            let Some(next) = next.filter(|_| value.abs() < LEAF_VALUE) else { break };
+            next.iter().for_each(|&cell| position.play_unchecked(cell));
+            path.extend(next);
+        }
+        leaves
     }
 
     fn plausible_move(&self, position: &Position, rng: &mut impl Rng) -> Option<Cell> {

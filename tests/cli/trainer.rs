@@ -78,6 +78,18 @@ fn a_fit_from_other_weights_changes_only_the_rules_that_have_games_unless_it_spr
 
 #[test]
 #[ignore = "needs PyTorch"]
+fn a_fit_of_tables_only_learns_nothing_else() {
+    let (_folder, path) = scratch("tables");
+    fit(&format!("{ROOT}/tests/data/selfplay-v1.jsonl --epochs 2 --tables-only --out {path}"));
+    let bytes = std::fs::read(path).unwrap();
+    let tensors = safetensors::SafeTensors::deserialize(&bytes).unwrap();
+    let is_zero = |name| tensors.tensor(&format!("0.{name}")).unwrap().data().iter().all(|&byte| byte == 0);
+    assert_eq!(["cell_rows", "move_tables"].map(is_zero), [false; 2]);
+    assert_eq!(["line_parts", "kind_bias", "doubt_bias", "layer_weights", "move_rows"].map(is_zero), [true; 5]);
+}
+
+#[test]
+#[ignore = "needs PyTorch"]
 fn a_file_that_appears_during_the_work_is_kept_and_so_is_the_work() {
     let (_folder, path) = scratch("weights");
     assert!(Command::new("mkfifo").arg(format!("{path}.pipe")).status().unwrap().success());

@@ -68,6 +68,21 @@ fn self_play_uses_the_embedded_weights_unless_told_otherwise() {
 }
 
 #[test]
+fn a_fit_refuses_a_leaf_that_no_search_could_have_met() {
+    let (_folder, path) = scratch("games");
+    let start = r#"{"version":1,"seed":1,"index":0,"board":"15x15x5","rule":"freestyle","opening":["a1","a2"],"turns":[["b1","b1",0]]"#;
+    for (leaf, cause) in [
+        (r#"1,["h8"]"#, "which the game does not have"),
+        (r#"0,["a1"]"#, "a1"),
+        (r#"0,["b1","b2","c1","c2","d1","d2","e1"]"#, "the game is over"),
+    ] {
+        std::fs::write(&path, format!("{start},\"leaves\":[[{leaf},\"h9\",0]]}}\n")).unwrap();
+        let refusal = failure(&format!("train fit {path} --out {path}.new"));
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
 fn extreme_weights_do_not_panic_self_play() {
     let (_folder, path) = scratch("weights");
     let patterns: [&[i16]; 3] = [&[i16::MAX], &[i16::MIN], &[i16::MAX, i16::MIN, i16::MAX, 0, i16::MIN, 9, i16::MAX]];

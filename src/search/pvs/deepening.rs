@@ -156,7 +156,7 @@ impl<'a, D: RootSearch> Deepening<'a, D> {
         result
     }
 
-    /// Spends nothing on a forced move, and more while the best move changes or its score falls.
+    /// Spends nothing on a forced move, and more while the best move changes, its score falls or it has close rivals.
     fn has_thought_enough(&self, depth: usize, fall: RawScore, counter: &Counter) -> bool {
         if self.plan.plays && self.root.playable() == 1 && self.plan.multi_pv == 1 && depth >= FORCED_MOVE_DEPTH {
             return true;
@@ -164,9 +164,10 @@ impl<'a, D: RootSearch> Deepening<'a, D> {
         let worry = 1.0
             + INSTABILITY_TIME * self.root.instability.min(INSTABILITY_LIMIT)
             + (fall as f32 / FALLING_SCORE).clamp(0.0, 1.0);
+        let rivalry = 1.0 + EFFORT_TIME * (USUAL_EFFORT - self.root.effort());
         let target = self.plan.allowance.and_then(|allowance| allowance.target);
         target
             .zip(counter.thinking_time())
-            .is_some_and(|(target, elapsed)| elapsed >= target.mul_f32(SOFT_TIME_SHARE * worry))
+            .is_some_and(|(target, elapsed)| elapsed >= target.mul_f32(SOFT_TIME_SHARE * worry * rivalry))
     }
 }

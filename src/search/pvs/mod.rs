@@ -6,6 +6,7 @@ mod busy_table;
 mod deepening;
 mod full_width;
 mod guide;
+mod leaf;
 mod move_picker;
 mod node;
 mod ordering;

@@ -83,6 +83,8 @@ pub struct RootMove {
     continuation: Vec<Cell>,
     /// The decisive score for which the continuation reaches the end of the game.
     shown: Option<RawScore>,
+    /// Spent on it at all depths.
+    nodes: u64,
 }
 
 impl RootMove {
@@ -96,6 +98,7 @@ impl RootMove {
             latest: None,
             continuation: Vec::new(),
             shown: None,
+            nodes: 0,
         }
     }
 
@@ -201,7 +204,9 @@ impl Root {
         counter: &mut Counter,
     ) -> Result<RawScore, Halted> {
         let (window, root_move) = ((alpha, pass.window.1), &mut self.moves[index]);
+        let nodes_before = counter.nodes();
         let found = search.search_move(root_move, index - pass.line, pass.depth, window, counter)?;
+        root_move.nodes += counter.nodes() - nodes_before;
         // A win or a loss stays true when a later search, pruning differently, misses it.
         let score = found.min(root_move.lost.unwrap_or(UNBOUNDED)).max(root_move.won().unwrap_or(-UNBOUNDED));
         root_move.latest = Some((Pass { window, ..pass }, score));
@@ -254,6 +259,11 @@ impl Root {
     /// The highest score that a move has reached in the latest pass, finished or not.
     pub fn top_score(&self) -> Option<RawScore> {
         self.moves.iter().map(|root_move| root_move.score).max()
+    }
+
+    /// The share of the nodes that went into the best move. It is large if the others were easy to refute.
+    pub fn effort(&self) -> f32 {
+        self.moves[0].nodes as f32 / self.moves.iter().map(|root_move| root_move.nodes).sum::<u64>().max(1) as f32
     }
 
     /// How many moves are worth a search and not known to lose.

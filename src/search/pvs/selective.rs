@@ -7,6 +7,7 @@ use arrayvec::ArrayVec;
 
 use super::abdada::{Abdada, Interruption, Subsearch};
 use super::busy_table::BusyView;
+use super::leaf::LeafSample;
 use super::move_picker::{MovePicker, Pick, Source};
 use super::node::{Node, NodeInfo};
 use super::ordering::MoveOrdering;
@@ -16,7 +17,7 @@ use super::score::{self, RawScore, UNBOUNDED};
 use super::table::{Entry, TranspositionTable};
 use super::tolls::{self, Tolls};
 use crate::control::Counter;
-use crate::eval::{Evaluator, ValueCache, Weights};
+use crate::eval::{Evaluator, Weights};
 use crate::game::{Cell, Position};
 use crate::search::{Bound, Tuning};
 use crate::tactics::{MAX_PLY, Pressure, Threat, ThreatBoard};
@@ -29,7 +30,7 @@ pub struct Selective<'a> {
     pub(super) evaluator: Evaluator<'a>,
     pub(super) tuning: Tuning,
     pub(super) tolls: Option<Tolls>,
-    pub(super) values: ValueCache,
+    pub(super) leaf: Option<LeafSample>,
     pub(super) pv: PvTable,
     pub(super) ordering: MoveOrdering,
     pub(super) table: &'a TranspositionTable,
@@ -52,7 +53,7 @@ impl<'a> Selective<'a> {
             evaluator: Evaluator::new(weights.models(position.rule(), position.board().k()), position, &board),
             tuning: *tuning,
             tolls: None,
-            values: ValueCache::new(),
+            leaf: None,
             pv: PvTable::new(MAX_PLY.min(position.empty_count())),
             ordering: MoveOrdering::new(&board, tuning),
             root: position.clone(),
@@ -115,15 +116,16 @@ impl<'a> Selective<'a> {
             });
         }
         // 3. An earlier search of this position may answer, or at least name a good move.
-        let known = self
-            .table
-            .get(self.table_key(self.board.key()))
-            .map(|entry| Entry { score: score::from_table(entry.score, ply), ..entry });
+        let key = self.table_key(self.board.key());
+        let known = self.table.get(key).map(|entry| Entry { score: score::from_table(entry.score, ply), ..entry });
         if let Some(entry) = known.filter(|&entry| node.is_answered_by(entry)) {
             return Ok(self.rely_on(entry));
         }
-        let opinion = self.values.get_or(self.board.key(), || self.evaluator.opinion(&self.board));
+        let opinion = self.table.opinion_or(key, || self.evaluator.opinion(&self.board));
         let (mut estimate, doubts) = (opinion.value(), opinion.doubts());
+        if let Some(leaf) = &mut self.leaf {
+            leaf.consider(&self.board, estimate);
+        }
         self.static_values[ply] = estimate;
         let improving = ply >= 2 && estimate > self.static_values[ply - 2];
         if let Some(entry) = known

@@ -1,17 +1,22 @@
 //! The selective search's transposition table: results by position, for when other moves lead to it again.
 //! An entry is one atomic word, so threads share it without locks.
+//!
+//! A bucket is one cache line. Half of it holds the network's opinions, since each depth and each move meets many of
+//! the last one's leaves again.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::score::{self, RawScore};
 use crate::control::Counter;
+use crate::eval::Opinion;
 use crate::game::Cell;
 use crate::memory::Words;
 use crate::search::Bound;
 use crate::search::parameters::*;
 
 const WAYS: usize = 4;
+const BUCKET_WORDS: usize = 2 * WAYS;
 /// Depths are stored in quarters of a ply.
 const DEPTH_STEPS: f32 = 4.0;
 const NO_MOVE: u64 = 0x3ff;
@@ -109,7 +114,7 @@ impl TranspositionTable {
                 usable = self.words.fetch(|| counter.check().is_ok());
                 self.size = if usable < self.words.bytes() { usable } else { size };
             }
-            self.buckets = usable / (8 * WAYS);
+            self.buckets = usable / (8 * BUCKET_WORDS);
         }
     }
 
@@ -120,7 +125,21 @@ impl TranspositionTable {
 
     #[inline(always)]
     fn bucket(&self, key: u64) -> &[AtomicU64] {
-        self.words.bucket(key, self.buckets, WAYS)
+        &self.words.bucket(key, self.buckets, BUCKET_WORDS)[..WAYS]
+    }
+
+    /// Asks the network only if its opinion is not here. A word holds the opinion below 32 bits of the key.
+    #[inline(always)]
+    pub fn opinion_or(&self, key: u64, ask: impl FnOnce() -> Opinion) -> Opinion {
+        let word = &self.words.bucket(key, self.buckets, BUCKET_WORDS)[WAYS + key as usize % WAYS];
+        // With one bit always set, no key matches a word that was never written.
+        let (stored, check) = (word.load(Relaxed), key as u32 | 1);
+        if (stored >> 32) as u32 == check {
+            return bytemuck::cast(stored as u32);
+        }
+        let opinion = ask();
+        word.store(u64::from(check) << 32 | u64::from(bytemuck::cast::<_, u32>(opinion)), Relaxed);
+        opinion
     }
 
     #[inline(always)]

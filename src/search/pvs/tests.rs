@@ -138,6 +138,16 @@ fn a_deep_entry_of_an_earlier_search_gives_way_only_to_a_proof() {
 }
 
 #[test]
+fn the_table_gives_an_opinion_back_only_for_its_own_key_and_beside_the_entry() {
+    let (table, opinion) = (table(), |number: u32| bytemuck::cast(number));
+    table.put(0, CUT);
+    for (key, offered, given) in [(0, 7, 7), (0, 8, 7), (4, 9, 9), (1, 10, 10), (4, 11, 9), (0, 12, 12)] {
+        assert_eq!(table.opinion_or(key, || opinion(offered)), opinion(given), "{key}");
+    }
+    assert_eq!(table.get(0).unwrap().score, CUT.score);
+}
+
+#[test]
 fn tolls_lower_a_value_and_leave_the_plain_search_alone() {
     let (start, tolls) = (position(OPENING), Tolls { payer: Player::X, four: 25, threat: 30, quiet: 500 });
     let value = |table: &TranspositionTable, tolls| {
