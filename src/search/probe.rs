@@ -8,7 +8,7 @@ use rand::Rng;
 #[cfg(feature = "cli")]
 use rand::seq::IteratorRandom;
 
-use super::pvs::{self, Help, Plan, Resources, TranspositionTable};
+use super::pvs::{self, Help, LeafSample, Plan, Resources, TranspositionTable};
 #[cfg(feature = "cli")]
 use super::root_moves::root_moves;
 use super::{Analysis, Tuning};
@@ -45,14 +45,32 @@ impl<'w> Prober<'w> {
         self.probe_among(position, &all_moves(position), counter)
     }
 
+    /// As [`Self::probe`], with the moves to a random leaf of the search. There are none if it had no leaf.
+    #[cfg(feature = "cli")]
+    pub fn probe_for_leaf(&mut self, position: &Position, nodes: u64) -> (Analysis, Vec<Cell>) {
+        let mut leaf = LeafSample::default();
+        (self.search(position, &all_moves(position), Some(&mut leaf), &mut Counter::with_nodes(nodes)), leaf.moves)
+    }
+
     pub fn probe_among(&mut self, position: &Position, moves: &[Cell], counter: &mut Counter) -> Analysis {
+        self.search(position, moves, None, counter)
+    }
+
+    fn search(
+        &mut self,
+        position: &Position,
+        moves: &[Cell],
+        leaf: Option<&mut LeafSample>,
+        counter: &mut Counter,
+    ) -> Analysis {
         let reporter = &Reporter::new(Analysis::unsearched(moves[0]), &|_, _| {});
         if !ThreatBoard::supports(position.board()) {
             return pvs::search_full_width(position, moves, Plan::PROBE, true, counter, reporter).best;
         }
         let resources =
             &mut Resources { weights: Some(self.weights), tuning: &self.tuning, table: &mut self.table, threads: 1 };
-        pvs::search_selectively(position, moves, Help::default(), Plan::PROBE, resources, counter, reporter).best
+        let help = Help { leaf, ..Help::default() };
+        pvs::search_selectively(position, moves, help, Plan::PROBE, resources, counter, reporter).best
     }
 
     /// The first game from `draw` that a probe of `nodes` finds about level; or, when many tries fail, the most level.

@@ -98,7 +98,7 @@ impl<'a> Best<'a> {
         let Self { position, resources, reporter, allowance, .. } = self;
         let mut finisher = Finisher::new(position, moves, means, resources.threads, *allowance);
         let interlude = &mut |best: &Analysis, table, counter: &mut Counter| finisher.take_turn(best, table, counter);
-        let help = Help { known_win: known_win.as_ref(), interlude: may_finish.then_some(interlude) };
+        let help = Help { known_win: known_win.as_ref(), interlude: may_finish.then_some(interlude), leaf: None };
         let Conclusion { best, ranking, .. } =
             pvs::search_selectively(position, moves, help, plan, resources, counter, reporter);
         self.ranking = ranking;

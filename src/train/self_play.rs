@@ -9,11 +9,9 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::control::Counter;
 use crate::eval::{Evaluator, POLICY_SCALE, Score, Weights};
 use crate::game::{Board, Cell, Outcome, Player, Position, Rule};
-use crate::search::pvs::{Guide, TranspositionTable};
-use crate::search::{Prober, scattered_opening};
+use crate::search::{Analysis, Prober, scattered_opening};
 use crate::storage::{self, JournalLine};
 use crate::tactics::{MAX_PLY, Pressure, ThreatBoard};
 
@@ -40,7 +38,6 @@ const LEAF_TURNS: usize = 3;
 const LEAF_CHAIN: usize = 2;
 /// The leaves of a position that is more decided than this teach little.
 const LEAF_VALUE: i32 = 500;
-const LEAF_TABLE_BYTES: usize = 1 << 19;
 
 /// A position that a search asked the network about: its turn, the moves from there, and the best move and value that
 /// a search of its own gave. Most follow a poor move, so they are unlike the positions of a game.
@@ -79,6 +76,17 @@ fn is_drawn(turns: &[(Cell, Cell, i32)]) -> bool {
     turns.len() >= LONGEST_GAME || turns.len() >= EARLIEST_DRAW && is_level()
 }
 
+fn recorded_value(found: &Analysis) -> i32 {
+    found.score.value().0.clamp(-WON, WON)
+}
+
+/// A search, and the moves to one of its leaves if that is worth learning.
+fn search(prober: &mut Prober, position: &Position, nodes: u64) -> (Analysis, Vec<Cell>) {
+    let (found, leaf) = prober.probe_for_leaf(position, nodes);
+    let is_open = recorded_value(&found).abs() < LEAF_VALUE;
+    (found, if is_open { leaf } else { Vec::new() })
+}
+
 pub struct SelfPlay<'w> {
     pub board: Board,
     pub rule: Rule,
@@ -101,14 +109,15 @@ impl SelfPlay<'_> {
         let mut position = opening.position().clone();
         let (mut turns, mut winner, mut leaves) = (Vec::new(), None, Vec::new());
         while position.outcome().is_none() && !is_drawn(&turns) {
-            let found = prober.probe(&position, self.nodes / if winner.is_some() { DECIDED_DIVISOR } else { 1 });
+            let nodes = self.nodes / if winner.is_some() { DECIDED_DIVISOR } else { 1 };
+            let (found, leaf) = search(&mut prober, &position, nodes);
             let explores = found.score.mate().is_none() && rng.random_bool(EXPLORATION);
             let played =
                 explores.then(|| self.plausible_move(&position, &mut rng)).flatten().unwrap_or(found.best_move());
-            if turns.len() % LEAF_TURNS == 0 && found.score.value().0.abs() < LEAF_VALUE {
-                leaves.extend(self.leaves(turns.len(), position.clone()));
+            if turns.len() % LEAF_TURNS == 0 {
+                leaves.extend(self.leaves(&mut prober, turns.len(), position.clone(), leaf));
             }
-            turns.push((played, found.best_move(), found.score.value().0.clamp(-WON, WON)));
+            turns.push((played, found.best_move(), recorded_value(&found)));
             let mover = position.to_move();
             winner = found.score.mate().map(|moves| if moves > 0 { mover } else { mover.other() });
             // The threat counts see the rest, so no model is ever asked about it.
@@ -147,21 +156,15 @@ impl SelfPlay<'_> {
         )
     }
 
-    fn leaves(&self, turn: usize, mut position: Position) -> Vec<Leaf> {
-        let (mut table, mut leaves, mut path) = (TranspositionTable::new(LEAF_TABLE_BYTES), Vec::new(), Vec::new());
-        table.start_search(None, 1, &mut Counter::with_nodes(u64::MAX));
-        while leaves.len() < LEAF_CHAIN {
-            let (guide, moves) =
-                (Guide::new(&position, self.weights, &table, None), Vec::from_iter(position.legal_moves()));
-            let Some(Ok((best, score, next))) = (!moves.is_empty()).then(|| guide.sample_leaf(&moves, self.nodes))
-            else {
-                break;
-            };
-            let value = score.value().0.clamp(-WON, WON);
-            leaves.extend((!path.is_empty()).then(|| (turn, path.clone(), best, value)));
-            let Some(next) = next.filter(|_| value.abs() < LEAF_VALUE) else { break };
+    /// The chain of leaves that starts with the moves `next` from a turn's `position`.
+    fn leaves(&self, prober: &mut Prober, turn: usize, mut position: Position, mut next: Vec<Cell>) -> Vec<Leaf> {
+        let (mut leaves, mut path) = (Vec::new(), Vec::new());
+        while leaves.len() < LEAF_CHAIN && !next.is_empty() {
             next.iter().for_each(|&cell| position.play_unchecked(cell));
             path.extend(next);
+            let found;
+            (found, next) = search(prober, &position, self.nodes);
+            leaves.push((turn, path.clone(), found.best_move(), recorded_value(&found)));
         }
         leaves
     }

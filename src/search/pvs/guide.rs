@@ -85,14 +85,6 @@ impl<'a> Guide<'a> {
         propose(&mut (0..threads).map(search).collect::<Vec<_>>(), moves, nodes, counter)
     }
 
-    /// The best of `moves` after `nodes`, and the moves to a random leaf of that search, if it had one.
-    #[cfg(feature = "cli")]
-    pub fn sample_leaf(mut self, moves: &[Cell], nodes: u64) -> Result<(Cell, Score, Option<Vec<Cell>>), Halted> {
-        self.0.leaf = Some(Default::default());
-        let (best, score) = self.propose(moves, nodes, &Tuning::BEST, &mut Counter::with_nodes(u64::MAX))?;
-        Ok((best, score, self.0.leaf.map(|leaf| leaf.moves).filter(|moves| !moves.is_empty())))
-    }
-
     /// What the position is worth to the side to move, with no search.
     pub fn value(&mut self) -> i32 {
         self.0.evaluator.value(&self.0.board)

@@ -28,6 +28,7 @@ pub use deepening::Conclusion;
 use deepening::Deepening;
 use full_width::FullWidth;
 pub use guide::Guide;
+pub use leaf::LeafSample;
 pub use plan::Plan;
 pub use root::KnownWin;
 use root::RootMove;
@@ -83,13 +84,15 @@ pub type Interlude<'a, 't> = &'a mut dyn FnMut(&Analysis, &'t TranspositionTable
 pub struct Help<'a, 't> {
     pub known_win: Option<&'a KnownWin>,
     pub interlude: Option<Interlude<'a, 't>>,
+    /// Is shown the leaves of the first thread.
+    pub leaf: Option<&'a mut LeafSample>,
 }
 
 /// Searches the promising moves deep.
 pub fn search_selectively<'t>(
     position: &Position,
     moves: &[Cell],
-    Help { known_win, mut interlude }: Help<'_, 't>,
+    Help { known_win, mut interlude, leaf }: Help<'_, 't>,
     plan: Plan,
     resources: &'t mut Resources,
     counter: &mut Counter,
@@ -104,6 +107,7 @@ pub fn search_selectively<'t>(
     let threads = (0..resources.threads).take_while(|&thread| thread == 0 || counter.check().is_ok());
     let mut searches: Vec<_> =
         threads.map(|thread| Selective::new(position, weights, resources.tuning, table, busy(thread))).collect();
+    searches[0].leaf = leaf;
     let mut moves = searches[0].order_root(moves);
     if plan.searches_all {
         moves.iter_mut().for_each(RootMove::trust);

@@ -30,7 +30,7 @@ pub struct Selective<'a> {
     pub(super) evaluator: Evaluator<'a>,
     pub(super) tuning: Tuning,
     pub(super) tolls: Option<Tolls>,
-    pub(super) leaf: Option<LeafSample>,
+    pub(super) leaf: Option<&'a mut LeafSample>,
     pub(super) pv: PvTable,
     pub(super) ordering: MoveOrdering,
     pub(super) table: &'a TranspositionTable,

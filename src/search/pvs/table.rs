@@ -71,6 +71,11 @@ impl Packed {
     }
 }
 
+struct Bucket<'t> {
+    entries: &'t [AtomicU64],
+    opinions: &'t [AtomicU64],
+}
+
 pub struct TranspositionTable {
     words: Words,
     buckets: usize,
@@ -124,14 +129,15 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    fn bucket(&self, key: u64) -> &[AtomicU64] {
-        &self.words.bucket(key, self.buckets, BUCKET_WORDS)[..WAYS]
+    fn bucket(&self, key: u64) -> Bucket<'_> {
+        let (entries, opinions) = self.words.bucket(key, self.buckets, BUCKET_WORDS).split_at(WAYS);
+        Bucket { entries, opinions }
     }
 
     /// Asks the network only if its opinion is not here. A word holds the opinion below 32 bits of the key.
     #[inline(always)]
     pub fn opinion_or(&self, key: u64, ask: impl FnOnce() -> Opinion) -> Opinion {
-        let word = &self.words.bucket(key, self.buckets, BUCKET_WORDS)[WAYS + key as usize % WAYS];
+        let word = &self.bucket(key).opinions[key as usize % WAYS];
         // With one bit always set, no key matches a word that was never written.
         let (stored, check) = (word.load(Relaxed), key as u32 | 1);
         if (stored >> 32) as u32 == check {
@@ -144,12 +150,12 @@ impl TranspositionTable {
 
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        Words::prefetch(&self.bucket(key)[0]);
+        Words::prefetch(&self.bucket(key).entries[0]);
     }
 
     #[inline(always)]
     pub fn get(&self, key: u64) -> Option<Entry> {
-        let mut entries = self.bucket(key).iter().map(|word| Packed(word.load(Relaxed)));
+        let mut entries = self.bucket(key).entries.iter().map(|word| Packed(word.load(Relaxed)));
         let packed = entries.find(|packed| packed.holds(key))?;
         Some(Entry {
             score: RawScore::from((packed.0 >> 24) as i16),
@@ -165,7 +171,7 @@ impl TranspositionTable {
             old if old.holds(key) => i64::MIN,
             old => old.depth_steps() as i64 - TABLE_AGE_PENALTY * ((self.age + AGES - old.age()) % AGES) as i64,
         };
-        let Some(word) = self.bucket(key).iter().min_by_key(worth) else { return };
+        let Some(word) = self.bucket(key).entries.iter().min_by_key(worth) else { return };
         let old = Packed(word.load(Relaxed));
         let depth_steps = pack_depth(entry.depth);
         let mut best = entry.best.map_or(NO_MOVE, |cell| cell.index() as u64);

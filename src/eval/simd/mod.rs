@@ -70,6 +70,8 @@ pub enum InstructionSet {
     Avx512(x86::Avx512),
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
     Simd128,
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon,
 }
 
 impl InstructionSet {
@@ -83,6 +85,8 @@ impl InstructionSet {
             x86::Avx512::detect().map(Self::Avx512),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             Some(Self::Simd128),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Some(Self::Neon),
         ];
         sets.into_iter().flatten()
     }
@@ -103,6 +107,8 @@ impl InstructionSet {
             Self::Avx512(simd) => unsafe { simd.run(kernel) },
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             Self::Simd128 => kernel.run(wasm::Simd128),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Self::Neon => kernel.run(neon::Neon),
         }
     }
 }
@@ -191,126 +197,11 @@ macro_rules! by_register {
     };
 }
 
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::arch::x86_64::*;
-
-    use super::*;
-
-    // Left to itself, the compiler adds up the lanes one by one.
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    fn total_of_eight(sums: __m256i) -> i32 {
-        let four = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
-        let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
-        _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_srli_epi64::<32>(two)))
-    }
-
-    #[inline]
-    #[target_feature(enable = "avx512f")]
-    fn total_of_sixteen(sums: __m512i) -> i32 {
-        total_of_eight(_mm256_add_epi32(_mm512_castsi512_si256(sums), _mm512_extracti64x4_epi64::<1>(sums)))
-    }
-
-    #[derive(Clone, Copy, Debug)]
-    pub struct Avx2(());
-
-    impl Avx2 {
-        pub fn detect() -> Option<Self> {
-            crate::cpu::has_avx2().then_some(Self(()))
-        }
-
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-            kernel.run(self)
-        }
-    }
-
-    const _: () = {
-        by_register!(Avx2, __m256i, _mm256_add_epi32, _mm256_madd_epi16, total_of_eight, add: _mm256_add_epi16, sub: _mm256_sub_epi16,
-            saturating_add: _mm256_adds_epi16, max: _mm256_max_epi16, min: _mm256_min_epi16,
-            multiply_high: _mm256_mulhrs_epi16;
-
-            #[inline(always)]
-            fn narrow(self, sums: [Sums; 2], shift: u32) -> Lanes {
-                let (sums, mut halves): ([[__m256i; 2]; 2], Registers) = (bytemuck::cast(sums), Zeroable::zeroed());
-                for (half, [low, high]) in halves.iter_mut().zip(sums) {
-                    // SAFETY: the processor has the instructions.
-                    unsafe {
-                        let shift = _mm_cvtsi32_si128(shift as i32);
-                        let packed = _mm256_packs_epi32(_mm256_sra_epi32(low, shift), _mm256_sra_epi32(high, shift));
-                        *half = _mm256_permute4x64_epi64::<0b11_01_10_00>(packed);
-                    }
-                }
-                bytemuck::cast(halves)
-            }
-        );
-    };
-
-    #[derive(Clone, Copy, Debug)]
-    pub struct Avx512(());
-
-    impl Avx512 {
-        pub fn detect() -> Option<Self> {
-            crate::cpu::has_avx512().then_some(Self(()))
-        }
-
-        #[target_feature(enable = "avx512bw,bmi1,bmi2,popcnt")]
-        pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-            kernel.run(self)
-        }
-    }
-
-    const _: () = {
-        by_register!(Avx512, __m512i, _mm512_add_epi32, _mm512_madd_epi16, total_of_sixteen, add: _mm512_add_epi16, sub: _mm512_sub_epi16,
-            saturating_add: _mm512_adds_epi16, max: _mm512_max_epi16, min: _mm512_min_epi16,
-            multiply_high: _mm512_mulhrs_epi16;
-
-            #[inline(always)]
-            fn narrow(self, sums: [Sums; 2], shift: u32) -> Lanes {
-                let ([low, high], order) = (bytemuck::cast(sums), bytemuck::cast([0_u64, 2, 4, 6, 1, 3, 5, 7]));
-                // SAFETY: the processor has the instructions.
-                bytemuck::cast(unsafe {
-                    let shift = _mm_cvtsi32_si128(shift as i32);
-                    let packed = _mm512_packs_epi32(_mm512_sra_epi32(low, shift), _mm512_sra_epi32(high, shift));
-                    _mm512_permutexvar_epi64(order, packed)
-                })
-            }
-
-            #[inline(always)]
-            fn sieve(self, words: &[u64], mask: u64, unwanted: u64, kept: &mut [u64]) -> usize {
-                let ([mask, unwanted], mut count) = ([mask, unwanted].map(|word| bytemuck::cast([word; 8])), 0);
-                for chunk in words.chunks(8) {
-                    let (present, room) = (((1_u32 << chunk.len()) - 1) as u8, &mut kept[count..count + 8]);
-                    // SAFETY: the processor has the instructions, only the chunk is read, and there is room for eight.
-                    unsafe {
-                        let words = _mm512_maskz_loadu_epi64(present, chunk.as_ptr().cast());
-                        let agreed = _mm512_movm_epi16(_mm512_testn_epi16_mask(_mm512_xor_si512(words, unwanted), mask));
-                        let wanted = _mm512_mask_testn_epi64_mask(present, agreed, agreed);
-                        _mm512_storeu_si512(room.as_mut_ptr().cast(), _mm512_maskz_compress_epi64(wanted, words));
-                        count += wanted.count_ones() as usize;
-                    }
-                }
-                count
-            }
-        );
-    };
-}
-
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-mod wasm {
-    use std::arch::wasm32::*;
-
-    use super::*;
-
-    #[derive(Clone, Copy)]
-    pub struct Simd128;
-
-    #[inline(always)]
-    fn total_of_four(sums: v128) -> i32 {
-        bytemuck::cast::<_, [i32; 4]>(sums).into_iter().fold(0, i32::wrapping_add)
-    }
-
-    by_register!(Simd128, v128, i32x4_add, i32x4_dot_i16x8, total_of_four, add: i16x8_add, sub: i16x8_sub,
-        saturating_add: i16x8_add_sat, max: i16x8_max, min: i16x8_min, multiply_high: i16x8_q15mulr_sat);
-}
+mod wasm;
+#[cfg(target_arch = "x86_64")]
+mod x86;
