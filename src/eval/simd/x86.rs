@@ -19,6 +19,20 @@ fn total_of_sixteen(sums: __m512i) -> i32 {
     total_of_eight(_mm256_add_epi32(_mm512_castsi512_si256(sums), _mm512_extracti64x4_epi64::<1>(sums)))
 }
 
+/// For each subset of four words: the order of their halves that brings it to the front. AVX2 has no such instruction.
+static COMPRESSIONS: [[[u32; 2]; 4]; 16] = {
+    let (mut orders, mut subset) = ([[[0; 2]; 4]; 16], 0_usize);
+    while subset < orders.len() {
+        let (mut rest, mut place) = (subset, 0);
+        while rest != 0 {
+            orders[subset][place] = [2 * rest.trailing_zeros(), 2 * rest.trailing_zeros() + 1];
+            (rest, place) = (rest & (rest - 1), place + 1);
+        }
+        subset += 1;
+    }
+    orders
+};
+
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2(());
 
@@ -50,6 +64,27 @@ const _: () = {
                 }
             }
             bytemuck::cast(halves)
+        }
+
+        #[inline(always)]
+        fn sieve(self, words: &[u64], mask: u64, unwanted: u64, kept: &mut [u64]) -> usize {
+            let ([mask, unwanted], mut count) = ([mask, unwanted & mask].map(|word| bytemuck::cast([word; 4])), 0);
+            let (places, zero) = (bytemuck::cast([0_i64, 1, 2, 3]), Zeroable::zeroed());
+            for chunk in words.chunks(4) {
+                let room = &mut kept[count..count + 4];
+                // SAFETY: the processor has the instructions, only the chunk is read, and there is room for four.
+                unsafe {
+                    let present = _mm256_cmpgt_epi64(_mm256_set1_epi64x(chunk.len() as i64), places);
+                    let words = _mm256_maskload_epi64(chunk.as_ptr().cast(), present);
+                    let agreed = _mm256_cmpeq_epi16(_mm256_and_si256(words, mask), unwanted);
+                    let wanted = _mm256_and_si256(present, _mm256_cmpeq_epi64(agreed, zero));
+                    let wanted = _mm256_movemask_pd(_mm256_castsi256_pd(wanted)) as usize;
+                    let order = bytemuck::cast(COMPRESSIONS[wanted]);
+                    _mm256_storeu_si256(room.as_mut_ptr().cast(), _mm256_permutevar8x32_epi32(words, order));
+                    count += wanted.count_ones() as usize;
+                }
+            }
+            count
         }
     );
 };
