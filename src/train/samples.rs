@@ -31,13 +31,16 @@ impl TrainingGame {
         if !ThreatBoard::supports(self.board) || self.turns.len() > MAX_PLY {
             bail!("the lines or the game are too long to train on");
         }
-        let moves: Vec<Cell> = self.opening.iter().copied().chain(self.turns.iter().map(|turn| turn.0)).collect();
-        let replay = |moves: &[Cell]| History::with_moves(Position::empty(self.board, self.rule), moves);
-        replay(&moves)?;
-        for (turn, path, ..) in &self.leaves {
-            ensure!(*turn < self.turns.len(), "a leaf belongs to turn {turn}, which the game does not have");
-            let leaf = replay(&[&moves[..self.opening.len() + turn], path].concat())?;
-            ensure!(leaf.position().outcome().is_none(), "the game is over at a leaf of turn {turn}");
+        for &(turn, ..) in &self.leaves {
+            ensure!(turn < self.turns.len(), "a leaf belongs to turn {turn}, which the game does not have");
+        }
+        let mut game = History::with_moves(Position::empty(self.board, self.rule), &self.opening)?;
+        for (turn, &(played, ..)) in self.turns.iter().enumerate() {
+            for (_, path, ..) in self.leaves.iter().filter(|leaf| leaf.0 == turn) {
+                let leaf = History::with_moves(game.position().clone(), path)?;
+                ensure!(leaf.position().outcome().is_none(), "the game is over at a leaf of turn {turn}");
+            }
+            game.play(played)?;
         }
         Ok(())
     }
