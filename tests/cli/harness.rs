@@ -162,14 +162,6 @@ impl Engine {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
         status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1).unwrap().parse::<u64>().unwrap() / 1024
     }
-
-    /// The machine code that is resident now, with that of libraries, in MiB.
-    #[cfg(target_os = "linux")]
-    pub fn resident_code(&self) -> u64 {
-        let maps = std::fs::read_to_string(format!("/proc/{}/smaps", self.child.id())).unwrap();
-        let resident = |map: &str| map.split_whitespace().skip_while(|word| *word != "Rss:").nth(1)?.parse().ok();
-        maps.split(" r-xp ").skip(1).filter_map(resident).fold(0, u64::saturating_add) / 1024
-    }
 }
 
 impl Drop for Engine {

@@ -262,9 +262,8 @@ fn memory_stays_within_the_least_hash_plus_20_mib_through_every_rule_and_kind_of
             engine.go(limits);
         }
     }
-    // The promise is for a release build, whose code takes 5 MiB. What a debug build has beyond that does not count.
-    let debug_code = if cfg!(debug_assertions) { engine.resident_code().saturating_sub(5) } else { 0 };
-    assert!(engine.peak_memory() < 21 + debug_code, "{} MiB, {debug_code} for debug code", engine.peak_memory());
+    // The code of a debug build is that much larger.
+    assert!(engine.peak_memory() < 21 + if cfg!(debug_assertions) { 3 } else { 0 }, "{} MiB", engine.peak_memory());
 }
 
 #[cfg(target_os = "linux")]
