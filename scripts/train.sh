@@ -93,6 +93,8 @@ fit() {
         files+=("round-$earlier/$1"/*/*.jsonl)
     done
     [ -z "$best" ] || start=(--epochs 2 --from "$best")
+    # Weights that know only this run's games have little to forget, and much to learn.
+    [[ -z $best || -e start.safetensors ]] || start+=(--rate 0.0027)
     "$INAROW" train fit --out "$stage/new.safetensors" --seed "$seed" --threads "$threads" "${start[@]}" "${files[@]}"
 }
 

@@ -104,7 +104,10 @@ class Network(nn.Module):
         cells += matrix("cell_lines") @ (self.lines @ table("line_parts"))
         biases = matrix("window_biases") @ torch.cat([table("window_bias"), table("kind_bias")])
         windows = relu(matrix("window_cells") @ cells + biases, inplace=True)
-        sums = matrix("pool_cells") @ torch.maximum(cells, self.floor[0].flatten()) + matrix("pool_windows") @ windows
+        # This is `maximum`, whose gradient takes a fifth of a step.
+        floor = self.floor[0].flatten()
+        floored = relu(cells - floor, inplace=True) + floor
+        sums = matrix("pool_cells") @ floored + matrix("pool_windows") @ windows
         sums = sums.view(len(models), -1, vectors, lanes).transpose(1, 2).flatten(1)
         pools = sums * self.pool_share + movers("pool_bias")
         hidden = self.layer("hidden", pools.clamp(0, self.clip), models).clamp(0, self.clip)

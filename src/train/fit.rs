@@ -20,8 +20,10 @@ const BATCH: usize = 1024;
 /// The greatest learning rate, and the share of the fit that it takes to get there.
 const RATE: f32 = 0.008;
 const WARM_UP: f32 = 0.02;
-/// A model that starts from another needs only a gentle push.
+/// For a model that starts from another rule's, and so needs a gentler push.
 const FOLLOWING_RATE: f32 = RATE / 3.0;
+/// For a model that has learned its rule from many more games than the fit has. Faster, it forgets more than it learns.
+const REFINING_RATE: f32 = 0.0003;
 /// An epoch goes through the games this many times, for a different share of their turns, so that a batch is varied.
 const STRIDE: usize = 5;
 /// One game in this many is kept out of training, to measure the fit on.
@@ -42,6 +44,8 @@ pub struct FitSettings<'a> {
     pub epochs: usize,
     pub seed: u64,
     pub threads: usize,
+    /// The greatest learning rate, in place of the one that suits each model's start.
+    pub rate: Option<f32>,
     /// These two are for a fit from nothing.
     pub architecture: Architecture,
     pub tables_only: bool,
@@ -59,6 +63,7 @@ pub fn fit(games: &[TrainingGame], settings: &FitSettings) -> Result<Weights> {
     let mut fit = Fit { settings, trainer, rng, replayer: Replayer::default() };
     let mut weights = settings.start.cloned().unwrap_or_else(|| Weights::uniform(blank(settings)));
     let (mut is_blank, mut spreads) = (settings.start.is_none(), settings.spreads);
+    let mut rate = if is_blank { RATE } else { REFINING_RATE };
     for family in FAMILIES {
         let belongs = |game: &&TrainingGame| family.contains(&variant(game.rule, game.board.k()));
         let games: Vec<&TrainingGame> = games.iter().filter(belongs).collect();
@@ -66,8 +71,12 @@ pub fn fit(games: &[TrainingGame], settings: &FitSettings) -> Result<Weights> {
         // Under renju the players' rules differ, so each has a model of its own.
         let is_renju = family == [Rule::Renju as usize];
         let count = if is_renju { 2 } else { 1 };
-        fit.load(&weights.models(first.rule, first.board.k())[..count], is_blank && !settings.tables_only)?;
-        fit.train(&games, count, if std::mem::take(&mut is_blank) { RATE } else { FOLLOWING_RATE })?;
+        let scatter = std::mem::take(&mut is_blank) && !settings.tables_only;
+        fit.load(&weights.models(first.rule, first.board.k())[..count], scatter)?;
+        fit.train(&games, count, settings.rate.unwrap_or(rate))?;
+        if spreads {
+            rate = FOLLOWING_RATE;
+        }
         // No sample has a five to make or block, and only renju has fouls. One row for all those saves much memory.
         let kept = if is_renju { COMBINATIONS } else { UNDECIDED_COMBINATIONS + 1 };
         let models: Vec<_> =
@@ -77,6 +86,10 @@ pub fn fit(games: &[TrainingGame], settings: &FitSettings) -> Result<Weights> {
         weights = weights.with_models(if std::mem::take(&mut spreads) { &all } else { family }, &models);
     }
     Ok(weights)
+}
+
+fn is_held_out(game: &TrainingGame) -> bool {
+    game.index % HELD_OUT == HELD_OUT - 1
 }
 
 /// One lane of plain pattern tables. All else is switched off, where no gradient reaches it until it is scattered.
@@ -136,8 +149,11 @@ impl Fit<'_> {
     }
 
     fn train(&mut self, games: &[&TrainingGame], model_count: usize, peak: f32) -> Result<()> {
-        let (held_out, mut training): (Vec<_>, Vec<_>) =
-            games.iter().enumerate().partition(|(_, game)| game.index % HELD_OUT == HELD_OUT - 1);
+        let mut training: Vec<_> = games.iter().enumerate().filter(|(_, game)| !is_held_out(game)).collect();
+        let (rule, [value, policy]) = (games[0].rule, self.held_out_losses(games, model_count)?);
+        (self.settings.report)(format!(
+            "{rule}, before the fit: for values, held out {value:.5}; for moves, held out {policy:.4}"
+        ));
         let (epochs, mut replays, mut batch) = (self.settings.epochs, 0_u64, Batch::new(model_count));
         let all_replays = (epochs * STRIDE * training.len()) as f32;
         for epoch in 1..=epochs {
@@ -155,21 +171,26 @@ impl Fit<'_> {
                 }
             }
             let [positions, value, policy] = self.losses()?;
-            let mut unseen = Batch::new(model_count);
-            for (index, (_, game)) in held_out.iter().enumerate() {
-                self.replayer.replay(game, |_| true, |sample| unseen.push(sample));
-                if unseen.samples() >= if index + 1 == held_out.len() { 1 } else { BATCH } {
-                    self.trainer.ask("judge", &unseen.take())?;
-                }
-            }
-            let [_, unseen_value, unseen_policy] = self.losses()?;
+            let [unseen_value, unseen_policy] = self.held_out_losses(games, model_count)?;
             (self.settings.report)(format!(
-                "{}, epoch {epoch} of {epochs}: {positions} positions, value loss {value:.5}, held out \
-                 {unseen_value:.5}; policy loss {policy:.4}, held out {unseen_policy:.4}",
-                games[0].rule
+                "{rule}, epoch {epoch} of {epochs}: {positions} positions, value loss {value:.5}, held out \
+                 {unseen_value:.5}; policy loss {policy:.4}, held out {unseen_policy:.4}"
             ));
         }
         Ok(())
+    }
+
+    /// The mean losses of value and policy in the games that are not learned from.
+    fn held_out_losses(&mut self, games: &[&TrainingGame], model_count: usize) -> Result<[f32; 2]> {
+        let (mut batch, mut games) =
+            (Batch::new(model_count), games.iter().filter(|game| is_held_out(game)).peekable());
+        while let Some(game) = games.next() {
+            self.replayer.replay(game, |_| true, |sample| batch.push(sample));
+            if batch.samples() >= if games.peek().is_none() { 1 } else { BATCH } {
+                self.trainer.ask("judge", &batch.take())?;
+            }
+        }
+        self.losses().map(|[_, value, policy]| [value, policy])
     }
 
     /// Since the last call: the number of positions, and the mean losses of value and policy.

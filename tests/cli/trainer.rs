@@ -78,6 +78,21 @@ fn a_fit_from_other_weights_changes_only_the_rules_that_have_games_unless_it_spr
 
 #[test]
 #[ignore = "needs PyTorch"]
+fn a_fit_of_the_embedded_weights_to_a_few_games_forgets_nothing_unless_its_rate_is_high() {
+    let (_folder, path) = scratch("games");
+    output(&format!("train selfplay --games 200 --nodes 300 --threads 2 --out {path}"), "");
+    let policy_loss_ratio = |flags: &str| {
+        let log = fit(&format!("{path} --epochs 1 --from {ROOT}/src/eval/weights.safetensors {flags}"));
+        let losses = numbers_after(&log.replace(';', ","), "held out ");
+        losses[3] / losses[1]
+    };
+    let [usual, high] =
+        [format!("--out {path}.a"), format!("--out {path}.b --rate 0.0027")].map(|flags| policy_loss_ratio(&flags));
+    assert!(usual < 1.0 && high > 1.0, "{usual} {high}");
+}
+
+#[test]
+#[ignore = "needs PyTorch"]
 fn a_fit_of_tables_only_learns_nothing_else() {
     let (_folder, path) = scratch("tables");
     fit(&format!("{ROOT}/tests/data/selfplay-v1.jsonl --epochs 2 --tables-only --out {path}"));

@@ -49,6 +49,9 @@ fn a_fit_without_python_says_what_to_install_and_writes_nothing() {
         .unwrap();
     assert!(!done.status.success() && String::from_utf8(done.stderr).unwrap().contains("pip install torch=="));
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+    for rate in ["0", "nan", "2"] {
+        assert!(failure(&format!("train fit {path} --out {path}.new --rate {rate}")).contains("--rate must be"));
+    }
     assert!(failure(&format!("train fit {path} --out {path}.new --architecture windows-33-32-32")).contains("32, 64"));
 }
 

@@ -23,6 +23,9 @@ pub struct Args {
     /// Passes over the games
     #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u16).range(1..))]
     epochs: u16,
+    /// The greatest learning rate [default: 0.008, or 0.0003 with --from]
+    #[arg(long)]
+    rate: Option<f32>,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// For PyTorch, where there is no GPU
@@ -43,6 +46,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    ensure!(args.rate.is_none_or(|rate| rate > 0.0 && rate <= 1.0), "--rate must be above 0 and at most 1");
     let out = Destination::new(&args.out, args.force, args.files.iter().chain(&args.from))?.checked()?;
     let start = args.from.as_deref().map(|path| shared::read_file(path, Weights::read)).transpose()?;
     let mut games = Vec::new();
@@ -55,6 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
     let report = |line| eprintln!("{line}");
     let settings = FitSettings {
         epochs: args.epochs.into(),
+        rate: args.rate,
         seed: args.seed,
         threads: args.threads.into(),
         architecture: args.architecture,
