@@ -3,7 +3,7 @@
 use crate::harness::{failure, output};
 
 /// Changes whenever a search or the weights do. Update it in the same commit, on purpose.
-const BENCH_NODES: &str = "801848";
+const BENCH_NODES: &str = "786735";
 
 #[test]
 fn bench_visits_the_pinned_number_of_nodes() {
