@@ -29,6 +29,8 @@ mod proofs;
 mod renju;
 mod review;
 mod round_trips;
+#[cfg(unix)]
+mod strength;
 mod study;
 #[cfg(unix)]
 mod trainer;
